@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "tilecast/export.h"
+
+namespace tilecast {
+
+/// A refused call. Nothing has been written when one is thrown.
+class TILECAST_API Error : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+/// An argument has a type that the operator or the back end does not take.
+class TILECAST_API TypeError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An argument has a wrong shape, layout or value, or the back end is absent.
+class TILECAST_API ValueError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace tilecast

@@ -1,0 +1,36 @@
+// The operator table, which joins the operators to the engines. Fronts use only this and core.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/arguments.h"
+#include "core/signature.h"
+#include "tilecast/tilecast.h"
+
+namespace tilecast {
+
+struct Operator {
+  Signature signature;
+  int index;  ///< Its place in the table.
+  int (*form)(const FactorKind* factors);
+  unsigned (*reads)(int form);
+};
+
+std::span<const Operator> operators();
+
+/// Null if there is none of that name.
+const Operator* find_operator(std::string_view name);
+
+/// Throws ValueError, listing the names, for an unknown one.
+Backend backend_named(std::string_view name);
+
+/// Checks the call, then runs it. A front that allocates the output asks `infer` for its shape.
+void run(const Operator& op, const Arguments& arguments, const TensorView& out, Backend backend);
+
+/// What `run` would do, in lines of text: the plan and the tiling. Data pointers may be null.
+std::string explain(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
+                    Backend backend);
+
+}  // namespace tilecast

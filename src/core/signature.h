@@ -1,0 +1,47 @@
+// An operator's arguments and their rules, as data. C++14 without a library, like formula.h.
+#pragma once
+
+namespace tilecast {
+
+constexpr int kMaxInputs = 4;
+constexpr int kMaxFactors = 2;
+
+/// What an input must be, and how it lines up with the output.
+enum class Role {
+  value,      ///< Broadcasts and promotes with the others.
+  condition,  ///< Broadcasts, but is bool or u8 and stays out of promotion.
+  column,     ///< A rank-1 value that runs down the output: [m] acts as [m, 1].
+  row,        ///< A rank-1 value that runs across the output.
+  expanded,   ///< A value that must expand to the shape which the other inputs give.
+};
+
+struct Parameter {
+  const char* name = nullptr;
+  Role role = Role::value;
+};
+
+/// Unused entries of `inputs` and `factors` have no name. A factor is a plain number such as alpha;
+/// it defaults to 1.
+struct Signature {
+  const char* name;
+  const char* formula;  ///< For people to read.
+  Parameter inputs[kMaxInputs];
+  const char* factors[kMaxFactors];
+
+  constexpr int input_count() const {
+    int count = 0;
+    while (count < kMaxInputs && inputs[count].name != nullptr) ++count;
+    return count;
+  }
+
+  constexpr int factor_count() const {
+    int count = 0;
+    while (count < kMaxFactors && factors[count] != nullptr) ++count;
+    return count;
+  }
+};
+
+/// All that an operator may know about a factor when it picks a form of its formula.
+enum class FactorKind { zero, one, other };
+
+}  // namespace tilecast

@@ -1,0 +1,15 @@
+// Threads, through OpenMP so that a process shares one pool with PyTorch.
+#pragma once
+
+#include <functional>
+
+namespace tilecast::cpu {
+
+int thread_limit();
+void set_thread_limit(int count);
+
+/// Calls `body(thread, threads)` once on each of at most `wanted` threads and waits for them all.
+/// OpenMP may grant fewer, as it does inside another parallel region. `body` must not throw.
+void run_on_threads(int wanted, const std::function<void(int thread, int threads)>& body);
+
+}  // namespace tilecast::cpu
