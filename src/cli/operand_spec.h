@@ -1,0 +1,44 @@
+// How operators, operands and factors are spelled on the command line. Bad text throws ValueError.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/operators.h"
+
+namespace tilecast::cli {
+
+/// A tensor without its data.
+struct OperandSpec {
+  DType dtype;
+  Dims shape;
+  Dims strides;
+};
+
+/// Row-major, or with `reversed` column-major. The shape must have an `element_count`.
+OperandSpec dense_spec(DType dtype, const Dims& shape, bool reversed = false);
+
+/// Reads `f16:4096x3`, `f32:scalar` (rank 0), or `f32:64x32:T`, which has the shape [64, 32] with
+/// the memory order of its axes reversed.
+OperandSpec parse_operand_spec(std::string_view text);
+
+DType parse_dtype(std::string_view name);
+
+/// Reads `true`, `false`, a decimal integer, or a float (`inf` and `nan` too). Gives nothing for
+/// other text, and throws for a number that is out of range.
+std::optional<Number> parse_number(std::string_view text);
+
+const Operator& operator_named(std::string_view name);
+
+/// The names of the operator's inputs, as in "x1 x2".
+std::string input_names(const Operator& op);
+
+void check_operand_count(const Operator& op, std::size_t count);
+
+/// The operator's factors in the order of its signature, 1 where not given.
+std::vector<Number> parse_factors(const Operator& op, const std::optional<std::string>& alpha,
+                                  const std::optional<std::string>& beta);
+
+}  // namespace tilecast::cli
