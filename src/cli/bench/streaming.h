@@ -1,0 +1,34 @@
+// Plain loops that only move bytes. The fastest of them is the limit that a case is held against.
+// They share nothing with the engine but its threads.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace tilecast::bench {
+
+/// The loops move whole steps, so each buffer must be aligned and padded to a multiple of this.
+inline constexpr std::int64_t kStreamStep = 256;
+
+/// At most kMaxInputs inputs, none of them longer than the output.
+struct Traffic {
+  std::vector<std::span<const std::uint8_t>> inputs;
+  std::span<std::uint8_t> output;
+};
+
+struct StreamingLoop {
+  bool bypass_cache;   ///< Non-temporal stores.
+  int prefetch_bytes;  ///< How far ahead to prefetch; 0 leaves it to the hardware.
+};
+
+inline constexpr std::array<StreamingLoop, 6> kStreamingLoops = {
+    {{false, 0}, {false, 512}, {false, 2048}, {true, 0}, {true, 512}, {true, 2048}}};
+
+/// Reads every input byte once and writes every output byte once, on the library's threads. The
+/// output is the XOR of the inputs. A shorter input is read at a slower pace, each of its steps
+/// joining one step of the output.
+void stream(const Traffic& traffic, const StreamingLoop& loop);
+
+}  // namespace tilecast::bench
