@@ -72,7 +72,7 @@ const Reference& reference_for(const std::string& name) {
   for (const Reference& reference : references()) {
     if (reference.name == name) return reference;
   }
-  throw std::logic_error("add " + name + " to references() in tests/support/reference.cc");
+  throw std::logic_error("add " + name + " to references() in tests/support/reference.cpp");
 }
 
 DType result_type(const Call& call) {
