@@ -1,0 +1,168 @@
+// Turns the command line into a command's options. CLI11 is slow to compile, so only this file
+// includes it.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <functional>
+#include <memory>
+#include <new>
+
+#include "cli/bench/command.h"
+#include "cli/explain.h"
+#include "cli/help.h"
+#include "cli/posix.h"
+#include "cli/run.h"
+
+namespace tilecast::cli {
+namespace {
+
+constexpr int kBadUsageOrInput = 2;
+
+struct Command {
+  CLI::App* parser;
+  std::function<int()> run;
+};
+
+// CLI11 knows that -2 is a number, but takes -inf and -.5 for options. Those pass through it behind
+// a space.
+bool needs_shield(const std::string& argument) {
+  std::string lower = argument;
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower.starts_with("-.") || lower == "-inf" || lower == "-infinity" || lower == "-nan";
+}
+
+std::string unshield(std::string argument) {
+  if (argument.starts_with(' ') && needs_shield(argument.substr(1))) argument.erase(0, 1);
+  return argument;
+}
+
+/// Last first, as CLI11 wants them.
+std::vector<std::string> shielded_arguments(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    arguments.emplace_back(needs_shield(argv[i]) ? " " : "").append(argv[i]);
+  }
+  return arguments;
+}
+
+void add_factor(CLI::App& parser, const std::string& name, std::optional<std::string>& factor) {
+  const auto store = [&factor](const std::string& text) { factor = unshield(text); };
+  parser
+      .add_option_function<std::string>("--" + name, store, "The factor " + name + " (default 1)")
+      ->type_name("N");
+}
+
+/// The operator, its operands and its factors. Returns the operator's option.
+template <class Options>
+CLI::Option* add_call(CLI::App& parser, Options& options) {
+  CLI::Option* op = parser.add_option("operator", options.op, "See below")->type_name("");
+  parser.add_option("operands", options.operands, "See below")->type_name("")->transform(unshield);
+  add_factor(parser, "alpha", options.alpha);
+  add_factor(parser, "beta", options.beta);
+  return op;
+}
+
+void add_backend(CLI::App& parser, std::string& backend) {
+  parser.add_option("--backend", backend, "cpu (default), sim or npu")->type_name("NAME");
+}
+
+Command add_run(CLI::App& app) {
+  CLI::App* parser = app.add_subcommand("run", "Apply an operator to .npy or raw files");
+  const auto options = std::make_shared<RunOptions>();
+  add_call(*parser, options->call)->required();
+  add_backend(*parser, options->call.backend);
+  parser->add_option("-o,--output", options->output, "Raw data if it ends in .bin, else .npy")
+      ->type_name("FILE")
+      ->transform(unshield)
+      ->required();
+  parser->footer(operators_help() + "\n" + file_operands_help());
+  return {parser, [options] { return run_command(*options); }};
+}
+
+Command add_explain(CLI::App& app) {
+  CLI::App* parser = app.add_subcommand("explain", "Show the plan and the tiling of a call");
+  const auto options = std::make_shared<CallOptions>();
+  add_call(*parser, *options)->required();
+  add_backend(*parser, options->backend);
+  parser->footer(operators_help() + "\n" + spec_operands_help());
+  return {parser, [options] { return explain_command(*options); }};
+}
+
+Command add_bench(CLI::App& app) {
+  constexpr int kMaxThreads = 4096;
+  CLI::App* parser =
+      app.add_subcommand("bench", "Time a set of cases, or one call, against the memory limit");
+  const auto options = std::make_shared<BenchOptions>();
+  add_call(*parser, *options);
+  parser->add_flag("--json", options->json, "Print one JSON document");
+  parser->add_option("--threads", options->threads, "Threads to use (default: as OpenMP)")
+      ->type_name("N")
+      ->check(CLI::Range(1, kMaxThreads).description(""));
+  parser->add_option("--cases", options->cases, "Read the cases from a JSON file")
+      ->type_name("FILE");
+  parser->add_option("--filter", options->filter, "Only cases whose name contains this")
+      ->type_name("TEXT");
+  parser->add_flag("--quick", options->quick, "Run only the first large case of each operator");
+  parser->footer(operators_help() + "\n" + spec_operands_help());
+  return {parser, [options] { return bench_command(*options); }};
+}
+
+/// CLI11 would say only that a subcommand is required.
+void check_command_name(const std::vector<Command>& commands, const std::string& word) {
+  if (word.starts_with('-')) return;
+  std::string names;
+  for (const Command& command : commands) {
+    if (command.parser->get_name() == word) return;
+    names.append(" ").append(command.parser->get_name());
+  }
+  throw ValueError("unknown command '" + word + "'; the commands are" + names);
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Broadcast element-wise operators at memory speed", "tilecast");
+  app.set_version_flag("--version", "tilecast " TILECAST_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  const std::vector<Command> commands = {add_run(app), add_explain(app), add_bench(app)};
+  app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
+
+  if (argc > 1) check_command_name(commands, argv[1]);
+  try {
+    app.parse(shielded_arguments(argc, argv));
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    throw ValueError(std::string(error.what()) + " (see --help)");
+  }
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) return command.run();
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return kBadUsageOrInput;
+}
+
+/// Prints exactly one line, whatever a file's name holds.
+int report(std::string message) {
+  std::replace_if(
+      message.begin(), message.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  std::fprintf(stderr, "tilecast: error: %s\n", message.c_str());
+  return kBadUsageOrInput;
+}
+
+}  // namespace
+}  // namespace tilecast::cli
+
+int main(int argc, char** argv) {
+  using namespace tilecast::cli;
+  try {
+    const int status = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw_errno("cannot write to standard output");
+    }
+    return status;
+  } catch (const std::bad_alloc&) {
+    return report("out of memory");
+  } catch (const std::exception& error) {
+    return report(error.what());
+  }
+}
