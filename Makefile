@@ -1,0 +1,56 @@
+# The front door: each target installs what it lacks, then hands over to a CMake preset.
+# docs/building.md has the details.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+# $(call compile,PRESET[,TARGETS])
+define compile
+cmake --preset $(1) --log-level=WARNING
+cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
+endef
+
+# $(call run_tests,PRESET)
+run_tests = ctest --preset $(1) --parallel $(JOBS)
+
+.PHONY: build run test sanitize fuzz test-arm lint format clean help
+.NOTPARALLEL: # Targets share build folders and apt's lock. Each is parallel within.
+
+build: setup-build ## Build build/bin/tilecast and the library
+	$(call compile,release,tilecast tilecast_cli four_operators)
+
+run: build ## Show the four operators and their speed
+	build/bin/four_operators
+	build/bin/tilecast bench --quick
+
+test: setup-build ## Run the tests
+	$(call compile,release)
+	$(call run_tests,release)
+
+sanitize: setup-build setup-clang ## Run the tests under ASan and UBSan
+	$(call compile,sanitize)
+	$(call run_tests,sanitize)
+
+fuzz: setup-build setup-clang ## Fuzz the .npy reader
+	$(call compile,sanitize,npy_fuzzer)
+	$(call run_tests,fuzz)
+
+test-arm: setup-build setup-arm ## Run the library's tests for 64-bit Arm under QEMU
+	scripts/arm-libraries.sh build/arm-libraries
+	$(call compile,arm)
+	$(call run_tests,arm)
+
+lint: setup-build setup-clang setup-lint ## Check all sources, or only FILES
+	cmake --preset lint --log-level=WARNING
+	JOBS=$(JOBS) scripts/lint.sh check $(FILES)
+
+format: setup-lint ## Format all sources, or only FILES
+	scripts/lint.sh format $(FILES)
+
+clean: ## Remove build/
+	rm -rf build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+setup-%:
+	@scripts/setup.sh $*
