@@ -6,17 +6,10 @@
 #include <string_view>
 
 #include "core/arguments.h"
-#include "core/signature.h"
+#include "core/operator.h"
 #include "tilecast/tilecast.h"
 
 namespace tilecast {
-
-struct Operator {
-  Signature signature;
-  int index;  ///< Its place in the table.
-  int (*form)(const FactorKind* factors);
-  unsigned (*reads)(int form);
-};
 
 std::span<const Operator> operators();
 

@@ -23,7 +23,7 @@ struct Result {
 /// break the rules. Data pointers are not looked at.
 Result infer(const Signature& signature, const Arguments& arguments);
 
-/// Throws unless `out` has a shape, type and layout that can take `result`.
+/// Throws unless `out` has a shape and type that can take `result`.
 void check_output(const Signature& signature, const Result& result, const ConstTensorView& out);
 
 /// Throws unless every tensor that has elements points at suitably aligned memory.

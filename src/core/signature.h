@@ -15,6 +15,9 @@ enum class Role {
   expanded,   ///< A value that must expand to the shape which the other inputs give.
 };
 
+/// The unit axes imagined after an input's own when it is lined up with the output.
+constexpr int trailing_axes(Role role) { return role == Role::column ? 1 : 0; }
+
 struct Parameter {
   const char* name = nullptr;
   Role role = Role::value;

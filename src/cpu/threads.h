@@ -1,12 +1,16 @@
 // Threads, through OpenMP so that a process shares one pool with PyTorch.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 
 namespace tilecast::cpu {
 
 int thread_limit();
 void set_thread_limit(int count);
+
+/// How many threads are worth using on a job that handles `bytes`.
+int threads_for(std::int64_t bytes);
 
 /// Calls `body(thread, threads)` once on each of at most `wanted` threads and waits for them all.
 /// OpenMP may grant fewer, as it does inside another parallel region. `body` must not throw.

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "core/signature.h"
+
+namespace tilecast {
+
+/// Throws `E` with a message that starts with the operator's name.
+template <class E, class... Args>
+[[noreturn, gnu::cold]] void refuse(const Signature& signature, fmt::format_string<Args...> format,
+                                    Args&&... args) {
+  throw E(std::string(signature.name) + ": " + fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace tilecast

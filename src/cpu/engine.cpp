@@ -1,0 +1,115 @@
+#include "cpu/engine.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+
+#include "core/float_mode.h"
+#include "core/overlap.h"
+#include "cpu/threads.h"
+#include "cpu/worker.h"
+
+namespace tilecast::cpu {
+namespace {
+
+/// A small call that is one run with nothing to gather or convert, for which making a tiling would
+/// take longer than the work.
+bool is_one_plain_run(const Call& call) {
+  constexpr std::int64_t kMostElements = 4096;
+  const Plan& plan = call.plan();
+  if (plan.rank != 1 || plan.count > kMostElements) return false;
+  for (int operand = 0; operand < call.operand_count(); ++operand) {
+    const std::int64_t stride = plan.axes[0].stride[operand];
+    if (stride != 0 && stride != 1) return false;
+    if (call.stored_type(operand) != call.formula_type(operand)) return false;
+  }
+  return true;
+}
+
+void run_plain(const Call& call, const KernelSet& kernels) {
+  std::array<std::array<std::byte, kLineBytes>, kMaxInputs> lines;
+  std::array<Source, kMaxInputs> sources{};
+  for (int operand = 1; operand < call.operand_count(); ++operand) {
+    const int bytes = size_of(call.stored_type(operand));
+    if (call.plan().axes[0].stride[operand] == 1) {
+      sources[operand - 1] = {call.start(operand), bytes, 0};
+    } else {
+      fill_line(call.start(operand), bytes, lines[operand - 1].data());
+      sources[operand - 1] = {lines[operand - 1].data(), 0, 0};
+    }
+  }
+  write_cached(make_job(call, kernels, sources), call.plan().count,
+               const_cast<std::byte*>(call.start(0)));
+}
+
+/// Tiles are dealt out in tasks. A thread's first task is fixed, so a job of one task a thread
+/// finds its data in the same core's cache every time. Larger jobs have more, taken as threads come
+/// free, so that a slow or busy core does not hold up the rest.
+class Team {
+ public:
+  Team(const Call& call, const Tiling& tiling, const KernelSet& kernels)
+      : call_(call), tiling_(tiling), kernels_(kernels) {}
+
+  void run() {
+    run_on_threads(tiling_.threads, [this](int thread, int threads) {
+      try {
+        work(thread, threads);
+      } catch (...) {  // Only the first use of scratch on a thread can fail.
+        if (!failed_.test_and_set()) failure_ = std::current_exception();
+      }
+    });
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void work(int thread, int threads) {
+    constexpr std::int64_t kTaskBytes = 4 << 20;
+    constexpr std::int64_t kMostRounds = 32;
+    const std::int64_t rounds =
+        std::clamp<std::int64_t>(work_bytes(call_) / (threads * kTaskBytes), 1, kMostRounds);
+    const std::int64_t tasks = threads * rounds;
+    const auto first_tile = [this, tasks](std::int64_t task) {
+      return tiling_.tiles / tasks * task + std::min(task, tiling_.tiles % tasks);
+    };
+    const IeeeMode ieee;
+    Worker worker(call_, tiling_, kernels_);
+    for (std::int64_t task = thread; task < tasks; task = threads + taken_.fetch_add(1)) {
+      worker.compute(first_tile(task), first_tile(task + 1));
+    }
+    worker.finish();
+  }
+
+  const Call& call_;
+  const Tiling& tiling_;
+  const KernelSet& kernels_;
+  std::atomic<std::int64_t> taken_ = 0;
+  std::atomic_flag failed_;
+  std::exception_ptr failure_;
+};
+
+[[gnu::noinline]] void run_tiled(const Call& call, const KernelSet& kernels) {
+  Tiling tiling = make_tiling(call);
+  // In place, every line has just been read into the cache, and streaming would save nothing.
+  for (int operand = 1; operand < call.operand_count(); ++operand) {
+    if (is_in_place(call, operand)) tiling.streaming = false;
+  }
+  if (tiling.threads > 1) {
+    Team(call, tiling, kernels).run();
+    return;
+  }
+  Worker worker(call, tiling, kernels);
+  worker.compute(0, tiling.tiles);
+  worker.finish();
+}
+
+}  // namespace
+
+void run(const Call& call, const KernelSet& kernels) {
+  if (is_one_plain_run(call)) {
+    run_plain(call, kernels);
+  } else {
+    run_tiled(call, kernels);
+  }
+}
+
+}  // namespace tilecast::cpu

@@ -1,0 +1,49 @@
+// What the engine asks of compiled code: a formula over whole cache lines, and nothing else.
+// Broadcasts, conversions, tails and threads are dealt with around it, once for all formulas.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/number.h"
+#include "core/signature.h"
+
+namespace tilecast::cpu {
+
+inline constexpr int kLineBytes = 64;
+
+/// The address need not be valid, which is why this adds to an integer rather than a pointer.
+inline void prefetch(const std::byte* data, std::int64_t ahead) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(data) + ahead));
+}
+
+/// One input of a kernel, already in the type that the formula reads.
+struct Source {
+  const std::byte* data;
+  /// Bytes from one element to the next. With 0, `data` is a whole line of one repeated value.
+  std::int64_t stride;
+  /// How many bytes ahead of each load to prefetch.
+  std::int64_t ahead;
+};
+
+struct KernelInputs {
+  std::array<Source, kMaxInputs> sources;
+  std::array<Element, kMaxFactors> factors;
+};
+
+/// Writes `lines` lines of results to `out`, starting from element `first` of the inputs.
+using Loop = void (*)(const KernelInputs& inputs, std::int64_t first, std::int64_t lines,
+                      std::byte* out);
+
+struct Kernel {
+  Loop cached;
+  Loop streaming;  ///< Bypasses the caches. `out` must be aligned to a line.
+};
+
+/// A formula's kernels for one type. Entry 0 takes any inputs. Entry i + 1, if it exists, requires
+/// input i to have stride 0, and keeps it and whatever depends on it alone in registers.
+using KernelSet = std::array<Kernel, kMaxInputs + 1>;
+
+}  // namespace tilecast::cpu

@@ -1,0 +1,14 @@
+// What the engine needs to know of the memory system.
+#pragma once
+
+#include <cstdint>
+
+namespace tilecast::cpu {
+
+/// The last-level cache that one core can use. A call that moves more than this streams its output.
+std::int64_t cache_bytes();
+
+/// Lets tests reach the streaming path with small tensors.
+void set_cache_bytes(std::int64_t bytes);
+
+}  // namespace tilecast::cpu

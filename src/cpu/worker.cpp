@@ -1,0 +1,116 @@
+#include "cpu/worker.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tilecast::cpu {
+namespace {
+
+const std::int64_t kAhead = getenv("kAhead") ? atoi(getenv("kAhead")) : 512;
+
+}  // namespace
+
+Job make_job(const Call& call, const KernelSet& kernels,
+             const std::array<Source, kMaxInputs>& sources) {
+  Job job = {kernels[0],
+             size_class(size_of(call.dtype())),
+             call.operand_count() - 1,
+             {sources, call.factors()}};
+  for (int i = job.input_count - 1; i >= 0; --i) {
+    if (sources[i].stride == 0 && kernels[i + 1].cached != nullptr) job.kernel = kernels[i + 1];
+  }
+  return job;
+}
+
+Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
+    : call_(call), tiling_(tiling), sink_(call, tiling, scratch_) {
+  std::array<Source, kMaxInputs> sources{};
+  starts_[0] = call.start(0);
+  for (int operand = 1; operand < call.operand_count(); ++operand) {
+    starts_[operand] = call.start(operand);
+    if (tiling.access[operand] == Access::transposed) {
+      panels_[operand].emplace(call, tiling, operand, scratch_);
+    }
+    const Feed& feed = feeds_[operand].emplace(call, tiling, operand, scratch_);
+    sources[operand - 1] = {nullptr, feed.stride(), feed.is_buffered() ? 0 : kAhead};
+  }
+  job_ = make_job(call, kernels, sources);
+  std::copy_n(tiling.extent.begin(), call.plan().rank, extents_.begin());
+  make_odometers();
+}
+
+void Worker::make_odometers() {
+  const Plan& plan = call_.plan();
+  for (int axis = tiling_.cut; axis < plan.rank; ++axis) {
+    Offsets in_memory{};
+    Offsets in_tile{};
+    for (int operand = 0; operand < call_.operand_count(); ++operand) {
+      in_memory[operand] = plan.axes[axis].stride[operand] * size_of(call_.stored_type(operand));
+      in_tile[operand] = panels_[operand] ? panels_[operand]->stride(axis) : in_memory[operand];
+    }
+    tiles_.add_wheel(plan.axes[axis].size, tiling_.extent[axis], in_memory);
+    if (axis == tiling_.cut || tiling_.extent[axis] > 1) {
+      run_axes_[runs_.wheel_count()] = axis;
+      runs_.add_wheel(tiling_.extent[axis], axis == tiling_.cut ? tiling_.run_rows : 1, in_tile);
+    }
+  }
+}
+
+void Worker::compute(std::int64_t first, std::int64_t end) {
+  tiles_.seek(first);
+  for (std::int64_t tile = first; tile < end; ++tile) compute_tile();
+}
+
+/// Fits `runs_` to the current tile and loads its panels. Gives the address of its first run.
+Worker::Addresses Worker::enter_tile() {
+  for (int wheel = 0; wheel < runs_.wheel_count(); ++wheel) {
+    const int axis = run_axes_[wheel];
+    extents_[axis] = tiles_.extent(axis - tiling_.cut);
+    runs_.resize(wheel, extents_[axis]);
+  }
+  Addresses corner{};
+  for (int operand = 0; operand < call_.operand_count(); ++operand) {
+    corner[operand] = starts_[operand] + tiles_.offsets()[operand];
+    if (panels_[operand]) {
+      panels_[operand]->fill(corner[operand], extents_);
+      feeds_[operand]->forget();
+      corner[operand] = panels_[operand]->data();
+    }
+  }
+  return corner;
+}
+
+void Worker::compute_tile() {
+  const Addresses corner = enter_tile();
+  tiles_.advance();
+  if (tiling_.runs_per_tile == 1) {
+    compute_run(corner, tiling_.row * extents_[tiling_.cut], 0);
+    return;
+  }
+  Addresses at = corner;
+  bool more = true;
+  for (std::int64_t run = 0; more; ++run) {
+    const std::int64_t count = tiling_.row * runs_.extent(0);
+    more = runs_.advance();
+    // The hardware cannot foresee the jump to the next run, so this run prefetches that one.
+    Addresses next{};
+    for (int operand = 0; operand < call_.operand_count(); ++operand) {
+      next[operand] = more || panels_[operand] ? corner[operand] + runs_.offsets()[operand]
+                                               : starts_[operand] + tiles_.offsets()[operand];
+      if (operand > 0 && !feeds_[operand]->is_buffered()) {
+        job_.inputs.sources[operand - 1].ahead = next[operand] - at[operand];
+      }
+    }
+    compute_run(at, count, run);
+    at = next;
+  }
+}
+
+void Worker::compute_run(const Addresses& at, std::int64_t count, std::int64_t run) {
+  for (int operand = 1; operand < call_.operand_count(); ++operand) {
+    job_.inputs.sources[operand - 1].data = feeds_[operand]->fetch(at[operand], count);
+  }
+  sink_.write(job_, count, const_cast<std::byte*>(at[0]), run);
+}
+
+}  // namespace tilecast::cpu
