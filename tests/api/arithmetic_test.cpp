@@ -26,8 +26,9 @@ void expect_result(const Call& call, const Numbers& values) {
   for (std::int64_t i = 0; i < count_of(call.out.shape); ++i) {
     const Value got = call.out.get(i);
     const Value want = value_of(values[i % values.size()]);
-    const bool same = is_nan(want) ? is_nan(got) : convert(got, want.dtype).bits == want.bits;
-    ASSERT_TRUE(same && (is_nan(want) || to_double(got) == to_double(want)))
+    const DType common = is_float(got.dtype) ? f64 : i64;
+    ASSERT_TRUE(is_nan(want) ? is_nan(got)
+                             : convert(got, common).bits == convert(want, common).bits)
         << "element " << i << " is " << describe(got) << ", not " << describe(want) << "\n"
         << describe(call);
   }
