@@ -1,6 +1,11 @@
 // Random calls of every operator against the reference, from the plainest kind to the wildest.
 #include <gtest/gtest.h>
 
+#include <set>
+#include <string>
+
+#include "api/instruction_set.h"
+#include "support/checker.h"
 #include "support/cpu_settings.h"
 #include "support/random_call.h"
 
@@ -37,6 +42,26 @@ void check_calls(int seeds, Range ranks, Range counts, const Recipe& recipe) {
     const Shape shape = random_shape(random, rank, random.between(counts.low, counts.high));
     EXPECT_TRUE(right_on_cpu(random_call(random, shape, recipe)));
   });
+}
+
+TEST(Harness, NoticesOneWrongBit) {
+  const Tensor x = tensor_of(DType::f32, {100}, {1});
+  Checker checker({"add", {x, Number(0)}, {1}, x.restrided({100}, {1}, -100)});
+  EXPECT_TRUE(checker.check());
+
+  const Tensor apart = tensor_of(DType::f32, {100}, {1});
+  Checker misled({"add", {apart, Number(0)}, {1}, x});
+  apart.set(42, value_of(1 + 0x1p-23));
+  const std::string message = misled.check().message();
+  EXPECT_NE(message.find("element 42"), std::string::npos) << message;
+  EXPECT_NE(message.find("input's buffer was changed"), std::string::npos) << message;
+}
+
+TEST(Harness, ReallySwitchesInstructionSets) {
+  std::set<std::string> names;
+  on_every_target([&] { names.insert(instruction_set()); });
+  RecordProperty("instruction_sets", testing::PrintToString(names));
+  EXPECT_EQ(names.size(), runnable_targets().size());
 }
 
 TEST(RandomCalls, DenseSmall) { check_calls(300, {0, 2}, kSmall, {}); }
