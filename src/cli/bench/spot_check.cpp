@@ -1,12 +1,14 @@
 #include "cli/bench/spot_check.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 #include <variant>
 
 #include "core/dtype.h"
 #include "core/float16.h"
+#include "core/number.h"
 #include "core/shape.h"
 #include "ops/list.h"
 
@@ -59,6 +61,7 @@ template <class T>
 struct Evaluator {
   const Signature& signature;
   const Arguments& arguments;
+  int form;
   DType dtype;
   const Dims& index;
 
@@ -94,10 +97,12 @@ struct Evaluator {
     return input(kCondition) != 0 ? (*this)(A()) : (*this)(B());
   }
 
-  /// The general form is enough: the others only differ from it for infinities and NaN.
-  template <class General, class... Special>
-  T operator()(formula::Forms<General, Special...> /*forms*/) const {
-    return (*this)(General());
+  template <class... Formulas>
+  T operator()(formula::Forms<Formulas...> /*forms*/) const {
+    int i = 0;
+    T value = 0;
+    ((value = i++ == form ? (*this)(Formulas()) : value), ...);
+    return value;
   }
 
   template <class... Ops>
@@ -109,10 +114,18 @@ struct Evaluator {
   }
 };
 
+int form_of(const Operator& op, const Arguments& arguments) {
+  std::array<FactorKind, kMaxFactors> kinds{};
+  for (std::size_t i = 0; i < arguments.factors.size(); ++i) {
+    kinds[i] = classify(to_element(arguments.factors[i], DType::f64), DType::f64);
+  }
+  return op.form(kinds.data());
+}
+
 template <class T>
 bool is_right(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
               const Dims& index) {
-  const Evaluator<T> evaluator{op.signature, arguments, out.dtype(), index};
+  const Evaluator<T> evaluator{op.signature, arguments, form_of(op, arguments), out.dtype(), index};
   const T expected = evaluator.apply(op.index, ops::All());
   const T actual = held_as(out.dtype(), element<T>(out, index, Role::value));
   return actual == expected || (std::isnan(actual) && std::isnan(expected));

@@ -40,7 +40,7 @@ HWY_INLINE void move_step(const Word* const* from, Word* HWY_RESTRICT to, int ah
       if (!kBypassCache) __builtin_prefetch(to + line + ahead, 1);
     }
     for (std::size_t lane = 0; lane < kLineWords; lane += hn::Lanes(d)) {
-      auto value = hn::Zero(d);
+      auto value = hn::Load(d, kStreamPattern.data() + lane);
       for (int i = 0; i < kCount; ++i) value = hn::Xor(value, hn::Load(d, from[i] + line + lane));
       if constexpr (kBypassCache) {
         hn::Stream(value, d, to + line + lane);

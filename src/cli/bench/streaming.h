@@ -12,6 +12,14 @@ namespace tilecast::bench {
 /// The loops move whole steps, so each buffer must be aligned and padded to a multiple of this.
 inline constexpr std::int64_t kStreamStep = 256;
 
+/// What the output's lines start from, before the inputs are folded in. It must not be zero: AMD
+/// processors write lines of zeros nearly twice as fast as any that a real result would hold.
+alignas(64) inline constexpr std::array<std::uint32_t, 16> kStreamPattern = [] {
+  std::array<std::uint32_t, 16> words{};
+  for (std::uint32_t i = 0; i < words.size(); ++i) words[i] = (i + 1) * 0x9E3779B9;
+  return words;
+}();
+
 /// At most kMaxInputs inputs, none of them longer than the output.
 struct Traffic {
   std::vector<std::span<const std::uint8_t>> inputs;
@@ -27,8 +35,8 @@ inline constexpr std::array<StreamingLoop, 6> kStreamingLoops = {
     {{false, 0}, {false, 512}, {false, 2048}, {true, 0}, {true, 512}, {true, 2048}}};
 
 /// Reads every input byte once and writes every output byte once, on the library's threads. The
-/// output is the XOR of the inputs. A shorter input is read at a slower pace, each of its steps
-/// joining one step of the output.
+/// output is the XOR of the inputs and kStreamPattern. A shorter input is read at a slower pace,
+/// each of its steps joining one step of the output.
 void stream(const Traffic& traffic, const StreamingLoop& loop);
 
 }  // namespace tilecast::bench
