@@ -49,7 +49,7 @@ if(NOT TARGET hwy::hwy)
   target_include_directories(hwy::hwy INTERFACE $<TARGET_PROPERTY:hwy,SOURCE_DIR>)
 endif()
 
-tilecast_require(fmt 9 TARGET fmt::fmt-header-only
+tilecast_require(fmt 9 TARGET fmt::fmt
   GITHUB fmtlib/fmt COMMIT 40626af88bd7df9a5fb80be7b25ac85b122d6c21) # 11.2.0
 
 if(TILECAST_BUILD_CLI)

@@ -7,28 +7,39 @@ Feed::Feed(const Call& call, const Tiling& tiling, int operand, Scratch& scratch
       stored_bytes_(size_of(call.stored_type(operand))),
       seen_bytes_(size_of(call.formula_type(operand))),
       convert_(find_conversion(call.stored_type(operand), call.formula_type(operand))) {
-  if (access_ == Access::constant) {
-    ready_ = scratch.take(kLineBytes);
-    return;
-  }
   if (access_ == Access::strided) {
     gather_.emplace(call, tiling, operand);
-    packed_ = scratch.take(tiling.run() * stored_bytes_ + kOverrunBytes);
+    if (convert_ != nullptr)
+      unconverted_ = scratch.take(tiling.run() * stored_bytes_ + kOverrunBytes);
   }
-  ready_ = convert_ != nullptr ? scratch.take(tiling.run() * seen_bytes_) : packed_;
+  const bool constant = access_ == Access::constant;
+  if (!constant && !gather_ && convert_ == nullptr) return;
+  const int count = tiling.kept_runs[operand];
+  buffers_ = {scratch.take<Buffer>(count), static_cast<std::size_t>(count)};
+  for (Buffer& buffer : buffers_) {
+    buffer = {scratch.take(constant ? kLineBytes : tiling.run() * seen_bytes_ + kOverrunBytes),
+              nullptr, 0};
+  }
 }
 
-void Feed::prepare(const std::byte* from, std::int64_t count) {
-  held_from_ = from;
-  held_count_ = count;
+const std::byte* Feed::replace_oldest(const std::byte* from, std::int64_t count) {
+  Buffer& buffer = buffers_[oldest_];
+  oldest_ = oldest_ + 1 == buffers_.size() ? 0 : oldest_ + 1;
+  buffer.from = from;
+  buffer.count = count;
+  prepare(from, count, buffer.data);
+  return buffer.data;
+}
+
+void Feed::prepare(const std::byte* from, std::int64_t count, std::byte* to) {
   if (access_ == Access::constant) {
     Element converted;
     if (convert_ != nullptr) convert_(from, 1, converted.bytes.data());
-    fill_line(convert_ != nullptr ? converted.bytes.data() : from, seen_bytes_, ready_);
+    fill_line(convert_ != nullptr ? converted.bytes.data() : from, seen_bytes_, to);
     return;
   }
-  if (gather_) gather_->pack(from, count * stored_bytes_, packed_);
-  if (convert_ != nullptr) convert_(gather_ ? packed_ : from, count, ready_);
+  if (gather_) gather_->pack(from, count * stored_bytes_, convert_ != nullptr ? unconverted_ : to);
+  if (convert_ != nullptr) convert_(gather_ ? unconverted_ : from, count, to);
 }
 
 }  // namespace tilecast::cpu

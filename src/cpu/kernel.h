@@ -14,7 +14,8 @@ namespace tilecast::cpu {
 inline constexpr int kLineBytes = 64;
 
 /// The address need not be valid, which is why this adds to an integer rather than a pointer.
-inline void prefetch(const std::byte* data, std::int64_t ahead) {
+/// It must be inlined: GCC drops calls to it, since they have no effect that it can see.
+[[gnu::always_inline]] inline void prefetch(const std::byte* data, std::int64_t ahead) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(data) + ahead));
 }

@@ -187,12 +187,10 @@ struct Bf16Lanes : FloatPairLanes {
   template <bool Streaming>
   static HWY_INLINE void store(Value value, Stored* to) {
     const Bits::Tag halves;
-    const auto even = hn::BitCast(Words(), value.first);
-    const auto odd = hn::BitCast(Words(), value.second);
-    const auto kept =
-        hn::OddEven(hn::BitCast(halves, odd), hn::BitCast(halves, hn::ShiftRight<16>(even)));
-    const auto dropped =
-        hn::OddEven(hn::BitCast(halves, hn::ShiftLeft<16>(odd)), hn::BitCast(halves, even));
+    const auto even = hn::BitCast(halves, value.first);
+    const auto odd = hn::BitCast(halves, value.second);
+    const auto kept = hn::OddEven(odd, hn::ShiftRightLanes<1>(halves, even));
+    const auto dropped = hn::OddEven(hn::ShiftLeftLanes<1>(halves, odd), even);
     // To nearest even: round up if dropped + (kept & 1) is more than half.
     const auto excess = hn::SaturatedSub(hn::Or(dropped, hn::And(kept, hn::Set(halves, 1))),
                                          hn::Set(halves, 0x8000));

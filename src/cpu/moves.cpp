@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/integers.h"
 #include "cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -92,19 +93,51 @@ void repeat(const std::byte* from, Level elements, std::int64_t times, std::byte
 }
 
 #if HWY_TARGET != HWY_SCALAR
-void shuffle(const std::byte* from, Level windows, const Pattern& pattern, Extent readable,
-             std::byte* to) {
+/// With a `Vectors` of 0, the pattern may have any length. Otherwise it stays in registers.
+template <int Vectors>
+HWY_INLINE void shuffle_windows(const std::byte* from, Level windows, const Pattern& pattern,
+                                Extent readable, std::byte* to) {
   const MoveTag<std::uint8_t> tag;
   const std::int64_t bytes = pattern.bytes;
-  const std::int64_t lead = pattern.lead;
+  std::array<hn::Vec<decltype(tag)>, Vectors> held;
+  for (int i = 0; i < Vectors; ++i) held[i] = hn::Load(tag, pattern.picks.data() + i * kMoveBytes);
   auto* target = reinterpret_cast<std::uint8_t*>(to);
-  const WindowReader reader(readable);
-  for (std::int64_t i = 0; i < windows.size; ++i, target += bytes) {
-    const auto window = reader.load(tag, from, i * windows.stride - lead);
-    for (std::int64_t at = 0; at < bytes; at += kMoveBytes) {
+  const auto expand = [&](auto window) HWY_ATTR {
+    HWY_UNROLL(4)
+    for (int i = 0; i < Vectors; ++i) {
+      hn::StoreU(hn::TableLookupBytes(window, held[i]), tag, target + i * kMoveBytes);
+    }
+    for (std::int64_t at = 0; Vectors == 0 && at < bytes; at += kMoveBytes) {
       const auto picks = hn::Load(tag, pattern.picks.data() + at);
       hn::StoreU(hn::TableLookupBytes(window, picks), tag, target + at);
     }
+    target += bytes;
+  };
+  const WindowReader reader(readable);
+  const std::int64_t first = -pattern.lead;
+  const std::int64_t last = first + (windows.size - 1) * windows.stride;
+  if (reader.holds(from, first) && reader.holds(from, last)) {
+    for (std::int64_t i = 0; i < windows.size; ++i) {
+      expand(WindowReader::load_whole(tag, from + first + i * windows.stride));
+    }
+    return;
+  }
+  for (std::int64_t i = 0; i < windows.size; ++i) {
+    expand(reader.load(tag, from, first + i * windows.stride));
+  }
+}
+
+void shuffle(const std::byte* from, Level windows, const Pattern& pattern, Extent readable,
+             std::byte* to) {
+  switch (divide_up(pattern.bytes, kMoveBytes)) {
+    case 1:
+      return shuffle_windows<1>(from, windows, pattern, readable, to);
+    case 2:
+      return shuffle_windows<2>(from, windows, pattern, readable, to);
+    case 3:
+      return shuffle_windows<3>(from, windows, pattern, readable, to);
+    default:
+      return shuffle_windows<0>(from, windows, pattern, readable, to);
   }
 }
 #endif

@@ -12,25 +12,28 @@
 namespace tilecast::cpu {
 namespace {
 
-#define KNOB(name, value) const std::int64_t name = getenv(#name) ? atoll(getenv(#name)) : (value)
 /// The buffers of one run stay in L1 together.
-KNOB(kRunBytes, 8 << 10);
+constexpr std::int64_t kRunBytes = 8 << 10;
+/// Memory idles while a buffer is filled, beyond what was prefetched. Short runs keep it busy.
+constexpr std::int64_t kRefilledRunBytes = 2 << 10;
 /// A run that needs no buffer is limited only so that threads can share the work evenly.
-KNOB(kUnbufferedRunBytes, 128 << 10);
+constexpr std::int64_t kUnbufferedRunBytes = 128 << 10;
 /// From here on a row pays for its own kernel call, and its operands need not be packed.
-KNOB(kLongRowBytes, 2 << 10);
+constexpr std::int64_t kLongRowBytes = 2 << 10;
 /// The same for an output with gaps, where packing also costs the streaming stores.
-KNOB(kLongOutputRowBytes, 256);
+constexpr std::int64_t kLongOutputRowBytes = 256;
 /// Memory is read at full speed in pieces of about this length, and written likewise.
-KNOB(kPieceBytes, 1 << 10);
-KNOB(kCrossRunBytes, 1 << 10);
+constexpr std::int64_t kPieceBytes = 1 << 10;
+/// Beside a transposed operand, the others have more to lose from short pieces than it has.
+constexpr std::int64_t kCrossRunBytes = 2 << 10;
 /// The panels of one tile stay in L2 together.
-KNOB(kPanelBytes, 288 << 10);
+constexpr std::int64_t kPanelBytes = 288 << 10;
 /// A broadcast operand larger than this is gone from L2 before it is needed again.
-KNOB(kResidentBytes, 128 << 10);
+constexpr std::int64_t kResidentBytes = 128 << 10;
 /// Using a piece this many times makes the cost of fetching it small.
-KNOB(kReuses, 16);
-KNOB(kReuseGather, 1);
+constexpr std::int64_t kReuses = 16;
+/// The runs that inputs keep stay in L2 together.
+constexpr std::int64_t kKeptBytes = 160 << 10;
 
 std::int64_t stride_bytes(const Call& call, int axis, int operand) {
   return std::abs(call.plan().axes[axis].stride[operand]) * size_of(call.stored_type(operand));
@@ -81,13 +84,15 @@ class Tiler {
     // Several tiles a thread, so that the uneven ones at the edges hardly matter.
     most_elements_ =
         tiling_.threads == 1 ? plan_.count : divide_up(plan_.count, 4 * tiling_.threads);
+    tiling_.kept_runs.fill(1);
     choose_cut();
     choose_run(kRunBytes);
     if (has_crossing_operand()) {
       span_crossing_axes();
     } else {
       if (!needs_buffers()) choose_run(kUnbufferedRunBytes);
-      span_reuse_axis();
+      if (traffic() > cache_bytes() && refills_every_run()) choose_run(kRefilledRunBytes);
+      if (!span_reuse_axis()) keep_runs();
     }
     count_tiles();
     tiling_.streaming = tiling_.access[0] == Access::dense && traffic() > cache_bytes();
@@ -162,6 +167,18 @@ class Tiler {
     return false;
   }
 
+  /// Whether some buffer never holds the same elements twice.
+  bool refills_every_run() const {
+    for (int operand = 0; operand < call_.operand_count(); ++operand) {
+      const auto moves_on = [operand](const Axis& axis) { return axis.stride[operand] != 0; };
+      if (needs_buffer(operand) &&
+          std::all_of(plan_.axes + tiling_.cut, plan_.axes + plan_.rank, moves_on)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   bool has_crossing_operand() const {
     for (int operand = 1; operand < call_.operand_count(); ++operand) {
       for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
@@ -174,7 +191,7 @@ class Tiler {
   /// Grows tiles until they hold long pieces of every operand, as far as the cache allows.
   void span_crossing_axes() {
     for (std::int64_t piece = kPieceBytes;; piece /= 2) {
-      choose_run(tiling_.cut == 0 ? kCrossRunBytes : kRunBytes);
+      choose_run(tiling_.cut == 0 ? std::clamp(4 * piece, kPieceBytes, kCrossRunBytes) : kRunBytes);
       for (int operand = 1; operand < call_.operand_count(); ++operand) {
         for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
           if (crosses(call_, axis, operand)) {
@@ -208,32 +225,63 @@ class Tiler {
            line * lines <= std::max(most_elements_, tiling_.run());
   }
 
-  /// Where an operand repeats along an outer axis but is costly to fetch again, because it must be
-  /// expanded or has left the cache, tiles take several steps along that axis.
-  void span_reuse_axis() {
+  /// Where an operand repeats along an outer axis but would be gone by then, from the cache or from
+  /// its buffers, tiles take several steps along that axis.
+  bool span_reuse_axis() {
     for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) {
       for (int operand = 1; operand < call_.operand_count(); ++operand) {
-        if (plan_.axes[axis].stride[operand] != 0 || !is_costly_to_repeat(operand, axis)) continue;
+        if (plan_.axes[axis].stride[operand] != 0 || !is_lost_before(axis, operand)) continue;
         choose_run(kRunBytes);
-        const std::int64_t steps = std::min(kReuses, most_elements_ / tiling_.run());
-        tiling_.extent[axis] =
-            even_piece(plan_.axes[axis].size, std::max<std::int64_t>(steps, 1), 1);
-        return;
+        const std::int64_t steps =
+            std::clamp<std::int64_t>(most_elements_ / tiling_.run(), 1, kReuses);
+        tiling_.extent[axis] = even_piece(plan_.axes[axis].size, steps, 1);
+        return true;
       }
     }
+    return false;
   }
 
-  bool is_costly_to_repeat(int operand, int axis) const {
-    if (tiling_.access[operand] == Access::constant ||
-        tiling_.access[operand] == Access::transposed)
-      return false;
-    bool changes = false;
-    for (int inner = tiling_.cut; inner < axis; ++inner) {
-      changes = changes || (plan_.axes[inner].stride[operand] != 0 &&
-                            tiling_.extent[inner] < plan_.axes[inner].size);
+  /// Whether the walk loses the operand before its first chance to use it again, along `axis`.
+  bool is_lost_before(int axis, int operand) const {
+    for (int inner = tiling_.cut + 1; inner < axis; ++inner) {
+      if (plan_.axes[inner].stride[operand] == 0) return false;
     }
-    return changes && ((kReuseGather && needs_buffer(operand)) ||
-                       distinct_bytes(call_, operand, axis) > kResidentBytes);
+    if (tiling_.access[operand] == Access::dense && !needs_buffer(operand)) {
+      return distinct_bytes(call_, operand, axis) > kResidentBytes;
+    }
+    return can_keep_runs(operand) && distinct_runs(operand, axis) > most_kept_runs();
+  }
+
+  bool can_keep_runs(int operand) const {
+    return needs_buffer(operand) && tiling_.access[operand] != Access::transposed;
+  }
+
+  /// How many different runs of the operand the axes below `end` hold.
+  std::int64_t distinct_runs(int operand, int end) const {
+    std::int64_t runs = 1;
+    for (int axis = tiling_.cut; axis < end; ++axis) {
+      if (plan_.axes[axis].stride[operand] == 0) continue;
+      runs *= divide_up(plan_.axes[axis].size, tiling_.extent[axis]);
+    }
+    return runs;
+  }
+
+  std::int64_t most_kept_runs() const {
+    std::int64_t inputs = 0;
+    for (int operand = 1; operand < call_.operand_count(); ++operand)
+      inputs += can_keep_runs(operand) ? 1 : 0;
+    return std::min<std::int64_t>(kMostKeptRuns, kKeptBytes / (inputs * tiling_.run() * widest_));
+  }
+
+  /// Each input keeps as many runs as it takes to reach the outermost repetition that fits.
+  void keep_runs() {
+    for (int operand = 1; operand < call_.operand_count(); ++operand) {
+      for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) {
+        if (plan_.axes[axis].stride[operand] != 0 || !can_keep_runs(operand)) continue;
+        const std::int64_t runs = distinct_runs(operand, axis);
+        if (runs <= most_kept_runs()) tiling_.kept_runs[operand] = static_cast<int>(runs);
+      }
+    }
   }
 
   void count_tiles() {

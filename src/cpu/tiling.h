@@ -20,6 +20,8 @@ enum class Access {
   transposed,  ///< Transposed into a panel, a tile at a time.
 };
 
+inline constexpr int kMostKeptRuns = 32;
+
 struct Tiling {
   int cut;
   std::int64_t row;                           ///< Elements in one step along the cut axis.
@@ -28,6 +30,8 @@ struct Tiling {
   std::int64_t tiles;
   std::int64_t runs_per_tile;
   std::array<Access, kMaxOperands> access;
+  /// How many prepared runs each input keeps, for when the walk comes back to them.
+  std::array<int, kMaxOperands> kept_runs;
   int threads;
   bool streaming;
 

@@ -19,92 +19,143 @@ HWY_BEFORE_NAMESPACE();
 namespace tilecast::cpu::HWY_NAMESPACE {
 
 #if HWY_TARGET != HWY_SCALAR
-/// A strip of neighbouring columns, as many as one square has.
-template <class T>
-class Strip {
- public:
+/// Turns `Squares` squares that lie side by side. Each 16 bytes of a vector hold a row of one, so a
+/// wide vector turns two with the instructions that one takes.
+template <class T, int Squares>
+struct Turner {
   static constexpr int kSide = kWindowBytes / sizeof(T);
+  static constexpr int kWidth = Squares * kSide;
+  static constexpr int kPerLine = kLineBytes / sizeof(T);
+  using Narrow = hn::Full128<T>;
+  using Tag = hn::FixedTag<T, kWidth>;
 
-  /// Where the matrix has too few columns, the last one stands in for the rest.
-  HWY_INLINE Strip(const Columns& columns, std::int64_t first) {
+  /// `column(i)` loads one column. Only the first `count` rows are stored.
+  template <class Load>
+  static HWY_INLINE void turn(const Load& column, std::int64_t count, std::byte* to,
+                              std::int64_t pitch) {
+    std::array<hn::Vec<Tag>, kSide> rows;
     HWY_UNROLL(16)
     for (int i = 0; i < kSide; ++i) {
-      starts_[i] = columns.base + columns.offsets[std::min(first + i, columns.count - 1)];
-    }
-  }
-
-  HWY_INLINE void prefetch_at(std::int64_t row) const {
-    HWY_UNROLL(16)
-    for (int i = 0; i < kSide; ++i) prefetch(starts_[i], row * kBytes);
-  }
-
-  HWY_INLINE void write_square(std::int64_t row, std::byte* to, std::int64_t pitch) const {
-    Square square;
-    HWY_UNROLL(16)
-    for (int i = 0; i < kSide; ++i) {
-      square[i] = hn::LoadU(Tag(), reinterpret_cast<const T*>(starts_[i]) + row);
-    }
-    flip(square);
-    HWY_UNROLL(16)
-    for (int i = 0; i < kSide; ++i) store(square[i], to + (row + i) * pitch);
-  }
-
-  /// For the last rows, fewer than a square has.
-  HWY_INLINE void write_rest(const Columns& columns, std::int64_t row, std::byte* to,
-                             std::int64_t pitch) const {
-    const WindowReader reader(columns.readable);
-    Square square;
-    HWY_UNROLL(16)
-    for (int i = 0; i < kSide; ++i) square[i] = reader.load(Tag(), starts_[i], row * kBytes);
-    flip(square);
-    for (int i = 0; i < columns.height - row; ++i) store(square[i], to + (row + i) * pitch);
-  }
-
- private:
-  static constexpr std::int64_t kBytes = sizeof(T);
-  using Tag = hn::Full128<T>;
-  using Square = std::array<hn::Vec<Tag>, kSide>;
-
-  static HWY_INLINE void store(hn::Vec<Tag> row, std::byte* to) {
-    hn::StoreU(row, Tag(), reinterpret_cast<T*>(to));
-  }
-
-  /// Each round is a perfect shuffle, and log2(side) of those make a transpose.
-  static HWY_INLINE void flip(Square& square) {
-    HWY_UNROLL(4)
-    for (int round = 0; round < size_class(kSide); ++round) {
-      const Square old = square;
-      HWY_UNROLL(8)
-      for (int i = 0; i < kSide / 2; ++i) {
-        square[2 * i] = hn::InterleaveLower(Tag(), old[i], old[i + kSide / 2]);
-        square[2 * i + 1] = hn::InterleaveUpper(Tag(), old[i], old[i + kSide / 2]);
+      if constexpr (Squares == 1) {
+        rows[i] = column(i);
+      } else {
+        rows[i] = hn::Combine(Tag(), column(kSide + i), column(i));
       }
     }
+    // Each round is a perfect shuffle, and log2(side) of those make a transpose.
+    HWY_UNROLL(4)
+    for (int round = 0; round < size_class(kSide); ++round) {
+      const auto old = rows;
+      HWY_UNROLL(8)
+      for (int i = 0; i < kSide / 2; ++i) {
+        rows[2 * i] = hn::InterleaveLower(Tag(), old[i], old[i + kSide / 2]);
+        rows[2 * i + 1] = hn::InterleaveUpper(Tag(), old[i], old[i + kSide / 2]);
+      }
+    }
+    HWY_UNROLL(16)
+    for (int i = 0; i < kSide; ++i) {
+      if (i < count) hn::StoreU(rows[i], Tag(), reinterpret_cast<T*>(to + i * pitch));
+    }
   }
 
-  std::array<const std::byte*, kSide> starts_;
+  /// Whole squares, whose columns start at `base + offsets[i]`.
+  static HWY_INLINE void turn(const std::byte* base, const std::int64_t* offsets, std::byte* to,
+                              std::int64_t pitch) {
+    const auto column = [=](int i) HWY_ATTR {
+      return hn::LoadU(Narrow(), reinterpret_cast<const T*>(base + offsets[i]));
+    };
+    turn(column, kSide, to, pitch);
+  }
+
+  /// A cache line's worth of each column. The columns at `coming` are prefetched a few at a time,
+  /// so that memory has requests to serve all the while.
+  static HWY_INLINE void turn_lines(const std::byte* base, const std::int64_t* offsets,
+                                    const std::int64_t* coming, std::byte* to, std::int64_t pitch) {
+    // Columns that are a power of two apart share one set of the cache. Bytes have more columns to
+    // a square than a set has ways, so each of their lines is read just once, into a block.
+    constexpr bool kStaged = sizeof(T) == 1;
+    alignas(kLineBytes) std::array<std::array<T, kPerLine>, kWidth> block;
+    for (int i = 0; kStaged && i < kWidth; ++i) {
+      const auto* line = reinterpret_cast<const T*>(base + offsets[i]);
+      for (int at = 0; at < kPerLine; at += kWidth) {
+        hn::Store(hn::LoadU(Tag(), line + at), Tag(), &block[i][at]);
+      }
+    }
+    HWY_UNROLL(1)
+    for (int row = 0; row < kPerLine; row += kSide) {
+      HWY_UNROLL(8)
+      for (int i = 0; i < kWidth * kSide / kPerLine; ++i) prefetch(base, *coming++);
+      const auto column = [&](int i) HWY_ATTR {
+        const T* line = kStaged ? block[i].data() : reinterpret_cast<const T*>(base + offsets[i]);
+        return hn::LoadU(Narrow(), line + row);
+      };
+      turn(column, kSide, to + row * pitch, pitch);
+    }
+  }
 };
+
+/// Takes the matrix a strip of neighbouring columns at a time. It has at least a square's rows.
+template <class T, int Squares>
+HWY_NOINLINE void transpose_tall(const Columns columns, std::byte* to, std::int64_t pitch) {
+  using Turn = Turner<T, Squares>;
+  constexpr std::int64_t kBytes = sizeof(T);
+
+  // Columns are too short for the hardware to see them coming.
+  constexpr std::int64_t kColumnsAhead = std::max(Turn::kWidth, 8);
+  // The last strip steps back rather than stick out, and so does the last square of each.
+  const std::int64_t last = std::max<std::int64_t>(columns.count - Turn::kWidth, 0);
+  for (std::int64_t next = 0; next < columns.count; next += Turn::kWidth) {
+    const std::int64_t first = std::min(next, last);
+    const std::int64_t* coming = columns.offsets + std::min(first + kColumnsAhead, last);
+    const std::int64_t* offsets = columns.offsets + first;
+    std::byte* corner = to + first * kBytes;
+    std::int64_t row = 0;
+    for (; row + Turn::kPerLine <= columns.height; row += Turn::kPerLine) {
+      Turn::turn_lines(columns.base + row * kBytes, offsets, coming, corner + row * pitch, pitch);
+    }
+    for (int i = 0; row != 0 && i < Turn::kWidth; ++i) {
+      prefetch(columns.base, coming[i] + (columns.height - 1) * kBytes);
+    }
+    for (; row < columns.height; row += Turn::kSide) {
+      const std::int64_t top = std::min(row, columns.height - Turn::kSide);
+      Turn::turn(columns.base + top * kBytes, offsets, corner + top * pitch, pitch);
+    }
+  }
+}
+
+/// For fewer rows than a square has, whose loads may stick out of the operand.
+template <class T>
+HWY_NOINLINE void transpose_low(const Columns columns, std::byte* to, std::int64_t pitch) {
+  using Turn = Turner<T, 1>;
+  const WindowReader reader(columns.readable);
+  const std::int64_t last = std::max<std::int64_t>(columns.count - Turn::kWidth, 0);
+  for (std::int64_t next = 0; next < columns.count; next += Turn::kWidth) {
+    const std::int64_t first = std::min(next, last);
+    const auto column = [&](int i) HWY_ATTR {
+      return reader.load(typename Turn::Narrow(), columns.base, columns.offsets[first + i]);
+    };
+    Turn::turn(column, columns.height, to + first * sizeof(T), pitch);
+  }
+}
 
 template <class T>
 void transpose(const Columns& matrix, std::byte* to, std::int64_t pitch) {
-  constexpr std::int64_t kSide = Strip<T>::kSide;
-  constexpr std::int64_t kPerLine = kLineBytes / sizeof(T);
-  // Columns are too short for the hardware to see them coming.
-  constexpr std::int64_t kColumnsAhead = std::max<std::int64_t>(kSide, 8);
-  const Columns columns = matrix;  // A copy, which no store can be taken to change.
-  const std::int64_t whole = columns.height / kSide * kSide;
-  for (std::int64_t next = 0; next < columns.count; next += kSide) {
-    // The last strip steps back, because its overrun would land on rows that are already written.
-    const std::int64_t first = std::min(next, std::max<std::int64_t>(columns.count - kSide, 0));
-    const Strip<T> strip(columns, first);
-    const Strip<T> coming(columns, first + kColumnsAhead);
-    std::byte* corner = to + first * sizeof(T);
-    for (std::int64_t row = 0; row < whole; row += kSide) {
-      if (row % kPerLine == 0) coming.prefetch_at(row);
-      strip.write_square(row, corner, pitch);
-    }
-    coming.prefetch_at(columns.height - 1);
-    if (whole < columns.height) strip.write_rest(columns, whole, corner, pitch);
+  constexpr int kSide = Turner<T, 1>::kSide;
+  constexpr int kSquares = HWY_MAX_BYTES >= 2 * kWindowBytes ? 2 : 1;
+  Columns columns = matrix;
+  // Where the matrix has too few columns for one square, the last stands in for the rest.
+  std::array<std::int64_t, kSide> padded;
+  if (matrix.count < kSide) {
+    for (std::int64_t i = 0; i < kSide; ++i)
+      padded[i] = matrix.offsets[std::min(i, matrix.count - 1)];
+    columns.offsets = padded.data();
+  }
+  if (columns.height < kSide) {
+    transpose_low<T>(columns, to, pitch);
+  } else if (columns.count >= kSquares * kSide) {
+    transpose_tall<T, kSquares>(columns, to, pitch);
+  } else {
+    transpose_tall<T, 1>(columns, to, pitch);
   }
 }
 #endif

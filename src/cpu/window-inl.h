@@ -26,20 +26,20 @@ class WindowReader {
         size_(readable.end - readable.begin),
         whole_windows_(std::max<std::int64_t>(size_ - kWindowBytes + 1, 0)) {}
 
-  /// The window at `base + offset`, in each 16 bytes of the vector. Bytes that may not be read are
-  /// 0.
-  template <class Tag>
-  HWY_INLINE hn::Vec<Tag> load(Tag tag, const std::byte* base, std::int64_t offset) const {
-    const std::int64_t at = base - begin_ + offset;
-    if (HWY_LIKELY(static_cast<std::uint64_t>(at) < whole_windows_)) {
-      return duplicate(tag, begin_ + at);
-    }
-    return duplicate(tag, clipped(begin_, size_, at).data());
+  /// Whether all of the window at `base + offset` may be read.
+  HWY_INLINE bool holds(const std::byte* base, std::int64_t offset) const {
+    return static_cast<std::uint64_t>(base - begin_ + offset) < whole_windows_;
   }
 
- private:
+  /// That window, in each 16 bytes of the vector. Bytes that may not be read are 0.
   template <class Tag>
-  static HWY_INLINE hn::Vec<Tag> duplicate(Tag tag, const std::byte* from) {
+  HWY_INLINE hn::Vec<Tag> load(Tag tag, const std::byte* base, std::int64_t offset) const {
+    if (HWY_LIKELY(holds(base, offset))) return load_whole(tag, base + offset);
+    return load_whole(tag, clipped(begin_, size_, base - begin_ + offset).data());
+  }
+
+  template <class Tag>
+  static HWY_INLINE hn::Vec<Tag> load_whole(Tag tag, const std::byte* from) {
     const hn::Repartition<std::uint8_t, Tag> bytes;
     const auto* data = reinterpret_cast<const std::uint8_t*>(from);
     if constexpr (hn::MaxLanes(bytes) == kWindowBytes) {
@@ -49,6 +49,7 @@ class WindowReader {
     }
   }
 
+ private:
   static HWY_NOINLINE std::array<std::byte, kWindowBytes> clipped(const std::byte* begin,
                                                                   std::int64_t size,
                                                                   std::int64_t at) {

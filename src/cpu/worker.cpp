@@ -1,12 +1,12 @@
 #include "cpu/worker.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tilecast::cpu {
 namespace {
 
-const std::int64_t kAhead = getenv("kAhead") ? atoi(getenv("kAhead")) : 512;
+/// How far ahead inputs are prefetched: enough to cover the filling of a buffer between two runs.
+constexpr std::int64_t kAhead = 2 << 10;
 
 }  // namespace
 
