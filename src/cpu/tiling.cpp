@@ -24,8 +24,6 @@ constexpr std::int64_t kLongRowBytes = 2 << 10;
 constexpr std::int64_t kLongOutputRowBytes = 256;
 /// Memory is read at full speed in pieces of about this length, and written likewise.
 constexpr std::int64_t kPieceBytes = 1 << 10;
-/// Beside a transposed operand, the others have more to lose from short pieces than it has.
-constexpr std::int64_t kCrossRunBytes = 2 << 10;
 /// The panels of one tile stay in L2 together.
 constexpr std::int64_t kPanelBytes = 288 << 10;
 /// A broadcast operand larger than this is gone from L2 before it is needed again.
@@ -190,8 +188,8 @@ class Tiler {
 
   /// Grows tiles until they hold long pieces of every operand, as far as the cache allows.
   void span_crossing_axes() {
-    for (std::int64_t piece = kPieceBytes;; piece /= 2) {
-      choose_run(tiling_.cut == 0 ? std::clamp(4 * piece, kPieceBytes, kCrossRunBytes) : kRunBytes);
+    for (std::int64_t piece = 2 * kPieceBytes;; piece /= 2) {
+      choose_run(tiling_.cut == 0 ? std::max(piece, kPieceBytes) : kRunBytes);
       for (int operand = 1; operand < call_.operand_count(); ++operand) {
         for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
           if (crosses(call_, axis, operand)) {
@@ -199,7 +197,8 @@ class Tiler {
           }
         }
       }
-      if (piece == 1 || tile_fits()) return;
+      // A large panel competes for L2 with what streams past it, so it only saves short pieces.
+      if (piece == 1 || tile_fits(piece < kPieceBytes ? kPanelBytes : kPanelBytes / 2)) return;
     }
   }
 
@@ -210,7 +209,7 @@ class Tiler {
     }
   }
 
-  bool tile_fits() const {
+  bool tile_fits(std::int64_t panel_bytes) const {
     const std::int64_t line = tiling_.row * tiling_.extent[tiling_.cut];
     std::int64_t lines = 1;
     for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) lines *= tiling_.extent[axis];
@@ -221,7 +220,7 @@ class Tiler {
         pitches += panel_pitch(line * size_of(call_.stored_type(operand)));
       }
     }
-    return pitches <= kPanelBytes / lines &&
+    return pitches <= panel_bytes / lines &&
            line * lines <= std::max(most_elements_, tiling_.run());
   }
 
