@@ -35,7 +35,7 @@ bool began_as_fork() {
 
 std::atomic<bool> forked = began_as_fork();
 
-[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+[[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] { forked = true; });
 
 void run_team(int wanted, const std::function<void(int, int)>& body) {
 #pragma omp parallel num_threads(wanted)
