@@ -2,17 +2,20 @@
 # docs/building.md has the details.
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTHON ?= python3
 
-# $(call compile,PRESET[,TARGETS])
+WITH_PYTHON = -DTILECAST_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
+
+# $(call compile,PRESET[,TARGETS[,OPTIONS]])
 define compile
-cmake --preset $(1) --log-level=WARNING
+cmake --preset $(1) --log-level=WARNING $(3)
 cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 endef
 
 # $(call run_tests,PRESET)
 run_tests = ctest --preset $(1) --parallel $(JOBS)
 
-.PHONY: build run test sanitize fuzz test-arm lint format clean help
+.PHONY: build run test test-wheel venv sanitize fuzz test-arm lint format clean help
 .NOTPARALLEL: # Targets share build folders and apt's lock. Each is parallel within.
 
 build: setup-build ## Build build/bin/tilecast and the library
@@ -22,9 +25,14 @@ run: build ## Show the four operators and their speed
 	build/bin/four_operators
 	build/bin/tilecast bench --quick
 
-test: setup-build ## Run the tests
-	$(call compile,release)
+test: setup-build venv ## Run the C++ and Python tests
+	$(call compile,release,,$(WITH_PYTHON))
 	$(call run_tests,release)
+	@build/venv/bin/python -c 'import torch' 2>/dev/null || \
+	  echo "The PyTorch tests were skipped. To run them: make test PYTHON=<a Python with PyTorch>"
+
+test-wheel: setup-build venv ## Build a wheel and try it outside the checkout
+	scripts/test-wheel.sh
 
 sanitize: setup-build setup-clang ## Run the tests under ASan and UBSan
 	$(call compile,sanitize)
@@ -39,8 +47,8 @@ test-arm: setup-build setup-arm ## Run the library's tests for 64-bit Arm under 
 	$(call compile,arm)
 	$(call run_tests,arm)
 
-lint: setup-build setup-clang setup-lint ## Check all sources, or only FILES
-	cmake --preset lint --log-level=WARNING
+lint: setup-build setup-clang setup-lint venv ## Check all sources, or only FILES
+	cmake --preset lint --log-level=WARNING $(WITH_PYTHON)
 	JOBS=$(JOBS) scripts/lint.sh check $(FILES)
 
 format: setup-lint ## Format all sources, or only FILES
@@ -50,7 +58,10 @@ clean: ## Remove build/
 	rm -rf build
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+venv: setup-python
+	@scripts/python-env.sh $(PYTHON)
 
 setup-%:
 	@scripts/setup.sh $*

@@ -59,6 +59,10 @@ if(TILECAST_BUILD_CLI)
     GITHUB nlohmann/json COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03) # 3.11.3
 endif()
 
+if(TILECAST_BUILD_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+endif()
+
 if(TILECAST_BUILD_TESTS)
   tilecast_require(GTest 1.11 TARGET GTest::gmock_main
     GITHUB google/googletest COMMIT 52eb8108c5bdec04579160ae17225d66034bd723 # 1.17.0

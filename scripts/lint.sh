@@ -17,7 +17,7 @@ while IFS= read -r file; do
     *.cpp) cpp+=("$file") units+=("$file") ;;
     *.h) cpp+=("$file") ;;
     tests/*.py | */tests/*.py) python+=("$file") ;;
-    *.py) python+=("$file") typed+=("$file") ;;
+    *.py | *.pyi) python+=("$file") typed+=("$file") ;;
   esac
 done <<<"$files"
 if ((${#cpp[@]} + ${#python[@]} == 0)); then

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs, with apt, whatever one group of tasks needs and this machine lacks.
-# Usage: scripts/setup.sh build|clang|lint|arm
+# Usage: scripts/setup.sh build|python|clang|lint|arm|ci
 set -euo pipefail
 
 # A tool is COMMAND:PACKAGE, and must be there. A library is a package that we take if apt offers it:
@@ -11,6 +11,10 @@ case ${1:-} in
     tools=("${CXX:-c++}:g++" cmake:cmake ninja:ninja-build make:make)
     libraries=(libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev
       ca-certificates)
+    ;;
+  python)
+    tools=(python3:python3)
+    libraries=(python3-dev python3-venv)
     ;;
   clang)
     tools=(clang++:clang)
@@ -23,8 +27,11 @@ case ${1:-} in
   arm)
     tools=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu qemu-aarch64:qemu-user)
     ;;
+  ci)
+    tools=(ccache:ccache)
+    ;;
   *)
-    echo "usage: $0 build|clang|lint|arm" >&2
+    echo "usage: $0 build|python|clang|lint|arm|ci" >&2
     exit 2
     ;;
 esac

@@ -7,27 +7,56 @@ namespace {
 
 namespace nb = nanobind;
 
+bool is_true(PyObject* answer) {
+  if (answer == nullptr) throw nb::python_error();
+  const nb::object owner = nb::steal(answer);
+  return answer != Py_False && PyObject_IsTrue(answer) != 0;
+}
+
+/// A function without arguments, or a method without any but `self`. A small call is mostly a
+/// series of these, so one that is written in C is called without the interpreter's help.
+class Query {
+ public:
+  Query() = default;
+  explicit Query(nb::object callable) : callable_(callable.release()) {
+    const PyMethodDef* method = nullptr;
+    if (PyCFunction_Check(callable_.ptr())) {
+      method = reinterpret_cast<PyCFunctionObject*>(callable_.ptr())->m_ml;
+    } else if (Py_IS_TYPE(callable_.ptr(), &PyMethodDescr_Type)) {
+      method = reinterpret_cast<PyMethodDescrObject*>(callable_.ptr())->d_method;
+    }
+    if (method != nullptr && method->ml_flags == METH_NOARGS) direct_ = method->ml_meth;
+  }
+
+  bool operator()() const {
+    return is_true(direct_ != nullptr ? direct_(PyCFunction_GET_SELF(callable_.ptr()), nullptr)
+                                      : PyObject_CallNoArgs(callable_.ptr()));
+  }
+
+  bool operator()(nb::handle self) const {
+    return is_true(direct_ != nullptr ? direct_(self.ptr(), nullptr)
+                                      : PyObject_CallOneArg(callable_.ptr(), self.ptr()));
+  }
+
+ private:
+  nb::handle callable_;
+  PyCFunction direct_ = nullptr;
+};
+
 /// Looked up once and never released. Null until `adopt_torch` succeeds.
 struct Torch {
   const dlpack::Exchange* exchange = nullptr;
   nb::handle tensor_type, parameter_type;
-  nb::handle requires_grad, is_neg;  // The descriptors, which saves looking them up on each tensor.
-  nb::handle is_grad_enabled, is_tracing, dispatch_mode_count, increment_version;
+  nb::handle requires_grad, increment_version;
+  Query is_neg, is_grad_enabled, is_tracing, dispatch_mode_count;
   nb::handle forward_ad_globals, current_level;
 };
 
 Torch torch;
 
-bool is_true(PyObject* answer) {
-  if (answer == nullptr) throw nb::python_error();
-  return PyObject_IsTrue(nb::steal(answer).ptr()) != 0;
-}
-
-bool ask(nb::handle function) { return is_true(PyObject_CallNoArgs(function.ptr())); }
-
 bool requires_grad(nb::handle tensor) {
-  PyObject* descriptor = torch.requires_grad.ptr();
-  return is_true(Py_TYPE(descriptor)->tp_descr_get(descriptor, tensor.ptr(), nullptr));
+  const auto* property = reinterpret_cast<PyGetSetDescrObject*>(torch.requires_grad.ptr());
+  return is_true(property->d_getset->get(tensor.ptr(), property->d_getset->closure));
 }
 
 Torch look_up(nb::handle module) {
@@ -40,10 +69,10 @@ Torch look_up(nb::handle module) {
   if (found.exchange == nullptr) throw nb::python_error();
   found.parameter_type = keep(module.attr("nn").attr("Parameter"));
   found.requires_grad = keep(found.tensor_type.attr("requires_grad"));
-  found.is_neg = keep(found.tensor_type.attr("is_neg"));
-  found.is_grad_enabled = keep(module.attr("is_grad_enabled"));
-  found.is_tracing = keep(native.attr("_is_tracing"));
-  found.dispatch_mode_count = keep(native.attr("_len_torch_dispatch_stack"));
+  found.is_neg = Query(found.tensor_type.attr("is_neg"));
+  found.is_grad_enabled = Query(module.attr("is_grad_enabled"));
+  found.is_tracing = Query(native.attr("_is_tracing"));
+  found.dispatch_mode_count = Query(native.attr("_len_torch_dispatch_stack"));
   found.increment_version = keep(native.attr("_increment_version"));
   found.forward_ad_globals = keep(module.attr("autograd").attr("forward_ad").attr("__dict__"));
   found.current_level = PyUnicode_InternFromString("_current_level");
@@ -56,7 +85,7 @@ void adopt_torch(nb::handle module) {
   try {
     const Torch found = look_up(module);
     if (found.exchange->version.major == 1 && found.exchange->tensor_from_object != nullptr &&
-        Py_TYPE(found.requires_grad.ptr())->tp_descr_get != nullptr) {
+        Py_IS_TYPE(found.requires_grad.ptr(), &PyGetSetDescr_Type)) {
       torch = found;
     }
   } catch (const nb::python_error& error) {
@@ -66,8 +95,8 @@ void adopt_torch(nb::handle module) {
 
 bool read_torch(nb::handle object, Array& array) {
   if (!object.type().is(torch.tensor_type) && !object.type().is(torch.parameter_type)) return false;
-  if (requires_grad(object) && ask(torch.is_grad_enabled)) return false;
-  if (is_true(PyObject_CallOneArg(torch.is_neg.ptr(), object.ptr()))) return false;
+  if (requires_grad(object) && torch.is_grad_enabled()) return false;
+  if (torch.is_neg(object)) return false;
   dlpack::Tensor tensor;
   if (torch.exchange->tensor_from_object(object.ptr(), &tensor) != 0) {
     PyErr_Clear();
@@ -78,9 +107,10 @@ bool read_torch(nb::handle object, Array& array) {
 }
 
 bool torch_is_watching() {
-  PyObject* level = PyDict_GetItem(torch.forward_ad_globals.ptr(), torch.current_level.ptr());
-  return level == nullptr || PyLong_AsLong(level) >= 0 || ask(torch.is_tracing) ||
-         ask(torch.dispatch_mode_count);
+  PyObject* level =
+      PyDict_GetItemWithError(torch.forward_ad_globals.ptr(), torch.current_level.ptr());
+  return level == nullptr || PyLong_AsLong(level) >= 0 || torch.is_tracing() ||
+         torch.dispatch_mode_count();
 }
 
 void mark_torch_written(nb::handle tensor) { torch.increment_version(nb::make_tuple(tensor)); }

@@ -12,7 +12,18 @@ import numpy as np
 from . import _core
 
 _NUMPY_TYPES = frozenset(
-    ("float32", "float16", "bfloat16", "float64", "int8", "uint8", "int16", "int32", "int64", "bool")
+    (
+        "float32",
+        "float16",
+        "bfloat16",
+        "float64",
+        "int8",
+        "uint8",
+        "int16",
+        "int32",
+        "int64",
+        "bool",
+    )
 )
 _DLPACK_HOST_DEVICES = (1, 3)  # Ordinary and pinned memory.
 
@@ -54,7 +65,9 @@ def _run_with_torch(
     operands = list(map(adapt, inputs, labels))
     if tensors.need_dispatcher([*operands, out]):
         if out is not None:
-            raise ValueError(f"{name}: out cannot be used while PyTorch records gradients or traces")
+            raise ValueError(
+                f"{name}: out cannot be used while PyTorch records gradients or traces"
+            )
         return tensors.dispatch(name, operands, factors, backend)
 
     operands = list(map(tensors.borrowed, operands, labels))
