@@ -17,15 +17,14 @@ from pathlib import Path
 from typing import Any
 
 import report
+import tilecast
 import torch
 from libraries import LIBRARIES, OURS, OURS_ON_TENSORS, PEERS
 from timing import Entrant, race
 from workload import Case, Workload, read_cases
 
-import tilecast
-
 HERE = Path(__file__).resolve().parent
-BUILT_PROGRAM = HERE.parent / "build/bin/tilecast"
+BUILT_PROGRAM = str(HERE.parent / "build/bin/tilecast")
 
 
 def positive(text: str) -> int:
@@ -115,6 +114,9 @@ def main() -> int:
         "small": [],
     }
     for case in cases:
+        if case.mixes_types():
+            print(f"{case.name}: skipped, as the libraries promote differently", file=sys.stderr)
+            continue
         print(case.name, file=sys.stderr)
         try:
             result = measure(case, libraries, options.rounds)

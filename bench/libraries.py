@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import tilecast
 import torch
 from report import OURS, OURS_ON_TENSORS
 from workload import Workload
-
-import tilecast
 
 
 @dataclass(frozen=True)
@@ -107,12 +106,13 @@ def numexpr_forms(work: Workload) -> Iterator[Form]:
 
 def compiled_forms(work: Workload) -> Iterator[Form]:
     alpha, beta = work.factors.get("alpha", 1), work.factors.get("beta", 1)
-    formula = {
+    formulas: dict[str, Callable[..., torch.Tensor]] = {
         "add": lambda a, b: torch.add(a, b, alpha=alpha),
         "where": lambda a, b, c: torch.where(a, b, c),
         "fused_mul_add_add": lambda a, b, c, d: a * b + c + d,
         "addr": lambda a, b, c: beta * a + (alpha * b)[:, None] * c,
-    }[work.op]
+    }
+    formula = formulas[work.op]
 
     def into(out: torch.Tensor, *inputs: torch.Tensor) -> torch.Tensor:
         return out.copy_(formula(*inputs))

@@ -35,6 +35,10 @@ class Case:
     inputs: list[str]
     factors: dict[str, float]
 
+    def mixes_types(self) -> bool:
+        values = self.inputs[1:] if self.op == "where" else self.inputs
+        return len({spec.partition(":")[0] for spec in values}) > 1
+
 
 def read_cases(path: Path) -> list[Case]:
     document = json.loads(path.read_text())
@@ -94,11 +98,8 @@ class Workload:
         self.factors = case.factors
         self.arrays = [random_operand(spec, rng) for spec in case.inputs]
         self.tensors = [as_tensor(array) for array in self.arrays]
-        values = self.arrays[1:] if case.op == "where" else self.arrays
-        if len({array.dtype for array in values}) > 1:
-            raise ValueError("the libraries promote mixed types differently")
         self.expected = self._reference()
-        self.out_array = allocate(tuple(self.expected.shape), values[0].dtype)
+        self.out_array = allocate(tuple(self.expected.shape), self.arrays[-1].dtype)
         self.out_tensor = as_tensor(self.out_array)
 
     def _reference(self) -> torch.Tensor:

@@ -52,7 +52,7 @@ def _fake_addr(input: Tensor, vec1: Tensor, vec2: Tensor, **options: Any) -> Ten
 
 
 def _widened(grad: Tensor) -> Tensor:
-    """In the computing type, so that a product which overflows 16 bits can still cancel in a sum."""
+    """In the computing type, so that products which overflow 16 bits can cancel in a sum."""
     return grad.to(torch.promote_types(grad.dtype, torch.float32))
 
 

@@ -3,7 +3,6 @@
 import math
 
 import pytest
-
 import tilecast as tc
 
 torch = pytest.importorskip("torch")
