@@ -17,11 +17,12 @@ from pathlib import Path
 from typing import Any
 
 import report
-import tilecast
 import torch
 from libraries import LIBRARIES, OURS, OURS_ON_TENSORS, PEERS
 from timing import Entrant, race
 from workload import Case, Workload, read_cases
+
+import tilecast
 
 HERE = Path(__file__).resolve().parent
 BUILT_PROGRAM = str(HERE.parent / "build/bin/tilecast")

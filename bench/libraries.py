@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import tilecast
 import torch
 from report import OURS, OURS_ON_TENSORS
 from workload import Workload
+
+import tilecast
 
 
 @dataclass(frozen=True)

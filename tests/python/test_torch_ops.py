@@ -3,6 +3,7 @@
 import math
 
 import pytest
+
 import tilecast as tc
 
 torch = pytest.importorskip("torch")
