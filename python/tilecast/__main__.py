@@ -13,7 +13,7 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execv(program, [program, *sys.argv[1:]])
+        os.execv(program, [str(program), *sys.argv[1:]])
     except OSError as error:
         print(f"tilecast: cannot start {program}: {error.strerror}", file=sys.stderr)
         sys.exit(2)
