@@ -4,11 +4,12 @@ import types
 
 import numpy as np
 import pytest
-import tilecast as tc
 from arrays import BF16, LAYOUTS, assert_same, calls, expected, laid_out
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import as_strided
+
+import tilecast as tc
 
 X = np.arange(6, dtype=np.float32).reshape(2, 3)
 X.flags.writeable = False

@@ -6,10 +6,11 @@ import sys
 
 import numpy as np
 import pytest
-import tilecast as tc
 from arrays import BF16, DTYPES, calls, expected, values
 from hypothesis import given
 from hypothesis import strategies as st
+
+import tilecast as tc
 
 torch = pytest.importorskip("torch", reason="PyTorch is not installed")
 
