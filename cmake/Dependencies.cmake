@@ -36,6 +36,7 @@ macro(tilecast_require name oldest)
 endmacro()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 
 # Built from source, Highway's target has no namespace.
 if(NOT TARGET hwy)

@@ -1,0 +1,17 @@
+// The vector side of Ascend C for Atlas A2/A3, on tilecast's simulator.
+//
+// These headers only check types and pack arguments; the work is compiled once, in the library.
+// They are C++14 and include none of the standard library's large headers, which keeps a kernel's
+// build short. What is in namespace tilecast_sim is theirs alone, and may change.
+#pragma once
+
+#include "tilecast_sim/base.h"
+#include "tilecast_sim/data_copy.h"
+#include "tilecast_sim/half.h"
+#include "tilecast_sim/keywords.h"
+#include "tilecast_sim/lanes.h"
+#include "tilecast_sim/launch.h"
+#include "tilecast_sim/queue.h"
+#include "tilecast_sim/sync.h"
+#include "tilecast_sim/system.h"
+#include "tilecast_sim/tensor.h"

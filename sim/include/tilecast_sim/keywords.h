@@ -1,0 +1,27 @@
+// Ascend C's qualifiers, for a plain C++ compiler.
+#pragma once
+
+#include <stdint.h>
+
+// `tilecast cc` defines some of these itself, to find device code.
+#ifndef __global__
+#define __global__
+#endif
+#ifndef __aicore__
+#define __aicore__
+#endif
+#ifndef __vector__
+#define __vector__
+#endif
+#ifndef __mix__
+#define __mix__(cube, vector)
+#endif
+#ifndef __gm__
+#define __gm__
+#endif
+#ifndef __ubuf__
+#define __ubuf__
+#endif
+#ifndef GM_ADDR
+#define GM_ADDR __gm__ uint8_t*
+#endif

@@ -1,0 +1,245 @@
+// Views of the Unified Buffer and of global memory.
+#pragma once
+
+#include "tilecast_sim/base.h"
+#include "tilecast_sim/keywords.h"
+
+namespace tilecast_sim {
+
+void load_scalar(const Local& from, void* value, uint32_t bytes, Site site);
+void store_scalar(const Local& to, const void* value, uint32_t bytes, Site site);
+void load_scalar(const Global& from, void* value, uint32_t bytes, Site site);
+void store_scalar(const Global& to, const void* value, uint32_t bytes, Site site);
+
+/// For `operator()`, whose result may be read or written: the instrumented access will tell which.
+void* refer_to(const Local& element, uint32_t bytes, bool instrumented, Site site);
+void* refer_to(const Global& element, uint32_t bytes, bool instrumented, Site site);
+
+/// A host address whose low 32 bits are the address in UB.
+uint64_t physical_address(const Local& tensor, Site site);
+
+Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site);
+
+#ifdef TILECAST_SIM_INSTRUMENTED
+#define TILECAST_SIM_SEES_POINTERS true
+#else
+#define TILECAST_SIM_SEES_POINTERS false
+#endif
+
+/// An operator cannot have a default argument, but its parameter's constructor can.
+template <class Integer>
+struct Subscript {
+  template <class T>
+  Subscript(const T& index, TILECAST_HERE) : value(static_cast<Integer>(index)), site(site) {}
+
+  Integer value;
+  Site site;
+};
+
+}  // namespace tilecast_sim
+
+namespace AscendC {
+
+enum class TPosition : int32_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX
+};
+using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
+
+enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1 };
+
+}  // namespace AscendC
+
+namespace tilecast_sim {
+
+constexpr bool is_in_ub(AscendC::TPosition position) {
+  return position == AscendC::TPosition::VECIN || position == AscendC::TPosition::VECOUT ||
+         position == AscendC::TPosition::VECCALC;
+}
+
+#define TILECAST_NO_CUBE                                                                          \
+  "tilecast simulates the vector core: Cube positions and memories (A1, B1, CO1, L1...) are out " \
+  "of scope"
+
+}  // namespace tilecast_sim
+
+namespace AscendC {
+
+template <class T>
+class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+  LocalTensor(TPosition position, uint32_t address, uint32_t elements, TILECAST_HERE)
+      : LocalTensor(tilecast_sim::place_by_hand(tilecast_sim::is_in_ub(position), address,
+                                                uint64_t{elements} * sizeof(T), site),
+                    position) {
+    SetSize(elements);
+  }
+  LocalTensor(const tilecast_sim::Local& place, TPosition position)
+      : place_(place), bytes_(place.end - place.begin), position_(position) {}
+
+  LocalTensor operator[](uint32_t offset) const {
+    LocalTensor rest = *this;
+    // Like the hardware's, the address has 32 bits, so a negative offset steps back.
+    const auto skipped = static_cast<uint32_t>(offset * sizeof(T));
+    rest.place_.address = static_cast<uint32_t>(place_.address + skipped);
+    rest.bytes_ -= skipped;
+    return rest;
+  }
+
+  T& operator()(tilecast_sim::Subscript<uint32_t> index) const {
+    return *static_cast<T*>(tilecast_sim::refer_to((*this)[index.value].place_, sizeof(T),
+                                                   TILECAST_SIM_SEES_POINTERS, index.site));
+  }
+
+  T GetValue(uint32_t index, TILECAST_HERE) const {
+    T value;
+    tilecast_sim::load_scalar((*this)[index].place_, &value, sizeof value, site);
+    return value;
+  }
+
+  template <class S>
+  void SetValue(uint32_t index, const S value, TILECAST_HERE) const {
+    const T converted = static_cast<T>(value);
+    tilecast_sim::store_scalar((*this)[index].place_, &converted, sizeof converted, site);
+  }
+
+  template <class U>
+  LocalTensor<U> ReinterpretCast() const {
+    LocalTensor<U> same(place_, position_);
+    same.SetBufferLen(bytes_);
+    return same;
+  }
+
+  uint64_t GetPhyAddr(uint32_t offset = 0, TILECAST_HERE) const {
+    return tilecast_sim::physical_address((*this)[offset].place_, site);
+  }
+
+  uint32_t GetSize() const { return bytes_ / sizeof(T); }
+  void SetSize(uint32_t elements) { bytes_ = elements * sizeof(T); }
+  uint32_t GetLength() const { return bytes_; }
+  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+
+  /// Not Ascend C: for the simulator's headers.
+  const tilecast_sim::Local& tilecast_place() const { return place_; }
+
+ private:
+  tilecast_sim::Local place_;
+  uint32_t bytes_ = 0;
+  TPosition position_ = TPosition::VECCALC;
+};
+
+template <class T>
+class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  /// The size is only what `GetSize` returns. Accesses are checked against the real allocation.
+  void SetGlobalBuffer(__gm__ T* buffer, uint64_t elements = 0) {
+    place_.address = reinterpret_cast<uint64_t>(buffer);
+    size_ = elements;
+  }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.place_.address += offset * sizeof(T);
+    rest.size_ = size_ > offset ? size_ - offset : 0;
+    return rest;
+  }
+
+  T& operator()(tilecast_sim::Subscript<uint64_t> index) const {
+    return *static_cast<T*>(tilecast_sim::refer_to((*this)[index.value].place_, sizeof(T),
+                                                   TILECAST_SIM_SEES_POINTERS, index.site));
+  }
+
+  T GetValue(uint64_t index, TILECAST_HERE) const {
+    std::remove_const_t<T> value;
+    tilecast_sim::load_scalar((*this)[index].place_, &value, sizeof value, site);
+    return value;
+  }
+
+  void SetValue(uint64_t index, T value, TILECAST_HERE) {
+    tilecast_sim::store_scalar((*this)[index].place_, &value, sizeof value, site);
+  }
+
+  const __gm__ T* GetPhyAddr() const { return GetPhyAddr(0); }
+  __gm__ T* GetPhyAddr(uint64_t offset) const {
+    return reinterpret_cast<T*>(place_.address + offset * sizeof(T));
+  }
+
+  uint64_t GetSize() const { return size_; }
+
+  void SetL2CacheHint(CacheMode mode) { place_.bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE; }
+
+  template <class U>
+  GlobalTensor<U> ReinterpretCast() const {
+    static_assert(tilecast_sim::never<U>(),
+                  "Atlas A2/A3 has no GlobalTensor::ReinterpretCast: cast the pointer instead");
+    return {};
+  }
+
+  /// Not Ascend C: for the simulator's headers.
+  const tilecast_sim::Global& tilecast_place() const { return place_; }
+
+ private:
+  tilecast_sim::Global place_;
+  uint64_t size_ = 0;
+};
+
+template <Hardware hard = Hardware::UB>
+class LocalMemAllocator {
+  static_assert(hard == Hardware::UB, TILECAST_NO_CUBE);
+
+ public:
+  template <TPosition pos, class T>
+  LocalTensor<T> Alloc(uint32_t elements, TILECAST_HERE) {
+    static_assert(tilecast_sim::is_in_ub(pos), TILECAST_NO_CUBE);
+    const LocalTensor<T> tensor(pos, next_, elements, site);
+    next_ += (tensor.GetLength() + 31) / 32 * 32;
+    return tensor;
+  }
+
+  template <TPosition pos, class T, uint32_t elements>
+  LocalTensor<T> Alloc(TILECAST_HERE) {
+    return Alloc<pos, T>(elements, site);
+  }
+
+  template <class T>
+  LocalTensor<T> Alloc(uint32_t elements, TILECAST_HERE) {
+    return Alloc<TPosition::VECCALC, T>(elements, site);
+  }
+
+  template <class T, uint32_t elements>
+  LocalTensor<T> Alloc(TILECAST_HERE) {
+    return Alloc<TPosition::VECCALC, T>(elements, site);
+  }
+
+  uint32_t GetCurAddr() const { return next_; }
+
+ private:
+  uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,51 @@
+#include "sim/machine/undo_log.h"
+
+#include <cstring>
+
+#include "sim/machine/chip.h"
+
+namespace tilecast_sim {
+
+UndoLog::Copy::Copy(Range original)
+    : original(original),
+      bytes(original.size(), 2 << 20),
+      is_open(bytes.open({bytes.range().begin, bytes.range().begin + original.size()})),
+      pieces(round_up(original.size(), kPieceBytes) / kPieceBytes) {}
+
+Range UndoLog::Copy::piece(std::uint64_t index) const {
+  return Range{index * kPieceBytes, (index + 1) * kPieceBytes} & Range{0, original.size()};
+}
+
+UndoLog::Copy& UndoLog::copy_of(const Allocation& allocation) {
+  const std::lock_guard lock(mutex_);
+  return copies_.try_emplace(&allocation, allocation.padded).first->second;
+}
+
+bool UndoLog::save(const Allocation& allocation, Range bytes) {
+  if (bytes.empty()) return true;
+  Copy& copy = copy_of(allocation);
+  if (!copy.is_open) return false;
+  const std::uint64_t last = (bytes.end - 1 - copy.original.begin) / kPieceBytes;
+  for (std::uint64_t i = (bytes.begin - copy.original.begin) / kPieceBytes; i <= last; ++i) {
+    std::call_once(copy.pieces[i].saving, [&] {
+      const Range piece = copy.piece(i);
+      std::memcpy(pointer_to(copy.bytes.range().begin + piece.begin),
+                  pointer_to(copy.original.begin + piece.begin), piece.size());
+      copy.pieces[i].is_saved = true;
+    });
+  }
+  return true;
+}
+
+void UndoLog::restore() {
+  for (const auto& [allocation, copy] : copies_) {
+    for (std::uint64_t i = 0; i < copy.pieces.size(); ++i) {
+      if (!copy.pieces[i].is_saved) continue;
+      const Range piece = copy.piece(i);
+      std::memcpy(pointer_to(copy.original.begin + piece.begin),
+                  pointer_to(copy.bytes.range().begin + piece.begin), piece.size());
+    }
+  }
+}
+
+}  // namespace tilecast_sim
