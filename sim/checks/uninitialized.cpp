@@ -86,6 +86,9 @@ class Tracker final : public CoreListener {
       if (access.space == Space::gm && !lock.owns_lock()) lock.lock();
       meets_undefined = meets_undefined || (access.mode != Mode::write && may_be_undefined(access));
     }
+    // A call that was cut short or refused leaves gaps, and has been reported already.
+    meets_undefined = meets_undefined && !core_.findings().has(Check::truncated) &&
+                      !core_.findings().has(Check::bad_parameter);
     results_.clear();
     if (meets_undefined && it.pipe == Pipe::scalar) {
       check_scalar_read(it);
@@ -174,6 +177,13 @@ class Tracker final : public CoreListener {
     }
     const Range bits = {flow.from_address, flow.from_address + flow.count * flow.from_width};
     for_each_undefined(it, *flow.from, bits, [&](Range part, const Origin& origin) {
+      if (flow.unless_defined != nullptr) {
+        const std::uint64_t shift = flow.unless_address - bits.begin;
+        ub_.for_each({part.begin + shift, part.end + shift}, [&](Range both, const Origin&) {
+          spoil(both.begin - flow.unless_address, both.end - flow.unless_address, origin);
+        });
+        return;
+      }
       spoil((part.begin - bits.begin) / flow.from_width,
             (part.end - bits.begin + flow.from_width - 1) / flow.from_width, origin);
     });

@@ -15,3 +15,4 @@
 #include "tilecast_sim/sync.h"
 #include "tilecast_sim/system.h"
 #include "tilecast_sim/tensor.h"
+#include "tilecast_sim/vector.h"

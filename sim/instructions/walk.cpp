@@ -1,9 +1,22 @@
 #include "sim/instructions/walk.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace tilecast_sim {
 namespace {
 
 constexpr std::uint64_t kBlockBits = 8 * kBlockBytes;
+constexpr std::uint64_t kMaskLanes = 128;
+
+/// The first lane from `lane` on whose bit is `on`, or else the end of the mask.
+std::uint64_t find_bit(const std::array<std::uint64_t, 2>& mask, std::uint64_t lane, bool on) {
+  for (; lane < kMaskLanes; lane = round_up(lane + 1, 64)) {
+    const std::uint64_t rest = (on ? mask[lane / 64] : ~mask[lane / 64]) >> lane % 64;
+    if (rest != 0) return lane + std::countr_zero(rest);
+  }
+  return kMaskLanes;
+}
 
 }  // namespace
 
@@ -28,24 +41,30 @@ void Walk::find_segments(const Extent& extent) {
   if (extent.is_count) {
     elements_ = extent.count;
     repeats_ = round_up(elements_, lanes_) / lanes_;
-    is_one_run_ = is_dense;
-    if (is_dense) return;
+    is_one_run_ = is_dense || (has_whole_blocks_ && repeats_ == 1);
+    if (is_one_run_) return;
     add_segment(segments_, {0, lanes_});
     add_segment(last_segments_, {0, elements_ % lanes_});
     return;
   }
   repeats_ = extent.repeats;
-  const auto is_on = [&](std::uint64_t lane) {
-    return lane < std::min<std::uint64_t>(lanes_, 128) &&
-           (extent.mask[lane / 64] >> lane % 64 & 1) != 0;
+  const auto next_lane = [&](std::uint64_t lane, bool on) {
+    return std::min(lanes_, find_bit(extent.mask, lane, on));
   };
-  for (std::uint64_t lane = 0; lane < lanes_; ++lane) {
-    const std::uint64_t first = lane;
-    while (is_on(lane)) ++lane;
-    add_segment(segments_, {first, lane});
-    elements_ += (lane - first) * repeats_;
+  const std::uint64_t prefix = next_lane(0, false);
+  const std::uint64_t end = std::min<std::uint64_t>(lanes_, kMaskLanes);
+  const bool is_prefix = next_lane(prefix, true) >= end;
+  is_one_run_ = (is_dense && prefix == lanes_) || (has_whole_blocks_ && repeats_ == 1 && is_prefix);
+  if (is_one_run_) {
+    elements_ = prefix * repeats_;
+    return;
   }
-  is_one_run_ = is_dense && elements_ == lanes_ * repeats_;
+  for (std::uint64_t first = next_lane(0, true); first < end;) {
+    const Range lanes = {first, next_lane(first, false)};
+    add_segment(segments_, lanes);
+    elements_ += lanes.size() * repeats_;
+    first = next_lane(lanes.end, true);
+  }
 }
 
 void Walk::add_segment(std::vector<Range>& segments, Range lanes) const {
@@ -130,13 +149,29 @@ bool Walk::is_same_place(std::size_t source) const {
          to.width == from.width && (repeats_ == 1 || repeat_bits(to) == repeat_bits(from));
 }
 
+bool Walk::has_separate_repeats() const {
+  const VectorOperand& to = operands_[0];
+  if (is_one_run_ || repeats_ == 1) return true;
+  const Range first = bytes_of(0, 0, segments_.front()) | bytes_of(0, 0, segments_.back());
+  return 8 * first.size() <= repeat_bits(to);
+}
+
+bool Walk::is_addressable() const {
+  for (std::size_t i = 0; i < operand_count_; ++i) {
+    const VectorOperand& it = operands_[i];
+    if (accesses_[i].hull.end > kUbBytes || (8 * it.tensor.address & (it.width - 1)) != 0)
+      return false;
+  }
+  return true;
+}
+
 void Walk::check_overlap(std::size_t source, const char* name, bool accumulates, Site site) {
   if (!accesses_[0].hull.meets(accesses_[source].hull) ||
       (accesses_[0].hull | accesses_[source].hull).end > kUbBytes)
     return;
   // Running past a buffer into its neighbour is reported as that.
   if (!accesses_[0].allowed.meets(accesses_[source].allowed)) return;
-  if (is_one_run_ && is_same_place(source)) return;
+  if (is_same_place(source) && (accumulates || has_separate_repeats())) return;
   // A repeat reads all that it needs before it writes, which narrowing in place relies on.
   const bool narrows = operands_[0].width < operands_[source].width;
   const std::vector<Range> all_lanes = {{0, lanes_}};
@@ -172,14 +207,23 @@ void Walk::check_overlap(std::size_t source, const char* name, bool accumulates,
 bool Walk::issue(const char* name, Family family, Site site, bool accumulates,
                  const Dependences* dependences, std::uint32_t passes) {
   if (elements_ == 0) return false;
-  if (operands_[0].block_stride == 0 && !segments_.empty() && segments_.back().end > lanes_ / 8 &&
-      elements_ > lanes_ / 8) {
-    core_.error(Check::bad_parameter, site,
-                "{} has a block stride of 0 for its result, which is undefined", name);
+  if (operands_[0].mode == Mode::write) {
+    const bool spans_blocks =
+        !segments_.empty() && segments_.back().end > lanes_ / 8 && elements_ > lanes_ / 8;
+    if (operands_[0].block_stride == 0 && spans_blocks) {
+      core_
+          .error(Check::bad_parameter, site,
+                 "{} has a block stride of 0 for its result, which is undefined", name)
+          .fix("use a block stride of 1 for a result without gaps");
+    }
+    for (std::size_t source = 1; source < operand_count_; ++source)
+      check_overlap(source, name, accumulates && source + 1 == operand_count_, site);
   }
-  for (std::size_t source = 1; source < operand_count_; ++source)
-    check_overlap(source, name, accumulates, site);
-  const FlowsBy lane_by_lane([this](std::vector<Flow>& flows) {
+  // Flows may look at the operands' values, which is safe only inside UB.
+  const bool is_safe = is_addressable();
+  const FlowsBy flows_if_safe([&](std::vector<Flow>& flows) {
+    if (!is_safe) return;
+    if (dependences != nullptr) return dependences->list(flows);
     for_each_run([&](const Run& run) {
       for (std::size_t source = 1; source < operand_count_; ++source)
         flows.push_back(flow(run, source, 0, run.count));
@@ -190,11 +234,12 @@ bool Walk::issue(const char* name, Family family, Site site, bool accumulates,
                       Pipe::vector,
                       family,
                       {accesses_.data(), operand_count_},
-                      dependences != nullptr ? dependences : &lane_by_lane,
+                      &flows_if_safe,
                       repeats_,
                       elements_,
                       passes,
-                      counter_mode_});
+                      counter_mode_}) &&
+         is_safe;
 }
 
 }  // namespace tilecast_sim

@@ -45,8 +45,8 @@ class Walk {
     std::array<std::uint64_t, kMostOperands> bit;  ///< Where each operand's first one is in UB.
     std::uint64_t count;
     std::uint64_t repeat;
-    std::uint64_t
-        lane;  ///< With `repeat`, the place of the first. A run may go on into later repeats.
+    /// With `repeat`, the place of the first. A run may go on into later repeats.
+    std::uint64_t lane;
   };
 
   /// The first operand is the result. The widest sets the lanes in a repeat. A result that is also
@@ -58,7 +58,8 @@ class Walk {
 
   /// Checks that the operands overlap only as the hardware allows, and announces the instruction.
   /// Unless `dependences` says otherwise, each result depends on its lane of every source. With
-  /// `accumulates`, a repeat may read what an earlier one wrote. False if there is nothing to do.
+  /// `accumulates`, a repeat may read through the last operand what an earlier one wrote. False if
+  /// there is nothing to do.
   [[nodiscard]] bool issue(const char* name, Family family, Site site, bool accumulates = false,
                            const Dependences* dependences = nullptr, std::uint32_t passes = 1);
 
@@ -83,6 +84,7 @@ class Walk {
   Flow flow(const Run& run, std::size_t source, std::uint64_t first, std::uint64_t count) const;
 
   const Access& access(std::size_t operand) const { return accesses_[operand]; }
+  std::uint64_t elements() const { return elements_; }
   std::uint64_t lanes_in_repeat() const { return lanes_; }
 
  private:
@@ -93,6 +95,8 @@ class Walk {
                   std::uint64_t count);
   void check_overlap(std::size_t source, const char* name, bool accumulates, Site site);
   bool is_same_place(std::size_t source) const;
+  bool has_separate_repeats() const;
+  bool is_addressable() const;
 
   std::uint64_t repeat_bits(const VectorOperand& operand) const;
   std::uint64_t bit_of(std::size_t operand, std::uint64_t repeat, std::uint64_t lane) const;

@@ -15,6 +15,7 @@
 #include "sim/machine/buffers.h"
 #include "sim/machine/listener.h"
 #include "sim/machine/pipe_order.h"
+#include "sim/machine/polling.h"
 #include "sim/machine/unified_buffer.h"
 
 namespace tilecast_sim {
@@ -29,6 +30,11 @@ struct Registers {
   Type atomic_type = Type::other;
   std::optional<std::uint64_t> pad_value;
   bool has_hardware_barrier = true;
+  bool saturates_floats = false;
+  bool saturates_integers = false;
+  bool saturates_casts = true;
+  std::optional<float> deq_scale;
+  std::optional<std::array<std::uint64_t, 2>> compare_mask;
 
   /// What making a TPipe does.
   void reset_modes() {
@@ -79,6 +85,10 @@ class Core {
   /// GM are as far as `allowed`. Otherwise, make none.
   [[nodiscard]] bool issue(const Instruction& instruction);
 
+  /// The kernel may write these bytes without a word. Keeps that from reaching another block's UB,
+  /// or another attempt at the launch.
+  void expose(const Access& access);
+
   void set_flag(Route route, int id, const char* name, Site site);
   void wait_flag(Route route, int id, const char* name, Site site);
   void barrier(Pipe pipe, const char* name, Site site);
@@ -126,13 +136,6 @@ class Core {
   std::array<Reference, 8> references;  ///< The newest first.
 
  private:
-  /// Tells a block that waits for another, by reading one place over and over, from one that works.
-  struct Polling {
-    Range bytes;
-    std::uint64_t repeats = 0;
-    Range flushed;  ///< By the last flush, unless there has been a read since.
-  };
-
   void order_after_earlier(const Instruction& instruction, const Access& access);
   void prepare_gm(const Instruction& instruction, const Access& access);
   void watch_for_polling(const Instruction& instruction, const Access& access);

@@ -61,6 +61,9 @@ struct Flow {
   std::uint64_t from_address;
   std::uint64_t from_width;
   std::uint64_t count;
+  /// If set, the flow counts only where the matching bits from `unless_address` are undefined too.
+  const Access* unless_defined = nullptr;
+  std::uint64_t unless_address = 0;
 };
 
 /// Which results depend on which inputs. It is asked only if some input is undefined, before the
