@@ -49,6 +49,13 @@ class BoundsCheck final : public CoreListener {
   }
 
   void check_in_gm(const Instruction& it, const Access& access) {
+    if ((access.hull.begin & (access.alignment - 1)) != 0 && !access.allowed.empty()) {
+      core_
+          .warning(Check::misaligned, it.site,
+                   "{} has {} starting in the middle of a {}-byte element of GM", it.name,
+                   access.name, access.alignment)
+          .fix("offset the pointer by whole elements, or use DataCopyPad");
+    }
     if (access.allowed.empty()) {
       core_
           .error(Check::out_of_bounds, it.site, "{} {} {}", it.name, verb_for(access.mode),

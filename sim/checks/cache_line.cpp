@@ -74,7 +74,6 @@ class ScalarCache final : public CoreListener {
   void on_flush(Range bytes, Site /*site*/) override {
     cached_.erase(bytes);
     dirty_.erase(bytes);
-
     stale_.erase(bytes);
   }
 

@@ -54,6 +54,11 @@ Bursts in_gm(const Global& tensor, const Transfer& transfer, std::uint64_t lengt
           length + gap * (transfer.form == Form::padded ? 1 : kBlockBytes)};
 }
 
+Access aligned_for(const Transfer& transfer, Access in_gm) {
+  if (transfer.form != Form::padded) in_gm.alignment = transfer.element;
+  return in_gm;
+}
+
 /// Each burst starts a block.
 Bursts in_ub(const Local& tensor, const Transfer& transfer, std::uint64_t length,
              std::uint64_t gap) {
@@ -127,8 +132,9 @@ void copy(const Local& dst, const Global& src, const Transfer& transfer, const P
   const Slot slot = slot_for(core, transfer, length, padding, site);
   const Bursts to = in_ub(dst, transfer, slot.size, transfer.dst_gap);
   const Bursts from = in_gm(src, transfer, length, transfer.src_gap);
-  const std::array accesses = {core.access("dst", Mode::write, dst, {&to, 1}),
-                               core.access("src", Mode::read, src, {&from, 1})};
+  const std::array accesses = {
+      core.access("dst", Mode::write, dst, {&to, 1}),
+      aligned_for(transfer, core.access("src", Mode::read, src, {&from, 1}))};
   const FlowsBy flows([&](std::vector<Flow>& list) {
     list_bursts(accesses[0], slot.left, accesses[1], list);
     slot.list_filler(accesses[0], list);
@@ -155,7 +161,8 @@ void copy(const Global& dst, const Local& src, const Transfer& transfer, Site si
   const Bursts to = in_gm(dst, transfer, length, transfer.dst_gap);
   const Bursts from = in_ub(src, transfer, length, transfer.src_gap);
   const std::array accesses = {
-      core.access("dst", atomic == Atomic::none ? Mode::write : Mode::atomic, dst, {&to, 1}),
+      aligned_for(transfer, core.access("dst", atomic == Atomic::none ? Mode::write : Mode::atomic,
+                                        dst, {&to, 1})),
       core.access("src", Mode::read, src, {&from, 1})};
   const FlowsBy flows([&](std::vector<Flow>& list) {
     list_bursts(accesses[0], 0, accesses[1], list);

@@ -30,6 +30,7 @@ Buffer* find_held(Core& core, int queue, const Local& tensor, const char* name, 
     core.error(Check::queue_misuse, site, "{} is given a tensor that did not come from a queue",
                name)
         .fix("pass what this queue's AllocTensor or DeQue returned");
+    core.stop();
     return nullptr;
   }
   Buffer& buffer = core.buffers.all[tensor.buffer];
@@ -77,7 +78,7 @@ Local allocate(int32_t number, Site site) {
   }
   Notes notes =
       core.error(Check::queue_misuse, site,
-                 "AllocTensor finds none of the queue's {} buffers free, which would hang the card",
+                 "AllocTensor finds no free buffer among the queue's {}, which would hang the card",
                  queue->buffers);
   for (const Buffer& buffer : buffers_of(core, *queue)) {
     notes.note_at(
@@ -136,7 +137,8 @@ void release(int32_t number, const Local& tensor, Site site) {
   const Queue* queue = find_queue(core, number, "FreeTensor", site);
   Buffer* buffer = queue != nullptr ? find_held(core, number, tensor, "FreeTensor", site) : nullptr;
   if (buffer == nullptr) return;
-  signal_for(core, *buffer, {queue->route.to, queue->route.from}, "FreeTensor", site);
+  const Route route = core.buffers.queues[buffer->queue].route;
+  signal_for(core, *buffer, {route.to, route.from}, "FreeTensor", site);
   change(*buffer, State::free, site);
 }
 

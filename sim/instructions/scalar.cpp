@@ -43,11 +43,14 @@ void* refer(const Place& element, std::uint32_t bytes, bool instrumented, Site s
     // announced now.
     scalar_access(core, "operator()", Mode::read, element, bytes, site);
     alignas(16) static thread_local std::array<std::byte, 16> nowhere;
+    if (bytes > nowhere.size()) core.leave();
     nowhere = {};
     return nowhere.data();
   }
   std::byte* address = host_address(core, element);
   if (!instrumented) {
+    core.expose(access);
+    Core::enter(site);  // Leaves, if the bytes could not be saved.
     core.warning(
             Check::out_of_bounds, site,
             "only the bounds of operator() are checked, and its result counts as never written")
@@ -100,7 +103,10 @@ void* refer_to(const Global& element, uint32_t bytes, bool instrumented, Site si
 }
 
 uint64_t physical_address(const Local& tensor, Site site) {
-  return Core::enter(site).ub().base() + tensor.address;
+  Core& core = Core::enter(site);
+  const Bursts all = {0, kUbBytes};
+  core.expose(core.access("", Mode::write, tensor, {&all, 1}));
+  return core.ub().base() + tensor.address;
 }
 
 Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site) {

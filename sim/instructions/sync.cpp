@@ -11,6 +11,12 @@ namespace {
 
 bool is_event_id(Core& core, const char* name, Route route, int id, Site site) {
   constexpr int kFirstReservedId = 6;
+  if (!exists(route)) {
+    core.error(Check::bad_parameter, site,
+               "{} names two pipes that a vector core has no flag between", name)
+        .fix("use two of PIPE_S, PIPE_V, PIPE_MTE2 and PIPE_MTE3");
+    return false;
+  }
   if (id < 0 || id >= kEventIds) {
     core.error(Check::flag_misuse, site, "{} has event id {}, but ids run from 0 to {}", name, id,
                kEventIds - 1)
@@ -37,7 +43,8 @@ void check_counters(Core& core, const Global& counters, const Local& copy, std::
     core.note_memory(core.error(Check::out_of_bounds, site,
                                 "SyncAll needs 32 bytes for each of {} cores, which is {}", cores,
                                 Core::describe(access, access.hull)),
-                     access);
+                     access)
+        .fix("give both workspaces 8 int32_t for each core");
     return;
   }
   std::int32_t count = 0;
@@ -90,6 +97,13 @@ void sync_all(Site site) {
 
 void sync_all(const Global& counters, const Local& copy, int32_t cores, Site site) {
   Core& core = Core::enter(site);
+  if (cores < 0 || cores > core.launch().blocks) {
+    core.error(Check::bad_parameter, site, "SyncAll has usedCores {}, but the launch has {} blocks",
+               cores, core.launch().blocks)
+        .fix("pass the number of blocks that call it, or 0 for all");
+    core.stop();
+    return;
+  }
   const std::int64_t blocks = cores > 0 ? cores : core.launch().blocks;
   check_counters(core, counters, copy, blocks, site);
   core.meet(blocks, site);

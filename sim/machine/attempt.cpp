@@ -36,6 +36,7 @@ Outcome Attempt::conclude() {
   }
   for (Listener* listener : listeners()) listener->on_launch_end(between_blocks_);
   outcome.findings.append(between_blocks_);
+  outcome.findings.drop_outdone_warnings();
   outcome.footprints = std::move(footprints_);
   return outcome;
 }

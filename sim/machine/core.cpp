@@ -128,9 +128,17 @@ bool Core::issue(const Instruction& instruction) {
   }
   if (instruction.pipe == Pipe::vector ||
       (instruction.pipe == Pipe::scalar && instruction.accesses[0].writes())) {
-    polling_.repeats = 0;
+    polling_.note_work();
   }
   return is_safe;
+}
+
+void Core::expose(const Access& access) {
+  if (access.space == Space::ub) {
+    ub_.note_write(access.hull);
+  } else if (!attempt_.prepare_write(access)) {
+    stop();
+  }
 }
 
 void Core::order_after_earlier(const Instruction& instruction, const Access& access) {
@@ -138,22 +146,24 @@ void Core::order_after_earlier(const Instruction& instruction, const Access& acc
   if (is_scalar && access.space == Space::gm && access.writes()) return;
   for (const Pipe earlier : kAllPipes) {
     if (is_scalar && earlier == Pipe::scalar) continue;
+    if (!order_.may_be_busy(earlier, instruction.pipe)) continue;
     const std::optional<Hazard> hazard = order_.find_hazard(instruction, access, earlier);
     if (!hazard) continue;
+    const Route route = {earlier, instruction.pipe};
     if (launch().auto_sync && settings().allows_auto_sync && is_automatic(*hazard)) {
-      const Route route = {earlier, instruction.pipe};
       announce(&CoreListener::on_sync,
                Sync{Sync::Kind::inserted, route, 0, instruction.name, instruction.site});
-      order_.order(route);
     } else {
       announce(&CoreListener::on_hazard, *hazard);
     }
+    // After a race too: going on as if it were mended gives one finding for one missing flag.
+    order_.order(route);
   }
 }
 
 void Core::prepare_gm(const Instruction& instruction, const Access& access) {
   if (access.writes()) {
-    polling_.repeats = 0;
+    polling_.note_work();
     if (!attempt_.prepare_write(access)) stop();
     block_.traffic.record(instruction, access);
   } else {
@@ -162,15 +172,10 @@ void Core::prepare_gm(const Instruction& instruction, const Access& access) {
 }
 
 void Core::watch_for_polling(const Instruction& instruction, const Access& access) {
-  constexpr std::uint64_t kRepeatsOfAWait = 256;
-  constexpr std::uint64_t kRepeatsOfAHang = 1 << 22;
-  polling_.repeats = access.hull == polling_.bytes ? polling_.repeats + 1 : 0;
-  polling_.bytes = access.hull;
-  const bool is_fresh = instruction.pipe == Pipe::scalar && polling_.flushed.meets(access.hull);
-  polling_.flushed = {};
-  const bool is_waiting = polling_.repeats != 0 && polling_.repeats % kRepeatsOfAWait == 0;
+  const auto [is_fresh, is_waiting, hangs] =
+      polling_.note_read(access.hull, instruction.pipe == Pipe::scalar);
   if (is_waiting) {
-    block_.traffic.forget_read(access);
+    block_.traffic.forget_reads(*access.allocation, polling_.watched());
     if (!attempt_.let_others_run(*this)) stop();
   }
   if ((is_fresh || is_waiting) && !stopped_ && attempt_.take_as_signal(*this, access)) {
@@ -182,9 +187,10 @@ void Core::watch_for_polling(const Instruction& instruction, const Access& acces
         .fix("use SyncAll");
   }
   block_.traffic.record(instruction, access);
-  if (polling_.repeats == kRepeatsOfAHang) {
+  if (hangs) {
     error(Check::flag_misuse, instruction.site,
-          "this loop waits for a value that no core writes, and would hang the card");
+          "this loop waits for a value that no core writes, and would hang the card")
+        .fix("have some core write the value, or use SyncAll");
     stop();
   }
 }
@@ -195,6 +201,7 @@ std::optional<PipeOrder::Clock>& Core::flag(Route route, int id) {
 
 void Core::set_flag(Route route, int id, const char* name, Site site) {
   announce(&CoreListener::on_sync, Sync{Sync::Kind::set, route, id, name, site});
+  if (flag(route, id)) stop();  // What the card would do next is undefined.
   flag(route, id) = order_.signal(route.from);
 }
 
@@ -228,27 +235,7 @@ void Core::meet(std::int64_t blocks, Site site) {
 
 void Core::flush_cache(Range bytes, Site site) {
   announce(&CoreListener::on_flush, bytes, site);
-  polling_.flushed = bytes;
-}
-
-std::string Core::describe(const Access& access, Range bytes) {
-  if (access.allocation != nullptr) return tilecast_sim::describe(bytes, *access.allocation);
-  if (access.space == Space::gm) return fmt::format("{} bytes", bytes.size());
-  const auto first = static_cast<std::int32_t>(bytes.begin - access.tensor.begin);
-  return fmt::format("bytes {} to {} of a {}-byte buffer", first,
-                     first + static_cast<std::int64_t>(bytes.size()) - 1,
-                     access.tensor.end - access.tensor.begin);
-}
-
-Notes Core::note_memory(Notes notes, const Access& access) const {
-  if (access.allocation != nullptr)
-    return notes.note_at(access.allocation->site, "the allocation was made");
-  if (access.space == Space::gm) return notes;
-  const Buffer* buffer = buffers.of(access.tensor);
-  if (buffer == nullptr)
-    return notes.note("the buffer starts at byte {} of UB", access.tensor.begin);
-  return notes.note_at(buffer->made, "the buffer, from byte {} of UB, was made by InitBuffer",
-                       access.tensor.begin);
+  polling_.note_flush(bytes);
 }
 
 }  // namespace tilecast_sim

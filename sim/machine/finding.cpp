@@ -106,6 +106,17 @@ void Findings::append(const Findings& later) {
   for (const Finding& finding : later.list_) keep(finding);
 }
 
+void Findings::drop_outdone_warnings() {
+  const std::vector<Finding> all = list_;
+  std::erase_if(list_, [&all](const Finding& one) {
+    return one.severity == Severity::warning &&
+           std::any_of(all.begin(), all.end(), [&one](const Finding& other) {
+             return other.severity == Severity::error && other.check == one.check &&
+                    other.source == one.source;
+           });
+  });
+}
+
 bool Findings::has_error() const {
   return std::any_of(list_.begin(), list_.end(),
                      [](const Finding& f) { return f.severity == Severity::error; });

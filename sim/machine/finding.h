@@ -98,6 +98,9 @@ class Findings {
 
   void append(const Findings& later);
 
+  /// Drops each warning that has turned out to be an error, of the same check at the same line.
+  void drop_outdone_warnings();
+
   const std::vector<Finding>& list() const { return list_; }
   bool has_error() const;
   bool has(Check check) const;

@@ -30,7 +30,7 @@ std::optional<RangeMap<PipeOrder::Stamp>::Entry> PipeOrder::find_pending(const T
                                                                          Range bytes,
                                                                          std::uint64_t over) const {
   std::optional<RangeMap<Stamp>::Entry> found;
-  if (trail.latest <= over) return found;
+  if (trail.latest <= over || !trail.hull.meets(bytes)) return found;
   trail.stamps.settled().for_each(bytes, [&](Range part, const Stamp& stamp) {
     if (!found && stamp.period > over) found = {part, stamp};
   });
@@ -40,12 +40,13 @@ std::optional<RangeMap<PipeOrder::Stamp>::Entry> PipeOrder::find_pending(const T
 std::optional<Hazard> PipeOrder::find_hazard(const Instruction& instruction, const Access& access,
                                              Pipe earlier) {
   const std::uint64_t over = known_[index_of(instruction.pipe)][index_of(earlier)];
+  const History& history = history_of(access.allocation);
   std::optional<Hazard> hazard;
   for (const bool earlier_writes : {true, false}) {
     if (!earlier_writes && !access.writes()) break;
-    const Trail& trail =
-        history_of(access.allocation).trails[index_of(earlier)][earlier_writes ? 1 : 0];
-    if (trail.latest <= over || (trail.only_atomic && access.mode == Mode::atomic)) continue;
+    const Trail& trail = history.trails[index_of(earlier)][earlier_writes ? 1 : 0];
+    if (trail.latest <= over || !trail.hull.meets(access.hull)) continue;
+    if (trail.only_atomic && access.mode == Mode::atomic) continue;
     access.for_each_range([&](Range range) {
       if (hazard) return;
       if (const auto found = find_pending(trail, range, over)) {
@@ -62,11 +63,12 @@ void PipeOrder::record(const Instruction& instruction, const Access& access) {
   Trail& trail = history_of(access.allocation).trails[pipe][access.writes() ? 1 : 0];
   if (trail.latest <= known_[pipe][pipe]) trail.only_atomic = true;
   trail.only_atomic = trail.only_atomic && access.mode == Mode::atomic;
-  trail.latest = periods_[pipe];
+  trail.latest = latest_[pipe] = periods_[pipe];
+  trail.hull = trail.hull | access.hull;
   const Stamp stamp = {trail.latest, instruction.name, instruction.site};
   for (const Bursts& bursts : access.bursts) {
     if (access.space == Space::gm) {
-      trail.stamps.assign(bursts, access.allowed, stamp);
+      trail.stamps.defer(bursts, access.allowed, stamp);
     } else {
       bursts.for_each(access.allowed,
                       [&](Range range) { trail.stamps.settled().assign(range, stamp); });

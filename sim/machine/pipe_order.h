@@ -33,6 +33,11 @@ class PipeOrder {
   void receive(Pipe pipe, const Clock& promise);
   void order(Route route) { receive(route.to, signal(route.from)); }
 
+  /// False if `later` has waited for every access that `earlier` has made.
+  bool may_be_busy(Pipe earlier, Pipe later) const {
+    return latest_[index_of(earlier)] > known_[index_of(later)][index_of(earlier)];
+  }
+
   /// An access by `earlier` that the instruction's `access` conflicts with and is not ordered
   /// after.
   std::optional<Hazard> find_hazard(const Instruction& instruction, const Access& access,
@@ -46,6 +51,7 @@ class PipeOrder {
  private:
   struct Trail {
     LazyRangeMap<Stamp> stamps;
+    Range hull;  ///< Streaming through GM never looks back, and so leaves the stamps unsorted.
     std::uint64_t latest = 0;
     bool only_atomic = true;
   };
@@ -61,6 +67,7 @@ class PipeOrder {
                                                      std::uint64_t over) const;
 
   Clock periods_ = {1, 1, 1, 1};
+  Clock latest_{};  ///< The period of each pipe's last access.
   std::array<Clock, kPipes> known_{};
   History ub_;
   std::deque<History> gm_;

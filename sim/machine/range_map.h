@@ -78,11 +78,11 @@ class RangeMap {
     if (next != pieces_.end() && next->second.range().holds(range) && next->second.value == value)
       return;
     next = cut(next, range);
-    if (next != pieces_.begin() && std::prev(next)->first == range.begin &&
+    if (next != pieces_.begin() && std::prev(next)->second.end == range.begin &&
         std::prev(next)->second.value == value) {
-      auto node = pieces_.extract(std::prev(next));
-      node.key() = node.mapped().end = range.end;
-      join_neighbours(pieces_.insert(next, std::move(node)));
+      const auto grown = std::prev(next);
+      grown->first.address = grown->second.end = range.end;
+      if (next != pieces_.end()) join(grown, next);
     } else {
       join_neighbours(pieces_.emplace_hint(next, range.end, Piece{range.begin, range.end, value}));
     }
@@ -122,7 +122,16 @@ class RangeMap {
 
     Range range() const { return {begin, end}; }
   };
-  using Pieces = std::map<std::uint64_t, Piece>;  ///< By their ends.
+
+  /// A piece grows only into a gap, which keeps the order, so its key can change in place.
+  struct End {
+    End(std::uint64_t address) : address(address) {}
+    bool operator<(const End& other) const { return address < other.address; }
+
+    mutable std::uint64_t address;
+  };
+
+  using Pieces = std::map<End, Piece>;
   using Iterator = typename Pieces::iterator;
 
   /// `at` is the first piece that ends after `range` begins. Gives the first piece after `range`.
@@ -130,7 +139,7 @@ class RangeMap {
     if (at != pieces_.end() && at->second.begin < range.begin) {
       pieces_.emplace_hint(at, range.begin, Piece{at->second.begin, range.begin, at->second.value});
     }
-    while (at != pieces_.end() && at->first <= range.end) at = pieces_.erase(at);
+    while (at != pieces_.end() && at->second.end <= range.end) at = pieces_.erase(at);
     if (at != pieces_.end()) at->second.begin = std::max(at->second.begin, range.end);
     return at;
   }
@@ -141,7 +150,7 @@ class RangeMap {
   }
 
   void join(Iterator first, Iterator second) {
-    if (first->first != second->second.begin || !(first->second.value == second->second.value))
+    if (first->second.end != second->second.begin || !(first->second.value == second->second.value))
       return;
     second->second.begin = first->second.begin;
     pieces_.erase(first);
@@ -159,8 +168,13 @@ class LazyRangeMap {
     if (deferred_.empty() && bursts.is_solid()) {
       map_.assign(bursts.hull() & window, value);
     } else {
-      deferred_.push_back({bursts, window, value});
+      defer(bursts, window, value);
     }
+  }
+
+  /// For values that will not join their neighbours.
+  void defer(const Bursts& bursts, Range window, const T& value) {
+    deferred_.push_back({bursts, window, value});
   }
 
   RangeMap<T>& settled() const {

@@ -39,8 +39,8 @@ void TrafficLog::record(const Instruction& instruction, const Access& access) {
   for (const auto& [range, earlier] : plain) traffic.writes.assign(range, earlier);
 }
 
-void TrafficLog::forget_read(const Access& access) {
-  entry_for(access.allocation).reads.settled().erase(access.hull);
+void TrafficLog::forget_reads(const Allocation& allocation, Range bytes) {
+  entry_for(&allocation).reads.settled().erase(bytes);
 }
 
 bool TrafficLog::has_written(const Access& access) const {

@@ -27,7 +27,7 @@ struct Traffic {
 class TrafficLog {
  public:
   void record(const Instruction& instruction, const Access& access);
-  void forget_read(const Access& access);
+  void forget_reads(const Allocation& allocation, Range bytes);
   bool has_written(const Access& access) const;
   void clear() { allocations_.clear(); }
 

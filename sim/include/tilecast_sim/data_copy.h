@@ -123,10 +123,10 @@ Transfer in_bytes(const Params& params) {
   return in_bursts<T>(Transfer::Form::padded, params);
 }
 
-template <class T, class Params>
+template <class Params>
 Padding padding_of(const Params& params) {
-  return {params.isPad, params.leftPadding, params.rightPadding,
-          bits_of(static_cast<T>(params.paddingValue))};
+  // The older struct's uint64_t is not converted to T: it holds the element's bits.
+  return {params.isPad, params.leftPadding, params.rightPadding, bits_of(params.paddingValue)};
 }
 
 }  // namespace tilecast_sim
@@ -179,14 +179,14 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                  const DataCopyExtParams& params, const DataCopyPadExtParams<T>& pad,
                  TILECAST_HERE) {
   tilecast_sim::copy(dst.tilecast_place(), src.tilecast_place(), tilecast_sim::in_bytes<T>(params),
-                     tilecast_sim::padding_of<T>(pad), site);
+                     tilecast_sim::padding_of(pad), site);
 }
 
 template <class T>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
                  const DataCopyParams& params, const DataCopyPadParams& pad, TILECAST_HERE) {
   tilecast_sim::copy(dst.tilecast_place(), src.tilecast_place(), tilecast_sim::in_bytes<T>(params),
-                     tilecast_sim::padding_of<T>(pad), site);
+                     tilecast_sim::padding_of(pad), site);
 }
 
 template <class T>

@@ -99,6 +99,16 @@ constexpr Route route_of() {
   return route_of(event);
 }
 
+/// From scalar to scalar if a vector core has no such flag.
+constexpr Route route_of(pipe_t from, pipe_t to) {
+  const pipe_t pipes[] = {PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3};  // In the order of Pipe.
+  for (int i = 0; i < 16; ++i) {
+    if (pipes[i / 4] == from && pipes[i % 4] == to && (from != to || from == PIPE_V))
+      return {static_cast<Pipe>(i / 4), static_cast<Pipe>(i % 4)};
+  }
+  return {Pipe::scalar, Pipe::scalar};
+}
+
 enum class Atomic : uint8_t { none, add, max, min };
 
 void set_flag(Route route, int32_t id, Site site);
@@ -121,7 +131,22 @@ void set_atomic(Atomic operation, Site site) {
 
 inline void pipe_barrier(pipe_t pipe, TILECAST_HERE) { tilecast_sim::drain(pipe, site); }
 
+inline void set_flag(pipe_t from, pipe_t to, int32_t id, TILECAST_HERE) {
+  tilecast_sim::set_flag(tilecast_sim::route_of(from, to), id, site);
+}
+
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id, TILECAST_HERE) {
+  tilecast_sim::wait_flag(tilecast_sim::route_of(from, to), id, site);
+}
+
 namespace AscendC {
+
+template <pipe_t from, pipe_t to>
+class TQueSync {
+ public:
+  void SetFlag(TEventID id, TILECAST_HERE) { ::set_flag(from, to, id, site); }
+  void WaitFlag(TEventID id, TILECAST_HERE) { ::wait_flag(from, to, id, site); }
+};
 
 template <HardEvent event>
 void SetFlag(int32_t id, TILECAST_HERE) {
