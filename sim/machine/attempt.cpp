@@ -23,9 +23,22 @@ void Attempt::add_footprint(const Traffic& traffic) {
     return known.allocation == traffic.allocation;
   });
   if (entry == footprints_.end()) entry = footprints_.insert(entry, {traffic.allocation, {}, {}});
-  entry->read = entry->read | traffic.read_hull;
-  traffic.writes.for_each(
-      [&](Range range, const Touch& /*touch*/) { entry->written = entry->written | range; });
+  const auto append_to = [](std::vector<Range>& ranges) {
+    return [&ranges](Range range, const Touch& /*touch*/) {
+      if (!ranges.empty() && ranges.back().end == range.begin) {
+        ranges.back().end = range.end;
+      } else {
+        ranges.push_back(range);
+      }
+    };
+  };
+  constexpr std::uint64_t kMostPieces = 1024;
+  if (traffic.reads.backlog() <= kMostPieces) {
+    traffic.reads.settled().for_each(append_to(entry->read));
+  } else {
+    entry->read.push_back(traffic.read_hull);
+  }
+  traffic.writes.for_each(append_to(entry->written));
 }
 
 Outcome Attempt::conclude() {

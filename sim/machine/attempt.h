@@ -17,8 +17,8 @@ namespace tilecast_sim {
 /// What a launch did to one allocation.
 struct Footprint {
   const Allocation* allocation;
-  Range read;  ///< From the first byte to the last, like `written`.
-  Range written;
+  std::vector<Range> read;  ///< Includes the gaps, where a block read very many strided pieces.
+  std::vector<Range> written;
 };
 
 struct Outcome {

@@ -17,6 +17,9 @@ Range surroundings(Range padded) {
 
 }  // namespace
 
+std::atomic<std::uint64_t> Memory::begin_;
+std::atomic<std::uint64_t> Memory::size_;
+
 std::string describe(Range range, const Allocation& allocation) {
   const auto first = static_cast<std::int64_t>(range.begin - allocation.bytes.begin);
   return fmt::format("bytes {} to {} of a {}-byte allocation", first,

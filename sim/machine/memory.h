@@ -52,8 +52,9 @@ class Memory {
   void reserve();
   std::uint64_t find_room(std::uint64_t from, std::uint64_t bytes) const;
 
-  static inline std::atomic<std::uint64_t> begin_;
-  static inline std::atomic<std::uint64_t> size_;
+  // Not inline, or a program that hides its symbols would get copies of its own.
+  static std::atomic<std::uint64_t> begin_;
+  static std::atomic<std::uint64_t> size_;
 
   std::unique_ptr<Mapping> space_;
   std::map<std::uint64_t, Allocation> allocations_;  ///< By where their surroundings end.

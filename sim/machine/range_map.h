@@ -177,6 +177,13 @@ class LazyRangeMap {
     deferred_.push_back({bursts, window, value});
   }
 
+  /// How many pieces `settled` would have to take apart.
+  std::uint64_t backlog() const {
+    std::uint64_t pieces = 0;
+    for (const Deferred& entry : deferred_) pieces += entry.bursts.count;
+    return pieces;
+  }
+
   RangeMap<T>& settled() const {
     for (const Deferred& entry : deferred_) {
       entry.bursts.for_each(entry.window, [&](Range range) { map_.assign(range, entry.value); });
