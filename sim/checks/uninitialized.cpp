@@ -1,6 +1,7 @@
 // uninitialized: follows values that nothing wrote, bit by bit, through copies and vector
 // instructions. Computing on them is harmless. It is an error once one reaches the scalar unit, or
 // stays in GM as a result.
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -67,6 +68,7 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
 struct GlobalState {
   std::mutex mutex;
   Undefined undefined;
+  std::atomic<std::uint64_t> spoilings = 0;  ///< How often a kernel has added to `undefined`.
   /// For this launch: the allocations that it put undefined values in, each with the first block to
   /// do so, and those from which it read some back.
   std::map<std::uint64_t, std::pair<const Allocation*, std::int64_t>> spoilt;
@@ -79,11 +81,76 @@ class Tracker final : public CoreListener {
     ub_.assign(in_bits({0, kUbBytes}), {Origin::Cause::unwritten_ub});
   }
 
+  ~Tracker() override { publish_now(); }
+
+  void on_meeting(std::span<const Block> /*blocks*/) override { publish_now(); }
+
   void on_instruction(const Instruction& it) override {
+    const bool is_plain =
+        !it.writes_filler &&
+        std::all_of(it.accesses.begin(), it.accesses.end(), [this](const Access& access) {
+          return access.mode == Mode::write || is_surely_defined(access);
+        });
+    if (!is_plain) return trace(it);
+    for (const Access& access : it.accesses) {
+      if (access.writes()) access.for_each_range([&](Range bytes) { define(access.space, bytes); });
+    }
+  }
+
+ private:
+  struct Result {
+    const Access* access;
+    Range bits;
+    Origin origin;
+  };
+
+  // Cores would spend most of their time queueing for the shared state. So each remembers what it
+  // has seen to be defined, and holds back its writes, which no other may read before they meet.
+  bool is_surely_defined(const Access& access) {
+    if (!access.allowed.holds(access.hull)) return false;
+    if (access.space == Space::ub) return !may_be_undefined(access);
+    if (const std::uint64_t now = gm_.spoilings; std::exchange(spoilings_, now) != now)
+      defined_ = {};
+    Range& known = defined_[access.allocation->number % defined_.size()];
+    if (known.holds(access.hull)) return true;
+    const std::lock_guard lock(gm_.mutex);
+    publish();
+    const auto next = gm_.undefined.find(in_bits({access.hull.begin, access.allowed.end}));
+    known = {access.hull.begin, next ? next->range.begin / 8 : access.allowed.end};
+    return known.holds(access.hull);
+  }
+
+  void define(Space space, Range bytes) {
+    constexpr std::size_t kMostHeldBack = 256;
+    if (space == Space::ub) {
+      ub_.erase(in_bits(bytes));
+    } else if (!held_back_.empty() && held_back_.back().end == bytes.begin) {
+      held_back_.back().end = bytes.end;
+    } else {
+      if (held_back_.size() == kMostHeldBack) publish_now();
+      held_back_.push_back(bytes);
+    }
+  }
+
+  /// The caller holds the lock.
+  void publish() {
+    for (const Range bytes : held_back_) gm_.undefined.erase(in_bits(bytes));
+    held_back_.clear();
+  }
+
+  void publish_now() {
+    const std::lock_guard lock(gm_.mutex);
+    publish();
+  }
+
+  void trace(const Instruction& it) {
     std::unique_lock lock(gm_.mutex, std::defer_lock);
     bool meets_undefined = it.writes_filler;
     for (const Access& access : it.accesses) {
-      if (access.space == Space::gm && !lock.owns_lock()) lock.lock();
+      if (access.space == Space::gm && !lock.owns_lock()) {
+        lock.lock();
+        publish();
+      }
       meets_undefined = meets_undefined || (access.mode != Mode::write && may_be_undefined(access));
     }
     // A call that was cut short or refused leaves gaps, and has been reported already.
@@ -101,16 +168,11 @@ class Tracker final : public CoreListener {
       if (access.writes())
         access.for_each_range([&](Range bytes) { state_of(access).erase(in_bits(bytes)); });
     }
-    for (const Result& result : results_)
+    for (const Result& result : results_) {
       state_of(*result.access).assign(result.bits, result.origin);
+      if (result.access->space == Space::gm) ++gm_.spoilings;
+    }
   }
-
- private:
-  struct Result {
-    const Access* access;
-    Range bits;
-    Origin origin;
-  };
 
   Undefined& state_of(const Access& access) {
     return access.space == Space::ub ? ub_ : gm_.undefined;
@@ -192,6 +254,9 @@ class Tracker final : public CoreListener {
   Core& core_;
   GlobalState& gm_;
   Undefined ub_;
+  std::array<Range, 8> defined_;  ///< In GM, as of `spoilings_`.
+  std::uint64_t spoilings_ = 0;
+  std::vector<Range> held_back_;
   std::vector<Flow> flows_;
   std::vector<Result> results_;
 };

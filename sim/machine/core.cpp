@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::array kAllPipes = {Pipe::scalar, Pipe::vector, Pipe::mte2, Pipe::mte3};
 
-Access bare_access(const char* name, Space space, Mode mode, std::span<const Bursts> bursts) {
+[[gnu::always_inline]] inline Access bare_access(const char* name, Space space, Mode mode,
+                                                 std::span<const Bursts> bursts) {
   Access access = {name, space, mode, bursts, {}, {}, {}};
   for (const Bursts& some : bursts) {
     // An address that wraps around is as wrong as any, and must not look empty.

@@ -5,6 +5,19 @@
 #include "sim/machine/chip.h"
 
 namespace tilecast_sim {
+namespace {
+
+bool is_garbage(Range bytes) {
+  alignas(8) std::array<std::byte, 8> garbage{};
+  const auto sample = reinterpret_cast<std::uint64_t>(garbage.data());
+  fill_with_garbage({sample, sample + garbage.size()});
+  const std::byte* first = pointer_to(bytes.begin);
+  return bytes.size() >= garbage.size() &&
+         std::memcmp(first, garbage.data(), garbage.size()) == 0 &&
+         std::memcmp(first, first + garbage.size(), bytes.size() - garbage.size()) == 0;
+}
+
+}  // namespace
 
 UndoLog::Copy::Copy(Range original)
     : original(original),
@@ -17,8 +30,12 @@ Range UndoLog::Copy::piece(std::uint64_t index) const {
 }
 
 UndoLog::Copy& UndoLog::copy_of(const Allocation& allocation) {
+  std::atomic<Copy*>& recent = recent_[allocation.number % recent_.size()];
+  Copy* copy = recent;
+  if (copy != nullptr && copy->original == allocation.padded) return *copy;
   const std::lock_guard lock(mutex_);
-  return copies_.try_emplace(&allocation, allocation.padded).first->second;
+  recent = copy = &copies_.try_emplace(&allocation, allocation.padded).first->second;
+  return *copy;
 }
 
 bool UndoLog::save(const Allocation& allocation, Range bytes) {
@@ -29,9 +46,12 @@ bool UndoLog::save(const Allocation& allocation, Range bytes) {
   for (std::uint64_t i = (bytes.begin - copy.original.begin) / kPieceBytes; i <= last; ++i) {
     std::call_once(copy.pieces[i].saving, [&] {
       const Range piece = copy.piece(i);
+      copy.pieces[i].is_saved = true;
+      copy.pieces[i].was_garbage =
+          is_garbage({copy.original.begin + piece.begin, copy.original.begin + piece.end});
+      if (copy.pieces[i].was_garbage) return;
       std::memcpy(pointer_to(copy.bytes.range().begin + piece.begin),
                   pointer_to(copy.original.begin + piece.begin), piece.size());
-      copy.pieces[i].is_saved = true;
     });
   }
   return true;
@@ -42,6 +62,10 @@ void UndoLog::restore() {
     for (std::uint64_t i = 0; i < copy.pieces.size(); ++i) {
       if (!copy.pieces[i].is_saved) continue;
       const Range piece = copy.piece(i);
+      if (copy.pieces[i].was_garbage) {
+        fill_with_garbage({copy.original.begin + piece.begin, copy.original.begin + piece.end});
+        continue;
+      }
       std::memcpy(pointer_to(copy.original.begin + piece.begin),
                   pointer_to(copy.bytes.range().begin + piece.begin), piece.size());
     }

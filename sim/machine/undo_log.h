@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <memory>
@@ -24,6 +25,7 @@ class UndoLog {
   struct Piece {
     std::once_flag saving;
     bool is_saved = false;
+    bool was_garbage = false;  ///< As most outputs are, which then need no memory.
   };
 
   struct Copy {
@@ -38,6 +40,7 @@ class UndoLog {
 
   Copy& copy_of(const Allocation& allocation);
 
+  std::array<std::atomic<Copy*>, 16> recent_{};  ///< Spares most writes the lock.
   std::mutex mutex_;
   std::map<const Allocation*, Copy> copies_;
 };

@@ -205,6 +205,38 @@ TEST_F(Uninitialized, FillerMayBeComputedOnButNotStored) {
   });
 }
 
+TEST_F(Uninitialized, FollowsValuesThroughAWorkspaceAndBetweenCores) {
+  for (const uint32_t count : {8U, 16U}) {
+    const Gm<float> workspace(32);
+    const auto findings = run({.blocks = 2}, [&] {
+      const int64_t mine = 16 * GetBlockIdx();
+      DataCopy(workspace.tensor()[mine], loaded(x), count);
+      SyncAll();
+      blame_next();
+      DataCopy(ub_at(0), workspace.tensor()[16 - mine], 16);
+      ub_at(0).GetValue(15);
+    });
+    if (count == 16) {
+      EXPECT_THAT(findings, IsEmpty());
+    } else {
+      EXPECT_THAT(findings, ElementsAre(is_error(Check::uninitialized, blamed_line)));
+    }
+  }
+}
+
+TEST_F(Uninitialized, GmThatWasReadAndThenSpoilt) {
+  expect_error(Check::uninitialized, {}, [&](bool mended) {
+    const Gm<float>& workspace = y;
+    DataCopy(workspace.tensor(), loaded(x), 64);
+    PipeBarrier<PIPE_ALL>();
+    loaded(workspace);
+    blame_next();
+    DataCopy(workspace.tensor(), ub_at(mended ? 0 : 256), 8);
+    PipeBarrier<PIPE_ALL>();
+    loaded(workspace).GetValue(0);
+  });
+}
+
 TEST_F(Uninitialized, AtomicSumThatWasNeverCleared) {
   const Gm<float> fresh(8);
   const auto findings = run([&] {

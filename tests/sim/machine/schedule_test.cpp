@@ -59,6 +59,17 @@ TEST(Schedule, SyncAllLetsEachBlockReadWhatALaterOneWrote) {
   EXPECT_EQ(y.values().back(), 7);
 }
 
+TEST(Schedule, StartingAgainRestoresAFreshAllocation) {
+  const Gm<uint32_t> y(64);
+  const uint32_t garbage = y.values()[0];
+  run({.blocks = 2}, [&] {
+    y.tensor().SetValue(16 * GetBlockIdx(), y.tensor().GetValue(16 * GetBlockIdx()) + 1);
+    SyncAll();
+  });
+  EXPECT_EQ(y.values()[0], garbage + 1);
+  EXPECT_EQ(y.values()[16], garbage + 1);
+}
+
 TEST(Schedule, SyncAllWithMoreBlocksThanCoresIsReportedAtOnce) {
   const auto findings = run({.blocks = 5, .cores = 4}, [] { SyncAll(); });
   EXPECT_THAT(findings, ElementsAre(is_error(Check::flag_misuse, __LINE__ - 1)));
