@@ -30,6 +30,10 @@ struct Registers {
   Type atomic_type = Type::other;
   std::optional<std::uint64_t> pad_value;
   bool has_hardware_barrier = true;
+  std::optional<std::uint64_t> sum;      ///< The bits of the last sum over whole repeats.
+  std::optional<std::uint64_t> extreme;  ///< Those of the last maximum, under its 32-bit index.
+  std::uint64_t system_workspace = 0;
+  std::int64_t clock_readings = 0;
   bool saturates_floats = false;
   bool saturates_integers = false;
   bool saturates_casts = true;
