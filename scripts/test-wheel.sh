@@ -15,3 +15,5 @@ cd "$work"
 "$python" -m venv --without-pip venv
 pip --python venv/bin/python install ./*.whl
 venv/bin/python -I installed_wheel.py
+venv/bin/tilecast cc "$OLDPWD/examples/ascend_add/add.asc" -o add -lascendcl
+./add

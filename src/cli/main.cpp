@@ -13,6 +13,7 @@
 #include "cli/help.h"
 #include "cli/posix.h"
 #include "cli/run.h"
+#include "cli/toolkit.h"
 
 namespace tilecast::cli {
 namespace {
@@ -108,6 +109,12 @@ Command add_bench(CLI::App& app) {
   return {parser, [options] { return bench_command(*options); }};
 }
 
+/// Only for the list of commands: the compiler reads its own arguments.
+Command add_cc(CLI::App& app) {
+  return {app.add_subcommand("cc", "Build an Ascend C program to run on the simulator"),
+          []() -> int { throw ValueError("'cc' must be the first argument"); }};
+}
+
 /// CLI11 would say only that a subcommand is required.
 void check_command_name(const std::vector<Command>& commands, const std::string& word) {
   if (word.starts_with('-')) return;
@@ -120,10 +127,13 @@ void check_command_name(const std::vector<Command>& commands, const std::string&
 }
 
 int dispatch(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "cc") become_compiler(argv + 2);
+
   CLI::App app("Broadcast element-wise operators at memory speed", "tilecast");
   app.set_version_flag("--version", "tilecast " TILECAST_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands = {add_run(app), add_explain(app), add_bench(app)};
+  const std::vector<Command> commands = {add_run(app), add_explain(app), add_bench(app),
+                                         add_cc(app)};
   app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
 
   if (argc > 1) check_command_name(commands, argv[1]);

@@ -16,6 +16,15 @@
 #ifndef __mix__
 #define __mix__(cube, vector)
 #endif
+#ifndef __host__
+#define __host__
+#endif
+#ifndef __host_aicore__
+#define __host_aicore__
+#endif
+#ifndef __forceinline__
+#define __forceinline__ inline
+#endif
 #ifndef __gm__
 #define __gm__
 #endif

@@ -1,6 +1,8 @@
 // What `kernel<<<blocks, ub, stream>>>(arguments)` becomes.
 #pragma once
 
+#include <utility>
+
 #include "tilecast_sim/base.h"
 
 namespace tilecast_sim {
@@ -17,5 +19,90 @@ struct LaunchRequest {
 
 /// Puts the launch on its stream. The closure is not used after this returns.
 void launch(const LaunchRequest& request);
+
+/// Stands in for the kernel of a launch whose second argument is not null. Takes the launch's Site.
+void refuse_dynamic_ub(const void* site);
+
+/// Gives the type of a kernel that has only one, as opposed to overloads or a template to deduce.
+struct Probe {
+  template <class... Parameters>
+  auto operator()(void (*kernel)(Parameters...)) const -> decltype(kernel);
+};
+
+struct Unknown {};
+
+template <class Ask>
+auto kernel_type(Ask* ask) -> decltype((*ask)(Probe()));
+auto kernel_type(...) -> void (*)(Unknown);
+
+template <class Call, class Kernel>
+class Launcher;
+
+/// `Call` calls the kernel by name, which leaves overloads and default arguments to the compiler.
+template <class Call, class... Parameters>
+class Launcher<Call, void (*)(Parameters...)> {
+ public:
+  Launcher(const LaunchRequest& request, Call call) : request_(request), call_(call) {}
+
+  template <class Ub = int>
+  Launcher& on(int64_t blocks, Ub ub = 0, void* stream = nullptr) {
+    request_.blocks = blocks;
+    request_.stream = stream;
+    wants_dynamic_ub_ = ub != Ub();
+    return *this;
+  }
+
+  template <class Blocks, class Threads, class Ub, class Stream>
+  Launcher& on(Blocks, Threads, Ub, Stream) {
+    static_assert(sizeof(Blocks) == 0,
+                  "four arguments in <<<>>> make a SIMT launch, and tilecast simulates only the "
+                  "vector cores of Atlas A2/A3 (dav-2201)");
+    return *this;
+  }
+
+  template <class... Arguments>
+  auto operator()(Arguments... arguments) -> decltype(std::declval<Call&>()(arguments...)) {
+    run([&] { call_(arguments...); });
+  }
+
+  /// For what only the parameters' types can convert: 0 or NULL for a pointer, and braced lists.
+  template <class = void>
+  void operator()(Parameters... arguments) {
+    run([&] { call_(arguments...); });
+  }
+
+ private:
+  template <class Body>
+  void run(const Body& body) {
+    request_.body = [](const void* closure) { (*static_cast<const Body*>(closure))(); };
+    request_.closure = &body;
+    if (wants_dynamic_ub_) {
+      request_.body = refuse_dynamic_ub;
+      request_.closure = &request_.site;
+    }
+    launch(request_);
+  }
+
+  LaunchRequest request_;
+  Call call_;
+  bool wants_dynamic_ub_ = false;
+};
+
+#ifdef TILECAST_SIM_NO_AUTO_SYNC
+constexpr bool kLaunchWithAutoSync = false;
+#else
+constexpr bool kLaunchWithAutoSync = true;
+#endif
+
+/// A launch is rewritten to `launcher("kernel", ask, call).on(blocks, ub, stream)(arguments)`.
+/// `ask` is never called: its result's type is that of a Probe applied to the kernel.
+template <class Ask, class Call>
+auto launcher(const char* kernel, Ask ask, Call call, TILECAST_HERE) {
+  LaunchRequest request = {};
+  request.kernel = kernel;
+  request.site = site;
+  request.auto_sync = kLaunchWithAutoSync;
+  return Launcher<Call, decltype(kernel_type(&ask))>(request, call);
+}
 
 }  // namespace tilecast_sim

@@ -1,0 +1,51 @@
+// What the vendor's compiler refuses in device code. `tilecast cc` starts the body of every device
+// function with a using-directive for this namespace, whose operators then match best.
+#pragma once
+
+#include "tilecast_sim/half.h"
+
+#if __has_attribute(unavailable)
+#define TILECAST_REFUSED(declaration)                                                           \
+  __attribute__((unavailable(                                                                   \
+      "the scalar unit has no half or bfloat16_t arithmetic; convert to float first, or use a " \
+      "vector instruction"))) declaration
+#else
+#define TILECAST_REFUSED(declaration) declaration = delete
+#endif
+
+namespace tilecast_sim {
+
+template <class T>
+constexpr bool kIs16BitFloat = std::is_same<T, half>::value || std::is_same<T, bfloat16_t>::value;
+
+/// A half beside a float is only converted, which the chip can do.
+template <class A, class B>
+constexpr bool kNeeds16BitArithmetic = (kIs16BitFloat<A> &&
+                                        (kIs16BitFloat<B> || std::is_integral<B>::value)) ||
+                                       (std::is_same<A, bfloat16_t>::value &&
+                                        std::is_floating_point<B>::value);
+
+template <class A, class B>
+using If16BitArithmetic =
+    std::enable_if_t<kNeeds16BitArithmetic<A, B> || kNeeds16BitArithmetic<B, A>, int>;
+
+namespace device_rules {
+
+#define TILECAST_REFUSE(op, assign)                         \
+  template <class A, class B, If16BitArithmetic<A, B> = 0>  \
+  TILECAST_REFUSED(float operator op(const A&, const B&));  \
+  template <class B, If16BitArithmetic<half, B> = 0>        \
+  TILECAST_REFUSED(half& operator assign(half&, const B&)); \
+  template <class B, If16BitArithmetic<bfloat16_t, B> = 0>  \
+  TILECAST_REFUSED(bfloat16_t& operator assign(bfloat16_t&, const B&));
+
+TILECAST_REFUSE(+, +=)
+TILECAST_REFUSE(-, -=)
+TILECAST_REFUSE(*, *=)
+TILECAST_REFUSE(/, /=)
+
+#undef TILECAST_REFUSE
+#undef TILECAST_REFUSED
+
+}  // namespace device_rules
+}  // namespace tilecast_sim

@@ -1,0 +1,46 @@
+# Runs the compiler for real. COMPILER is the host's; with GENERATOR, the example is built too.
+cmake_minimum_required(VERSION 3.22)
+
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(ENV{TILECAST_CXX} ${COMPILER})
+unset(ENV{LD_LIBRARY_PATH})
+set(WORK "${WORK}/a 目录")
+file(REMOVE_RECURSE ${WORK})
+file(MAKE_DIRECTORY ${WORK})
+
+# Runs the rest of the arguments, and leaves what they printed in `output`.
+function(expect status pattern)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK}
+    RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT result STREQUAL status OR NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "Expected ${status} and '${pattern}' from ${ARGN}, got ${result}:\n${output}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+string(ASCII 239 187 191 byte_order_mark)
+file(WRITE ${WORK}/main.cpp "${byte_order_mark}#include \"launches.asc\"\r\n")
+expect(0 "^$" ${TILECAST} cc main.cpp -I${here} -std=c++14 -Wall -Wextra -MMD -o launches)
+expect(0 "^launches:.*launches.asc" ${CMAKE_COMMAND} -E cat launches.d)
+expect(0 "^$" ./launches)
+expect(1 "launches.asc:58: error: .*dynamic UB" ./launches dynamic)
+expect(2 "overwrite" ${TILECAST} cc main.cpp -o ./main.cpp)
+
+expect(1 "half|Float16" ${TILECAST} cc -fsyntax-only ${here}/refused.asc)
+string(REGEX MATCHALL "refused.asc:[0-9]+:[0-9]+: error" lines "${output}")
+list(TRANSFORM lines REPLACE "refused.asc:([0-9]+).*" "\\1")
+list(REMOVE_DUPLICATES lines)
+list(SORT lines)
+if(NOT lines STREQUAL "2;3;5;9")
+  message(FATAL_ERROR "Errors at lines ${lines}:\n${output}")
+endif()
+
+if(GENERATOR)
+  file(COPY ${SOURCE}/examples/ascend_add DESTINATION ${WORK})
+  expect(0 "" ${CMAKE_COMMAND} -S ascend_add -B build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${BUILD})
+  expect(0 "" ${CMAKE_COMMAND} --build build)
+  foreach(length 1 25 128 100003)
+    expect(0 "^${length} elements[^\n]* 0 wrong[^\n]*\n$" build/add ${length} 1000)
+  endforeach()
+  expect(1 "add.asc:[0-9]+: error: .*ub-overflow" build/add 100 20000)
+endif()
