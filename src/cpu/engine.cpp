@@ -15,9 +15,8 @@ namespace {
 /// A small call that is one run with nothing to gather or convert, for which making a tiling would
 /// take longer than the work.
 bool is_one_plain_run(const Call& call) {
-  constexpr std::int64_t kMostElements = 4096;
   const Plan& plan = call.plan();
-  if (plan.rank != 1 || plan.count > kMostElements) return false;
+  if (plan.rank != 1 || work_bytes(call) >= 2 * kLeastShareBytes) return false;
   for (int operand = 0; operand < call.operand_count(); ++operand) {
     const std::int64_t stride = plan.axes[0].stride[operand];
     if (stride != 0 && stride != 1) return false;

@@ -30,22 +30,27 @@ class Evaluator {
   using Stored = typename Lanes::Stored;
   static constexpr int kPerLine = kLineBytes / sizeof(Stored);
 
-  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first) : factors_(inputs.factors) {
+  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first)
+      : factors_(inputs.factors), held_(load_held(inputs)) {
     HWY_UNROLL(kMaxInputs)
     for (int i = 0; i < kMaxInputs; ++i) {
       if (((Reads >> i) & 1) == 0) continue;
       sources_[i] = inputs.sources[i];
       sources_[i].data += first * sources_[i].stride;
     }
-    if constexpr (Held != kNoneHeld) held_ = Lanes::load(elements<Stored>(Held));
+  }
+
+  HWY_INLINE void prefetch_lines() const {
+    HWY_UNROLL(kMaxInputs)
+    for (int i = 0; i < kMaxInputs; ++i) {
+      if (moves(i)) prefetch(sources_[i].data, sources_[i].ahead);
+    }
   }
 
   HWY_INLINE void next_line() {
     HWY_UNROLL(kMaxInputs)
     for (int i = 0; i < kMaxInputs; ++i) {
-      if (((Reads >> i) & 1) == 0 || i == Held) continue;
-      prefetch(sources_[i].data, sources_[i].ahead);
-      sources_[i].data += kPerLine * sources_[i].stride;
+      if (moves(i)) sources_[i].data += kPerLine * sources_[i].stride;
     }
   }
 
@@ -84,6 +89,16 @@ class Evaluator {
   }
 
  private:
+  static constexpr bool moves(int input) { return ((Reads >> input) & 1) != 0 && input != Held; }
+
+  static HWY_INLINE Value load_held(const KernelInputs& inputs) {
+    if constexpr (Held == kNoneHeld) {
+      return Lanes::factor(Element{});
+    } else {
+      return Lanes::load(reinterpret_cast<const Stored*>(inputs.sources[Held].data));
+    }
+  }
+
   template <class T>
   HWY_INLINE const T* elements(int input) const {
     return reinterpret_cast<const T*>(sources_[input].data);
@@ -99,11 +114,13 @@ template <class Formula, class Lanes, int Held, bool Streaming>
 void loop(const KernelInputs& inputs, std::int64_t first, std::int64_t lines, std::byte* out) {
   using Walker = Evaluator<Lanes, Formula::kReads, Held>;
   Walker walker(inputs, first);
+  const bool prefetches = Streaming || inputs.prefetches;
   auto* to = reinterpret_cast<typename Lanes::Stored*>(out);
   for (const auto* end = to + lines * Walker::kPerLine; to != end; to += Walker::kPerLine) {
     for (int at = 0; at < Walker::kPerLine; at += Lanes::kCount) {
       Lanes::template store<Streaming>(walker.evaluate(Formula(), at), to + at);
     }
+    if (prefetches) walker.prefetch_lines();
     walker.next_line();
   }
 }

@@ -32,6 +32,8 @@ struct Source {
 struct KernelInputs {
   std::array<Source, kMaxInputs> sources;
   std::array<Element, kMaxFactors> factors;
+  /// For data that is cached already, prefetches only get in the way of the loads.
+  bool prefetches = false;
 };
 
 /// Writes `lines` lines of results to `out`, starting from element `first` of the inputs.

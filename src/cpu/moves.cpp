@@ -99,7 +99,7 @@ HWY_INLINE void shuffle_windows(const std::byte* from, Level windows, const Patt
                                 Extent readable, std::byte* to) {
   const MoveTag<std::uint8_t> tag;
   const std::int64_t bytes = pattern.bytes;
-  std::array<hn::Vec<decltype(tag)>, Vectors> held;
+  hn::Vec<decltype(tag)> held[std::max(Vectors, 1)];
   for (int i = 0; i < Vectors; ++i) held[i] = hn::Load(tag, pattern.picks.data() + i * kMoveBytes);
   auto* target = reinterpret_cast<std::uint8_t*>(to);
   const auto expand = [&](auto window) HWY_ATTR {

@@ -21,6 +21,9 @@ class Sink {
   /// `run` is the run's number within its tile.
   void write(const Job& job, std::int64_t count, std::byte* out, std::int64_t run);
 
+  /// Whether `write` is just `write_cached`.
+  bool is_direct() const { return results_ == nullptr && streamers_.empty(); }
+
   /// Makes everything written visible to other threads.
   void finish();
 

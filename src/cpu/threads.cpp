@@ -62,8 +62,9 @@ int thread_limit() {
 void set_thread_limit(int count) { chosen_limit = count; }
 
 int threads_for(std::int64_t bytes) {
-  // A share must outlast the waking of a thread, or after a fork the starting of one.
-  const std::int64_t least_share = forked.load(std::memory_order_relaxed) ? 4 << 20 : 96 << 10;
+  // After a fork, threads have to be started and not just woken.
+  const std::int64_t least_share =
+      forked.load(std::memory_order_relaxed) ? 4 << 20 : kLeastShareBytes;
   if (bytes < 2 * least_share || omp_in_parallel() != 0) return 1;
   return static_cast<int>(
       std::min<std::int64_t>({bytes / least_share, thread_limit(), kMostThreads}));

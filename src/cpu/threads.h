@@ -6,6 +6,9 @@
 
 namespace tilecast::cpu {
 
+/// Less work than this is over before another thread has woken.
+inline constexpr std::int64_t kLeastShareBytes = 160 << 10;
+
 int thread_limit();
 void set_thread_limit(int count);
 

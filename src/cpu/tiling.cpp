@@ -94,6 +94,7 @@ class Tiler {
     }
     count_tiles();
     tiling_.streaming = tiling_.access[0] == Access::dense && traffic() > cache_bytes();
+    tiling_.prefetches = traffic() > cache_bytes() / 8;
   }
 
  private:

@@ -34,6 +34,7 @@ struct Tiling {
   std::array<int, kMaxOperands> kept_runs;
   int threads;
   bool streaming;
+  bool prefetches;
 
   std::int64_t run() const { return row * run_rows; }
 };

@@ -33,7 +33,8 @@ struct Turner {
   template <class Load>
   static HWY_INLINE void turn(const Load& column, std::int64_t count, std::byte* to,
                               std::int64_t pitch) {
-    std::array<hn::Vec<Tag>, kSide> rows;
+    // Not a std::array, whose constructor GCC would not compile for this instruction set.
+    hn::Vec<Tag> rows[kSide];
     HWY_UNROLL(16)
     for (int i = 0; i < kSide; ++i) {
       if constexpr (Squares == 1) {
@@ -45,7 +46,9 @@ struct Turner {
     // Each round is a perfect shuffle, and log2(side) of those make a transpose.
     HWY_UNROLL(4)
     for (int round = 0; round < size_class(kSide); ++round) {
-      const auto old = rows;
+      hn::Vec<Tag> old[kSide];
+      HWY_UNROLL(16)
+      for (int i = 0; i < kSide; ++i) old[i] = rows[i];
       HWY_UNROLL(8)
       for (int i = 0; i < kSide / 2; ++i) {
         rows[2 * i] = hn::InterleaveLower(Tag(), old[i], old[i + kSide / 2]);

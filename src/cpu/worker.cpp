@@ -35,6 +35,7 @@ Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
     sources[operand - 1] = {nullptr, feed.stride(), feed.is_buffered() ? 0 : kAhead};
   }
   job_ = make_job(call, kernels, sources);
+  job_.inputs.prefetches = tiling.prefetches;
   std::copy_n(tiling.extent.begin(), call.plan().rank, extents_.begin());
   make_odometers();
 }
@@ -58,7 +59,34 @@ void Worker::make_odometers() {
 
 void Worker::compute(std::int64_t first, std::int64_t end) {
   tiles_.seek(first);
+  const bool has_panel = std::any_of(panels_.begin(), panels_.end(),
+                                     [](const auto& panel) { return panel.has_value(); });
+  if (tiling_.runs_per_tile == 1 && !has_panel) {
+    compute_plain_tiles(end - first);
+    return;
+  }
   for (std::int64_t tile = first; tile < end; ++tile) compute_tile();
+}
+
+/// Tiles of one run each. A run of cached data takes little longer than finding it, so this is
+/// lean.
+void Worker::compute_plain_tiles(std::int64_t tiles) {
+  const int operands = call_.operand_count();
+  const bool is_direct = sink_.is_direct();
+  for (; tiles > 0; --tiles, tiles_.advance()) {
+    const std::int64_t count = tiling_.row * tiles_.extent(0);
+    const Offsets& offsets = tiles_.offsets();
+    for (int operand = 1; operand < operands; ++operand) {
+      job_.inputs.sources[operand - 1].data =
+          feeds_[operand]->fetch(starts_[operand] + offsets[operand], count);
+    }
+    auto* out = const_cast<std::byte*>(starts_[0] + offsets[0]);
+    if (is_direct) {
+      write_cached(job_, count, out);
+    } else {
+      sink_.write(job_, count, out, 0);
+    }
+  }
 }
 
 /// Fits `runs_` to the current tile and loads its panels. Gives the address of its first run.
@@ -83,10 +111,6 @@ Worker::Addresses Worker::enter_tile() {
 void Worker::compute_tile() {
   const Addresses corner = enter_tile();
   tiles_.advance();
-  if (tiling_.runs_per_tile == 1) {
-    compute_run(corner, tiling_.row * extents_[tiling_.cut], 0);
-    return;
-  }
   Addresses at = corner;
   bool more = true;
   for (std::int64_t run = 0; more; ++run) {

@@ -27,6 +27,7 @@ class Worker {
 
   void make_odometers();
   Addresses enter_tile();
+  void compute_plain_tiles(std::int64_t tiles);
   void compute_tile();
   void compute_run(const Addresses& at, std::int64_t count, std::int64_t run);
 
