@@ -20,6 +20,7 @@ struct Origin {
     unwritten_ub,
     unwritten_gm,
     filler,
+    garbage,
     past_buffer,
     past_allocation
   };
@@ -44,13 +45,15 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
     const char* what;
     const char* fix;
   };
-  constexpr std::array<Wording, 5> kWordings = {{
+  constexpr std::array<Wording, 6> kWordings = {{
       {Check::uninitialized, "bytes of UB that nothing has written",
        "copy in or compute every element that is used; a buffer starts as garbage"},
       {Check::uninitialized, "global memory that nothing has written",
        "copy the input in, or clear it with aclrtMemset; aclrtMalloc does not"},
       {Check::uninitialized, "the filler that DataCopyPad puts after a burst",
        "leave the filler out, or choose it with isPad, rightPadding and paddingValue"},
+      {Check::uninitialized, "garbage from a temporary buffer or a misaligned Gather",
+       "keep no data in a work buffer or sharedTmpBuffer, and count offsets in bytes"},
       {Check::out_of_bounds, "past the end of its buffer",
        "make the buffer larger, or the count smaller"},
       {Check::out_of_bounds, "past the end of an allocation", "give the last tile its true length"},
@@ -234,7 +237,8 @@ class Tracker final : public CoreListener {
       results_.push_back({flow.to, bits & in_bits(flow.to->allowed), origin});
     };
     if (flow.from == nullptr) {
-      spoil(0, flow.count, {Origin::Cause::filler});
+      spoil(0, flow.count,
+            {it.pipe == Pipe::vector ? Origin::Cause::garbage : Origin::Cause::filler});
       return;
     }
     const Range bits = {flow.from_address, flow.from_address + flow.count * flow.from_width};

@@ -1,0 +1,6 @@
+// Many vector kernels include this without using it.
+#pragma once
+
+#include "tilecast_sim/out_of_scope.h"
+
+using TCubeTiling = tilecast_sim::Cube<>;
