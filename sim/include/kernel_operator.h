@@ -6,6 +6,8 @@
 #pragma once
 
 #include "tilecast_sim/base.h"
+#include "tilecast_sim/cast.h"
+#include "tilecast_sim/compare.h"
 #include "tilecast_sim/core_type.h"
 #include "tilecast_sim/data_copy.h"
 #include "tilecast_sim/debug.h"
@@ -23,4 +25,5 @@
 #include "tilecast_sim/tensor.h"
 #include "tilecast_sim/utilities.h"
 #include "tilecast_sim/vector.h"
+#include "tilecast_sim/vector_operators.h"
 #include "tilecast_sim/workspace.h"

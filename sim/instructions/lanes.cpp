@@ -33,7 +33,6 @@ Extent counted_extent(Core& core, std::uint64_t count, const char* name, Site si
 
 Extent take_lanes(Core& core, const Lanes& lanes, std::uint32_t width, const char* name,
                   Site site) {
-  constexpr std::int64_t kMostRepeats = 255;
   Registers& registers = core.registers;
   if (lanes.form == Lanes::Form::count && lanes.sets_mask) {
     registers.mask = {~0ULL, ~0ULL};
@@ -46,14 +45,18 @@ Extent take_lanes(Core& core, const Lanes& lanes, std::uint32_t width, const cha
                               : first_lanes(core, lanes.mask[0], width, name, site);
   }
   if (registers.counter_mode) return counted_extent(core, registers.mask[0], name, site);
-  const std::int64_t repeats = lanes.repeats & kMostRepeats;
-  if (repeats != lanes.repeats) {
+  return Extent::of_mask(registers.mask, take_repeats(core, lanes.repeats, name, site));
+}
+
+std::uint64_t take_repeats(Core& core, std::int64_t repeats, const char* name, Site site) {
+  const auto kept = static_cast<std::uint8_t>(repeats);
+  if (kept != repeats) {
     core.error(Check::truncated, site,
-               "{} has repeatTime {}, which has only 8 bits, so it runs {} times", name,
-               lanes.repeats, repeats)
+               "{} has repeatTime {}, which has only 8 bits, so it runs {} times", name, repeats,
+               kept)
         .fix("use at most 255 repeats a call, or the form that takes a count");
   }
-  return Extent::of_mask(registers.mask, repeats);
+  return kept;
 }
 
 void set_counter_mode(bool on, Site site) { Core::enter(site).registers.counter_mode = on; }

@@ -9,4 +9,7 @@ namespace tilecast_sim {
 /// is the bits in an element of its widest operand. For wrong values, the extent is empty.
 Extent take_lanes(Core& core, const Lanes& lanes, std::uint32_t width, const char* name, Site site);
 
+/// What the hardware keeps of a `repeatTime`. Reports one that does not fit.
+std::uint64_t take_repeats(Core& core, std::int64_t repeats, const char* name, Site site);
+
 }  // namespace tilecast_sim

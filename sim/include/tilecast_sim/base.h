@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "tilecast_sim/half.h"
+#include "tilecast_sim/int4.h"
 
 namespace tilecast_sim {
 
@@ -65,6 +66,7 @@ template <class T>
 constexpr Type type_of() {
   using U = std::remove_cv_t<T>;
   if (std::is_same<U, bool>::value) return Type::boolean;
+  if (std::is_same<U, int4b_t>::value) return Type::i4;
   if (std::is_same<U, half>::value) return Type::f16;
   if (std::is_same<U, bfloat16_t>::value) return Type::bf16;
   if (std::is_same<U, float>::value) return Type::f32;

@@ -151,7 +151,9 @@ class TBuf {
   template <class T>
   LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byteOffset, TILECAST_HERE) {
     LocalTensor<T> part(
-        tilecast_sim::part_of(place_, byteOffset, uint64_t{elements} * sizeof(T), site), pos);
+        tilecast_sim::part_of(place_, byteOffset,
+                              (elements * tilecast_sim::element_bits<T>() + 7) / 8, site),
+        pos);
     part.SetSize(elements);
     return part;
   }

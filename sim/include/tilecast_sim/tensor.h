@@ -92,37 +92,43 @@ class LocalTensor {
   LocalTensor() = default;
   LocalTensor(TPosition position, uint32_t address, uint32_t elements, TILECAST_HERE)
       : LocalTensor(tilecast_sim::place_by_hand(tilecast_sim::is_in_ub(position), address,
-                                                uint64_t{elements} * sizeof(T), site),
+                                                (elements * kBits + 7) / 8, site),
                     position) {
     SetSize(elements);
   }
   LocalTensor(const tilecast_sim::Local& place, TPosition position)
       : place_(place), bytes_(place.end - place.begin), position_(position) {}
 
+  /// For `z = x + y`: see vector_operators.h.
+  template <class Expression>
+  auto operator=(const Expression& expression) -> decltype(expression.tilecast_store(*this)) {
+    expression.tilecast_store(*this);
+  }
+
   LocalTensor operator[](uint32_t offset) const {
     LocalTensor rest = *this;
     // Like the hardware's, the address has 32 bits, so a negative offset steps back.
-    const auto skipped = static_cast<uint32_t>(offset * sizeof(T));
+    const auto skipped = static_cast<uint32_t>(offset * kBits / 8);
     rest.place_.address = static_cast<uint32_t>(place_.address + skipped);
     rest.bytes_ -= skipped;
     return rest;
   }
 
   T& operator()(tilecast_sim::Subscript<uint32_t> index) const {
-    return *static_cast<T*>(tilecast_sim::refer_to((*this)[index.value].place_, sizeof(T),
+    return *static_cast<T*>(tilecast_sim::refer_to(element(index.value), sizeof(T),
                                                    TILECAST_SIM_SEES_POINTERS, index.site));
   }
 
   T GetValue(uint32_t index, TILECAST_HERE) const {
     T value;
-    tilecast_sim::load_scalar((*this)[index].place_, &value, sizeof value, site);
+    tilecast_sim::load_scalar(element(index), &value, sizeof value, site);
     return value;
   }
 
   template <class S>
   void SetValue(uint32_t index, const S value, TILECAST_HERE) const {
     const T converted = static_cast<T>(value);
-    tilecast_sim::store_scalar((*this)[index].place_, &converted, sizeof converted, site);
+    tilecast_sim::store_scalar(element(index), &converted, sizeof converted, site);
   }
 
   template <class U>
@@ -136,8 +142,8 @@ class LocalTensor {
     return tilecast_sim::physical_address((*this)[offset].place_, site);
   }
 
-  uint32_t GetSize() const { return bytes_ / sizeof(T); }
-  void SetSize(uint32_t elements) { bytes_ = elements * sizeof(T); }
+  uint32_t GetSize() const { return uint64_t{bytes_} * 8 / kBits; }
+  void SetSize(uint32_t elements) { bytes_ = (elements * kBits + 7) / 8; }
   uint32_t GetLength() const { return bytes_; }
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
@@ -146,6 +152,14 @@ class LocalTensor {
   const tilecast_sim::Local& tilecast_place() const { return place_; }
 
  private:
+  static constexpr uint64_t kBits = tilecast_sim::element_bits<T>();
+
+  tilecast_sim::Local element(uint32_t index) const {
+    static_assert(kBits >= 8,
+                  "tilecast has no scalar access to int4b_t: ReinterpretCast to int8_t");
+    return (*this)[index].place_;
+  }
+
   tilecast_sim::Local place_;
   uint32_t bytes_ = 0;
   TPosition position_ = TPosition::VECCALC;

@@ -2,28 +2,16 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "sim/instructions/lanes.h"
 #include "sim/instructions/vector/halves.h"
+#include "sim/instructions/vector/pieces.h"
 #include "tilecast_sim/vector_call.h"
 
 namespace tilecast_sim::lanewise {
 
 static_assert(Strides::kDense == VectorOperand::kDense);
-
-/// Runs are worked in pieces of this many elements, so that their temporaries stay in the cache.
-inline constexpr std::size_t kPiece = 512;
-
-template <class T>
-using Piece = std::array<T, kPiece>;
-
-template <class Visit>
-void for_each_piece(std::size_t count, const Visit& visit) {
-  for (std::size_t first = 0; first < count; first += kPiece)
-    visit(first, std::min(kPiece, count - first));
-}
 
 /// In bits.
 constexpr std::uint32_t element_width(Type type) {
