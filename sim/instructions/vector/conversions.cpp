@@ -157,6 +157,19 @@ void to_bfloats(RoundMode mode, const float* from, void* to, std::size_t count) 
   });
 }
 
+/// The casts that kernels make most, to 8 and 16 bits. Clamping first keeps the rounding short.
+template <class T>
+void to_nearest_small(const float* from, void* to, std::size_t count) {
+  constexpr float kShifter = 0x1.8p23F;  // Its last place is 1, and its low bits are zero.
+  constexpr float kLeast = std::numeric_limits<T>::min();
+  constexpr float kMost = std::numeric_limits<T>::max();
+  map<float, T>(from, to, count, [](float x) {
+    const float number = std::isnan(x) ? 0.0F : x;
+    const float raised = number > kLeast ? number : kLeast;
+    return as_bits((raised < kMost ? raised : kMost) + kShifter);
+  });
+}
+
 void from_floats(const Conversion& how, const float* from, void* to, std::size_t count) {
   auto* words = static_cast<std::uint16_t*>(to);
   if (how.to == Type::f16 || how.to == Type::bf16) {
@@ -169,6 +182,11 @@ void from_floats(const Conversion& how, const float* from, void* to, std::size_t
     return;
   }
   if (how.to == Type::f32) return round_to_whole(how.mode, from, static_cast<float*>(to), count);
+  if (how.saturates && is_nearest_even(how.mode)) {
+    if (how.to == Type::i8) return to_nearest_small<std::int8_t>(from, to, count);
+    if (how.to == Type::u8) return to_nearest_small<std::uint8_t>(from, to, count);
+    if (how.to == Type::i16) return to_nearest_small<std::int16_t>(from, to, count);
+  }
   alignas(32) Piece<float> whole;
   round_to_whole(how.mode, from, whole.data(), count);
   switch (how.to) {
