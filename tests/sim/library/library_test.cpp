@@ -154,6 +154,17 @@ TEST(Library, FillsGlobalMemory) {
   EXPECT_THAT(out.values(), testing::Each(2.0F));
 }
 
+TEST(Library, TheUserWorkspaceFollowsTheSystemPart) {
+  const Gm<uint8_t> memory(RESERVED_WORKSPACE + 32);
+  auto* workspace = static_cast<uint8_t*>(memory.data());
+  const auto kernel = [&] {
+    EXPECT_EQ(GetUserWorkspace(workspace), workspace);
+    SetSysWorkspace(workspace);
+    EXPECT_EQ(GetUserWorkspace(workspace) - GetSysWorkSpacePtr(), 16 << 20);
+  };
+  EXPECT_THAT(run(kernel), IsEmpty());
+}
+
 TEST(Library, PrintfKnowsItsArguments) {
   testing::internal::CaptureStdout();
   AscendC::printf("%.1f %ld %x %s 5%% %s", half(1.5), -2, -1, "a", 7);
