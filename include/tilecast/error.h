@@ -24,4 +24,10 @@ class TILECAST_API ValueError : public Error {
   using Error::Error;
 };
 
+/// The NPU, or the simulator in its place, failed to run a valid call. The output is as it was.
+class TILECAST_API DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace tilecast

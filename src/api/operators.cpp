@@ -4,9 +4,11 @@
 #include <memory>
 #include <vector>
 
+#include "api/ascend_kernels.h"
 #include "api/cpu_kernels.h"
 #include "api/instruction_set.h"
 #include "api/table.h"
+#include "ascend/engine.h"
 #include "core/call.h"
 #include "core/describe.h"
 #include "core/float_mode.h"
@@ -21,14 +23,33 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kBackendNames = {"cpu", "sim", "npu"};
 
+#ifdef TILECAST_NPU
+constexpr Backend kAscendBackend = Backend::npu;
+#else
+constexpr Backend kAscendBackend = Backend::sim;
+#endif
+constexpr std::string_view kAscendName = kBackendNames[static_cast<std::size_t>(kAscendBackend)];
+
 void check_backend(const Signature& signature, Backend backend) {
-  if (backend == Backend::cpu) return;
+  if (backend == Backend::cpu || backend == kAscendBackend) return;
   const auto index = static_cast<std::size_t>(backend);
   if (index >= kBackendNames.size()) {
     refuse<ValueError>(signature, "backend has the unknown code {}", index);
   }
-  refuse<ValueError>(signature, "backend {} is not in this build, which has only cpu",
-                     kBackendNames[index]);
+  refuse<ValueError>(signature, "backend {} is not in this build, which has cpu and {}",
+                     kBackendNames[index], kAscendName);
+}
+
+ascend::Variant checked_variant(const Call& call) {
+  const ascend::Variant variant =
+      ascend_variant(call.op().index, call.form(), ascend::storage_of(call.dtype()));
+  ascend::check_types(call, variant, kAscendName);
+  return variant;
+}
+
+[[gnu::noinline]] void run_on_ascend(const Call& call) {
+  const ascend::Variant variant = checked_variant(call);
+  if (call.plan().count != 0) ascend::run(call, variant);
 }
 
 /// A private copy of an input. Broadcast axes stay broadcast, so only distinct elements take room.
@@ -90,6 +111,10 @@ void run(const Operator& op, const Arguments& arguments, const TensorView& out, 
   check_backend(op.signature, backend);
   const Call call(op, arguments, out);
   check_addresses(op.signature, arguments, out);
+  if (backend != Backend::cpu) {
+    run_on_ascend(call);
+    return;
+  }
   if (call.plan().count == 0) return;
   for (int operand = 1; operand < call.operand_count(); ++operand) {
     if (may_be_clobbered(call, operand)) {
@@ -105,7 +130,9 @@ std::string explain(const Operator& op, const Arguments& arguments, const ConstT
   check_backend(op.signature, backend);
   const Call call(op, arguments, out);
   const std::string plan = describe(call, arguments, out);
-  return call.plan().count == 0 ? plan : plan + cpu::describe(call, instruction_set());
+  if (call.plan().count == 0) return plan;
+  if (backend == Backend::cpu) return plan + cpu::describe(call, instruction_set());
+  return plan + ascend::describe(call, checked_variant(call), kAscendName);
 }
 
 }  // namespace tilecast

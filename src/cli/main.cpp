@@ -172,6 +172,9 @@ int main(int argc, char** argv) {
     return status;
   } catch (const std::bad_alloc&) {
     return report("out of memory");
+  } catch (const tilecast::DeviceError& error) {
+    report(error.what());
+    return 1;
   } catch (const std::exception& error) {
     return report(error.what());
   }

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "ascend/job.h"
+#include "ascend/platform.h"
+
+namespace tilecast::ascend {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe(const Transfer& transfer, int element_bytes) {
+  std::int64_t length = 1;
+  std::int64_t bursts = 1;
+  for (int i = 0; i < transfer.level_count; ++i) {
+    const Level& level = transfer.levels[i];
+    if (i < transfer.levels_in_burst) {
+      length += std::int64_t{level.staged_stride} * (level.size - 1);
+    } else {
+      bursts *= level.size;
+    }
+  }
+  return fmt::format("{} of {}", counted(bursts, "burst"), counted(length * element_bytes, "byte"));
+}
+
+std::string describe(const Tiling& tiling, const InputTiling& input, int element_bytes) {
+  std::string text = describe(input.transfer, element_bytes);
+  if (input.transfer.bypasses_l2) text += " past L2";
+  if (input.expansion == Expansion::column) text += ", spread by Brcb and Copy";
+  if (input.expansion == Expansion::gather) text += ", expanded by Gather";
+  if (input.repeats_line) text += ", copied to every line";
+  if (input.first_wheel == tiling.wheel_count) return text + ", once";
+  std::int64_t kept = 1;
+  for (int wheel = 0; wheel < input.first_wheel; ++wheel) kept *= tiling.wheel_steps[wheel];
+  return kept == 1 ? text : fmt::format("{}, kept for {} tiles", text, kept);
+}
+
+}  // namespace
+
+std::string describe(const Call& call, const Variant& variant, std::string_view backend) {
+  const Tiling tiling = tiling_for(call, variant, ask_platform());
+  const Recipe& recipe = variant.recipe;
+  std::string text = fmt::format(
+      "{}: {} on {}, each {} of {}; {} bytes of UB\n", backend, counted(tiling.tiles, "tile"),
+      counted(tiling.cores, "core"), counted(tiling.lines, "line"),
+      counted(std::int64_t{tiling.row} * tiling.piece, variant.splits_words ? "word" : "element"),
+      kQueueBuffers * (tiling.input_bytes + tiling.output_bytes) + tiling.work_bytes);
+  const auto add_line = [&](int operand, const std::string& how) {
+    text +=
+        fmt::format("  {:<6} {}{}\n", call.name(operand), how,
+                    needs_conversion(call, operand) ? "; converted by a launch of its own" : "");
+  };
+  for (int input = 0; input + 1 < call.operand_count(); ++input) {
+    add_line(input + 1, call.touches(input + 1)
+                            ? describe(tiling, tiling.inputs[input], element_bytes(recipe, input))
+                            : "not read");
+  }
+  add_line(0, describe(tiling.output, recipe.stored_bytes));
+  return text;
+}
+
+}  // namespace tilecast::ascend

@@ -1,0 +1,109 @@
+// Broadcasts within UB. These move bits, so they know elements only by their width.
+#pragma once
+
+#include "ascend/device/basics.h"
+
+namespace tilecast {
+namespace ascend {
+
+/// Fills in `count` entries of a table's first line, from entry `first`.
+TILECAST_DEVICE void make_entries(const LocalTensor<int32_t>& entries, const Table& table,
+                                  uint32_t first, uint32_t count, uint32_t length,
+                                  const Bytes& scratch) {
+  const LocalTensor<float> index = view<float>(scratch, 0);
+  const LocalTensor<float> quotient =
+      index[blocks_for(count * sizeof(float)) * (kBlockBytes / sizeof(float))];
+  const LocalTensor<int32_t> whole = quotient.ReinterpretCast<int32_t>();
+  // The vector unit divides only floats. With a half added, rounding cannot cross a whole number.
+  AscendC::CreateVecIndex(index, static_cast<float>(static_cast<int32_t>(first)) + 0.5F, count);
+  AscendC::Duplicate(entries, table.first, count);
+  settle();
+  // A line's padding repeats its last element, to stay within the source.
+  AscendC::Mins(index, index, static_cast<float>(static_cast<int32_t>(length)) - 0.5F, count);
+  settle();
+  for (int32_t i = 0; i < table.term_count; ++i) {
+    AscendC::Muls(quotient, index, table.terms[i].reciprocal, count);
+    settle();
+    AscendC::Cast(whole, quotient, RoundMode::CAST_FLOOR, count);
+    settle();
+    AscendC::Muls(whole, whole, table.terms[i].weight, count);
+    settle();
+    AscendC::Add(entries, entries, whole, count);
+    settle();
+  }
+}
+
+/// The byte offsets by which Gather makes `lines` lines. One table serves every tile.
+TILECAST_DEVICE void make_table(const Tiling& tiling, const Table& table, uint32_t lines,
+                                const Bytes& work) {
+  const LocalTensor<int32_t> entries = view<int32_t>(work, table.at);
+  for (uint32_t first = 0; first < tiling.pitch; first += kTableChunk) {
+    make_entries(entries[first], table, first, smaller(kTableChunk, tiling.pitch - first),
+                 tiling.row * tiling.piece, work[tiling.tables_end]);
+  }
+  for (uint32_t done = 1; done < lines; done *= 2) {
+    AscendC::Adds(entries[done * tiling.pitch], entries,
+                  table.line_weight * static_cast<int32_t>(done),
+                  smaller(done, lines - done) * tiling.pitch);
+    settle();
+  }
+}
+
+/// Fills each line with one of `values`. Brcb makes a block of each, which Copy then reads over and
+/// over.
+template <class T>
+TILECAST_DEVICE void spread_column(const LocalTensor<T>& to, const LocalTensor<T>& values,
+                                   const LocalTensor<T>& blocks, uint32_t lines, uint32_t pitch) {
+  constexpr uint32_t kInBlock = kBlockBytes / sizeof(T);
+  constexpr uint32_t kInRepeat = kRepeatBytes / sizeof(T);
+  AscendC::Brcb(blocks, values, static_cast<uint8_t>((lines + 7) / 8),
+                AscendC::BrcbRepeatParams(1, 8));
+  settle();
+  // Repeats run along a line or down the lines, whichever takes fewer instructions.
+  const uint32_t along = pitch / kInRepeat > lines ? pitch / kInRepeat : 0;
+  for (uint32_t line = 0; line < lines; ++line) {
+    for (uint32_t done = 0; done < along; done += kMostRepeats) {
+      AscendC::Copy(to[line * pitch + done * kInRepeat], blocks[line * kInBlock],
+                    uint64_t{kInRepeat}, static_cast<uint8_t>(smaller(kMostRepeats, along - done)),
+                    AscendC::CopyRepeatParams(1, 0, 8, 0));
+    }
+  }
+  const auto pitch_in_blocks = static_cast<uint16_t>(lines == 1 ? 0 : pitch / kInBlock);
+  for (uint32_t at = along * kInRepeat; at < pitch; at += kInRepeat) {
+    AscendC::Copy(to[at], blocks, uint64_t{smaller(kInRepeat, pitch - at)},
+                  static_cast<uint8_t>(lines), AscendC::CopyRepeatParams(1, 0, pitch_in_blocks, 1));
+  }
+  settle();
+}
+
+/// Makes every line like the first.
+template <class T>
+TILECAST_DEVICE void repeat_line(const LocalTensor<T>& tile, uint32_t lines, uint32_t pitch) {
+  for (uint32_t done = 1; done < lines; done *= 2)
+    copy_blocks(tile[done * pitch], tile, smaller(done, lines - done) * pitch);
+}
+
+TILECAST_DEVICE uint32_t distinct_lines(const Tiling& tiling, const InputTiling& input) {
+  return input.repeats_line ? 1 : tiling.lines;
+}
+
+/// Makes a full tile from the compact elements, even at an edge, since later tiles may keep it.
+template <class T>
+TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input, uint32_t shortfall,
+                            const Bytes& work) {
+  const LocalTensor<T> tile = view<T>(work, input.resident_at);
+  const uint32_t lines = distinct_lines(tiling, input);
+  if (input.expansion == Expansion::column) {
+    spread_column(tile, view<T>(work, tiling.compact_at), view<T>(work, tiling.blocks_at), lines,
+                  tiling.pitch);
+  } else if (input.expansion == Expansion::gather) {
+    AscendC::Gather(
+        tile, view<T>(work, tiling.compact_at - tiling.slack), view<uint32_t>(work, input.table.at),
+        static_cast<uint32_t>(tiling.slack - shortfall * sizeof(T)), lines * tiling.pitch);
+    settle();
+  }
+  if (input.repeats_line) repeat_line(tile, tiling.lines, tiling.pitch);
+}
+
+}  // namespace ascend
+}  // namespace tilecast

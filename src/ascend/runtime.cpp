@@ -1,0 +1,56 @@
+#include "ascend/runtime.h"
+
+#include <acl/acl.h>
+#include <fmt/core.h>
+
+#include <new>
+
+#include "tilecast/error.h"
+
+namespace tilecast::ascend {
+namespace {
+
+void check(aclError status, const char* call) {
+  if (status == ACL_SUCCESS) return;
+  if (status == ACL_ERROR_RT_MEMORY_ALLOCATION) throw std::bad_alloc();
+  const char* message = aclGetRecentErrMsg();
+  throw DeviceError(fmt::format("{} failed with code {}: {}", call, status,
+                                message != nullptr ? message : "no message"));
+}
+
+}  // namespace
+
+Session::Session() {
+  aclrtContext context = nullptr;
+  if (aclrtGetCurrentContext(&context) != ACL_SUCCESS || context == nullptr) {
+    const aclError status = aclInit(nullptr);
+    if (status != ACL_ERROR_REPEAT_INITIALIZE) check(status, "aclInit");
+    check(aclrtSetDevice(0), "aclrtSetDevice");
+  }
+  check(aclrtCreateStream(&stream_), "aclrtCreateStream");
+}
+
+Session::~Session() {
+  aclrtDestroyStream(stream_);  // This waits for its work.
+  for (void* allocation : allocations_) aclrtFree(allocation);
+}
+
+std::byte* Session::allocate(std::int64_t bytes) {
+  allocations_.reserve(allocations_.size() + 1);
+  void* address = nullptr;
+  check(aclrtMalloc(&address, bytes, ACL_MEM_MALLOC_HUGE_FIRST), "aclrtMalloc");
+  return static_cast<std::byte*>(allocations_.emplace_back(address));
+}
+
+std::byte* Session::upload(const std::byte* from, std::int64_t bytes) {
+  std::byte* to = allocate(bytes);
+  check(aclrtMemcpy(to, bytes, from, bytes, ACL_MEMCPY_DEFAULT), "aclrtMemcpy");
+  return to;
+}
+
+void Session::download(std::byte* to, const std::byte* from, std::int64_t bytes) {
+  check(aclrtSynchronizeStream(stream_), "aclrtSynchronizeStream");
+  check(aclrtMemcpy(to, bytes, from, bytes, ACL_MEMCPY_DEFAULT), "aclrtMemcpy");
+}
+
+}  // namespace tilecast::ascend
