@@ -10,6 +10,7 @@
 
 #include "cli/bench/command.h"
 #include "cli/explain.h"
+#include "cli/export/command.h"
 #include "cli/help.h"
 #include "cli/posix.h"
 #include "cli/run.h"
@@ -109,6 +110,16 @@ Command add_bench(CLI::App& app) {
   return {parser, [options] { return bench_command(*options); }};
 }
 
+Command add_export(CLI::App& app) {
+  CLI::App* parser = app.add_subcommand("export", "Write one of our operators as Ascend C");
+  const auto options = std::make_shared<ExportOptions>();
+  parser->add_option("operator", options->op, "See below")->type_name("")->required();
+  parser->add_option("-o,--output", options->output, "A kernel for CANNJudge (default kernel.asc)")
+      ->type_name("FILE");
+  parser->footer(operators_help());
+  return {parser, [options] { return export_command(*options); }};
+}
+
 /// Only for the list of commands: the compiler reads its own arguments.
 Command add_cc(CLI::App& app) {
   return {app.add_subcommand("cc", "Build an Ascend C program to run on the simulator"),
@@ -133,7 +144,7 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "tilecast " TILECAST_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {add_run(app), add_explain(app), add_bench(app),
-                                         add_cc(app)};
+                                         add_cc(app), add_export(app)};
   app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
 
   if (argc > 1) check_command_name(commands, argv[1]);

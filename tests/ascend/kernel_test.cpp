@@ -58,7 +58,7 @@ TEST(AscendKernels, RandomCallsOfEveryKind) {
   for (const CallKind& kind : call_kinds()) {
     SCOPED_TRACE(kind.name);
     // The simulator is slower than the CPU engine, so it gets the first seeds of each kind.
-    check_calls(std::max(kind.seeds / 8, 6), kind.ranks, kind.counts, kind.recipe);
+    check_calls(kind.seeds / 4, kind.ranks, kind.counts, kind.recipe);
   }
 }
 
