@@ -1,5 +1,6 @@
 // Streams and events.
 #include "sim/acl/runtime.h"
+#include "sim/timing/environment.h"
 
 using namespace tilecast_sim::acl;
 
@@ -12,6 +13,14 @@ aclError create_event(const char* name, aclrtEvent* event, std::uint32_t flag) {
       throw Failure(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "flag {:#x} is not simulated", flag);
     result = Runtime::get().create_event();
   });
+}
+
+std::chrono::steady_clock::time_point now() {
+  using Host = std::chrono::steady_clock;
+  const std::optional<double> modelled = tilecast_sim::modelled_clock();
+  if (!modelled) return Host::now();
+  return Host::time_point(
+      std::chrono::round<Host::duration>(std::chrono::duration<double, std::micro>(*modelled)));
 }
 
 std::chrono::steady_clock::time_point time_of(aclrtEvent event, const char* name) {
@@ -71,8 +80,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return call(__func__, [&] {
     Runtime& runtime = Runtime::get();
     Event& recorded = runtime.event(event);
-    recorded.record = {runtime.timeline().end_of(runtime.stream(stream)),
-                       std::chrono::steady_clock::now()};
+    recorded.record = {runtime.timeline().end_of(runtime.stream(stream)), now()};
   });
 }
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "sim/checks/checks.h"
+#include "sim/timing/environment.h"
 
 namespace tilecast_sim {
 namespace {
@@ -41,6 +42,7 @@ Device& Device::get() {
 }
 
 Device::Device() : settings_(settings_from_environment()), checks_(make_checks()) {
+  if (auto profiler = profiler_from_environment()) checks_.push_back(std::move(profiler));
   for (const auto& check : checks_) listeners_.push_back(check.get());
   // A child must not inherit half a launch. A recursive mutex knows its owner by an id that the
   // child does not have, so there it is made anew.
