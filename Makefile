@@ -15,7 +15,7 @@ endef
 # $(call run_tests,PRESET)
 run_tests = ctest --preset $(1) --parallel $(JOBS)
 
-.PHONY: build run test test-wheel venv sanitize fuzz test-arm lint format clean help
+.PHONY: build run test test-wheel venv sanitize fuzz test-arm test-npu lint format clean help
 .NOTPARALLEL: # Targets share build folders and apt's lock. Each is parallel within.
 
 build: setup-build ## Build build/bin/tilecast and the library
@@ -46,6 +46,11 @@ test-arm: setup-build setup-arm ## Run the library's tests for 64-bit Arm under 
 	scripts/arm-libraries.sh build/arm-libraries
 	$(call compile,arm)
 	$(call run_tests,arm)
+
+test-npu: setup-build ## On a machine with CANN and a card, test and time the kernels there
+	$(call compile,npu,ascend_tests card_bench)
+	build/npu/bin/ascend_tests
+	build/npu/bin/card_bench
 
 lint: setup-build setup-clang setup-lint venv ## Check all sources, or only FILES
 	cmake --preset lint --log-level=WARNING $(WITH_PYTHON)

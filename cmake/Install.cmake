@@ -14,7 +14,7 @@ install(EXPORT tilecast NAMESPACE tilecast:: FILE tilecastConfig.cmake DESTINATI
 write_basic_package_version_file(tilecastConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tilecastConfigVersion.cmake DESTINATION ${package_dir})
 
-if(TILECAST_BUILD_CLI)
+if(TARGET tilecast_cli)
   install(TARGETS tilecast_cli)
   set_target_properties(tilecast_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()

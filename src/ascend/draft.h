@@ -88,7 +88,8 @@ class Draft {
   void add_wheel(int axis) {
     const std::int64_t step = axis == box_.cut ? box_.piece : axis == box_.across ? box_.lines : 1;
     const std::int64_t steps = divide_up(plan_.axes[axis].size, step);
-    tiles_ *= steps;
+    if (tiles_ <= UINT32_MAX) tiles_ *= steps;
+    if (steps > 1 && tiling_.wheel_count == kMostWheels) tiles_ += UINT32_MAX;
     if (steps == 1 || tiles_ > UINT32_MAX) return;
     const int wheel = tiling_.wheel_count++;
     if (axis == box_.cut) tiling_.piece_wheel = wheel;

@@ -58,20 +58,55 @@ void download(Session& session, const Call& call, const std::byte* result, std::
   copy_elements(call.plan(), out, device_plan(call), with_gaps.data(), call.plan().rank - 1, bytes);
 }
 
+/// A call with its inputs on the device.
+class Job {
+ public:
+  Job(const Call& call, const Variant& variant)
+      : call_(call),
+        variant_(variant),
+        tiling_(tiling_for(call, variant, ask_platform())),
+        count_(needs_conversion(call, 0) ? call.plan().count : elements_in(call, 0)),
+        result_(session_.allocate(count_ * size_of(call.dtype()))) {
+    operands_[0] = result_;
+    for (int operand = 1; operand < call.operand_count(); ++operand) {
+      if (call.touches(operand)) operands_[operand] = upload(session_, call, operand);
+    }
+  }
+
+  void launch() { variant_.launch(tiling_, operands_.data(), session_.stream()); }
+
+  void finish() {
+    download(session_, call_,
+             converted(session_, result_, call_.dtype(), call_.stored_type(0), count_), count_);
+  }
+
+  Session& session() { return session_; }
+
+ private:
+  const Call& call_;
+  const Variant& variant_;
+  Session session_;
+  Tiling tiling_;
+  std::int64_t count_;  ///< In the result on the device, gaps included.
+  std::byte* result_;
+  std::array<void*, kMaxOperands> operands_{};
+};
+
 }  // namespace
 
 void run(const Call& call, const Variant& variant) {
-  Session session;
-  const Tiling tiling = tiling_for(call, variant, ask_platform());
-  const std::int64_t count = needs_conversion(call, 0) ? call.plan().count : elements_in(call, 0);
-  std::byte* result = session.allocate(count * size_of(call.dtype()));
-  std::array<void*, kMaxOperands> operands = {result};
-  for (int operand = 1; operand < call.operand_count(); ++operand) {
-    if (call.touches(operand)) operands[operand] = upload(session, call, operand);
-  }
-  variant.launch(tiling, operands.data(), session.stream());
-  download(session, call, converted(session, result, call.dtype(), call.stored_type(0), count),
-           count);
+  Job job(call, variant);
+  job.launch();
+  job.finish();
+}
+
+double time_kernel(const Call& call, const Variant& variant) {
+  constexpr int kLaunches = 20;
+  Job job(call, variant);
+  job.launch();  // The first also loads the kernel.
+  return job.session().time([&job] {
+    for (int i = 0; i < kLaunches; ++i) job.launch();
+  }) / kLaunches;
 }
 
 }  // namespace tilecast::ascend

@@ -16,6 +16,9 @@ void check_types(const Call& call, const Variant& variant, std::string_view back
 /// are copied first, they may overlap the output. The plan must not be empty.
 void run(const Call& call, const Variant& variant);
 
+/// The mean seconds that the kernel alone takes, launched over and over, by the device's clock.
+double time_kernel(const Call& call, const Variant& variant);
+
 /// The tiling, in lines of text.
 std::string describe(const Call& call, const Variant& variant, std::string_view backend);
 

@@ -3,6 +3,7 @@
 #include <acl/acl.h>
 #include <fmt/core.h>
 
+#include <memory>
 #include <new>
 
 #include "tilecast/error.h"
@@ -51,6 +52,23 @@ std::byte* Session::upload(const std::byte* from, std::int64_t bytes) {
 void Session::download(std::byte* to, const std::byte* from, std::int64_t bytes) {
   check(aclrtSynchronizeStream(stream_), "aclrtSynchronizeStream");
   check(aclrtMemcpy(to, bytes, from, bytes, ACL_MEMCPY_DEFAULT), "aclrtMemcpy");
+}
+
+double Session::time(const std::function<void()>& work) {
+  const auto record = [this] {
+    aclrtEvent made = nullptr;
+    check(aclrtCreateEvent(&made), "aclrtCreateEvent");
+    std::unique_ptr<void, aclError (*)(aclrtEvent)> event(made, &aclrtDestroyEvent);
+    check(aclrtRecordEvent(made, stream_), "aclrtRecordEvent");
+    return event;
+  };
+  const auto start = record();
+  work();
+  const auto end = record();
+  check(aclrtSynchronizeStream(stream_), "aclrtSynchronizeStream");
+  float milliseconds = 0;
+  check(aclrtEventElapsedTime(&milliseconds, start.get(), end.get()), "aclrtEventElapsedTime");
+  return milliseconds / 1e3;
 }
 
 }  // namespace tilecast::ascend

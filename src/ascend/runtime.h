@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <vector>
 
 namespace tilecast::ascend {
@@ -24,6 +24,9 @@ class Session {
 
   /// Waits for the stream first.
   void download(std::byte* to, const std::byte* from, std::int64_t bytes);
+
+  /// The seconds that the stream takes over what `work` puts on it.
+  double time(const std::function<void()>& work);
 
  private:
   void* stream_ = nullptr;

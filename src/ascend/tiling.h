@@ -22,8 +22,8 @@ constexpr int kQueueBuffers = 2;
 
 constexpr int kMostLineAxes = 8;
 constexpr int kMostLevels = kMostLineAxes + 2;
-/// Each wheel at least doubles the number of tiles, which has 32 bits.
-constexpr int kMostWheels = 32;
+/// Each wheel at least doubles the number of tiles, so an output that needs more has 2^28 of them.
+constexpr int kMostWheels = 27;
 
 /// Tables are computed this many entries at a time, in two temporaries.
 constexpr std::uint32_t kTableChunk = 2048;
@@ -123,7 +123,8 @@ struct Tiling {
   Factor factors[kMaxFactors];
 };
 
-static_assert(sizeof(Tiling) <= 3072, "a launch has little room for arguments");
+static_assert(sizeof(Tiling) + kMaxOperands * sizeof(void*) <= 2624,
+              "the arguments must fit the runtime's standard slot");
 
 }  // namespace ascend
 }  // namespace tilecast
