@@ -10,24 +10,16 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string describe(const Transfer& transfer, int element_bytes) {
-  std::int64_t length = 1;
-  std::int64_t bursts = 1;
-  for (int i = 0; i < transfer.level_count; ++i) {
-    const Level& level = transfer.levels[i];
-    if (i < transfer.levels_in_burst) {
-      length += std::int64_t{level.staged_stride} * (level.size - 1);
-    } else {
-      bursts *= level.size;
-    }
-  }
-  return fmt::format("{} of {}", counted(bursts, "burst"), counted(length * element_bytes, "byte"));
+std::string describe(const Bursts& bursts) {
+  return fmt::format("{} of {}", counted(bursts.count, "burst"), counted(bursts.bytes, "byte"));
 }
 
-std::string describe(const Tiling& tiling, const InputTiling& input, int element_bytes) {
-  std::string text = describe(input.transfer, element_bytes);
+std::string describe(const Tiling& tiling, int index, int element_bytes) {
+  const InputTiling& input = tiling.inputs[index];
+  std::string text = describe(bursts_of(tiling, input.transfer, index + 1, element_bytes));
   if (input.transfer.bypasses_l2) text += " past L2";
   if (input.expansion == Expansion::column) text += ", spread by Brcb and Copy";
+  if (input.expansion == Expansion::stretch) text += ", stretched by Brcb and GatherMask";
   if (input.expansion == Expansion::gather) text += ", expanded by Gather";
   if (input.repeats_line) text += ", copied to every line";
   if (input.first_wheel == tiling.wheel_count) return text + ", once";
@@ -53,10 +45,10 @@ std::string describe(const Call& call, const Variant& variant, std::string_view 
   };
   for (int input = 0; input + 1 < call.operand_count(); ++input) {
     add_line(input + 1, call.touches(input + 1)
-                            ? describe(tiling, tiling.inputs[input], element_bytes(recipe, input))
+                            ? describe(tiling, input, element_bytes(recipe, input))
                             : "not read");
   }
-  add_line(0, describe(tiling.output, recipe.stored_bytes));
+  add_line(0, describe(bursts_of(tiling, tiling.output, 0, recipe.stored_bytes)));
   return text;
 }
 

@@ -10,10 +10,40 @@
 namespace tilecast {
 namespace ascend {
 
+/// DMA moves aligned pieces of up to this, and cores that store into the same one hold each other
+/// up.
+constexpr std::int64_t kBoundaryBytes = 512;
+
 constexpr bool has(unsigned inputs, int input) { return ((inputs >> input) & 1U) != 0; }
 
 constexpr int element_bytes(const Recipe& recipe, int input) {
   return has(recipe.conditions, input) ? 1 : recipe.stored_bytes;
+}
+
+/// The bursts of one full tile.
+struct Bursts {
+  std::int64_t count;
+  std::int64_t bytes;
+  std::int64_t alignment;  ///< Of their starts, from the operand's, up to kBoundaryBytes.
+};
+
+inline Bursts bursts_of(const Tiling& tiling, const Transfer& transfer, int operand,
+                        std::int64_t element) {
+  std::int64_t length = 1;
+  std::int64_t count = 1;
+  std::int64_t starts = kBoundaryBytes;
+  for (int i = 0; i < transfer.level_count; ++i) {
+    const Level& level = transfer.levels[i];
+    if (i < transfer.levels_in_burst) {
+      length += std::abs(level.stride) * (level.size - 1);
+    } else {
+      count *= level.size;
+      starts |= level.stride * element;
+    }
+  }
+  for (int wheel = 0; wheel < tiling.wheel_count; ++wheel)
+    starts |= tiling.wheel_strides[wheel][operand] * element;
+  return {count, length * element, starts & -starts};
 }
 
 class Draft {
@@ -113,9 +143,16 @@ class Draft {
     input.is_resident = input.expansion != Expansion::none || input.repeats_line || wheel > 0 ||
                         bytes != recipe_.value_bytes;
     // What is read only once would just push the output out of L2.
-    input.transfer.bypasses_l2 = true;
+    input.transfer.bypasses_l2 = !shares_sectors(input.transfer, index + 1, bytes);
     for (wheel = 0; wheel < tiling_.wheel_count; ++wheel)
       input.transfer.bypasses_l2 &= !stays(wheel);
+  }
+
+  /// Whether much of what memory delivers for a burst is really a neighbouring tile's.
+  bool shares_sectors(const Transfer& transfer, int operand, std::int64_t element) const {
+    constexpr std::int64_t kSectorBytes = 128;
+    const Bursts bursts = bursts_of(tiling_, transfer, operand, element);
+    return bursts.alignment < kSectorBytes && bursts.bytes < 16 * kSectorBytes;
   }
 
   void place_queues() {
@@ -150,25 +187,28 @@ class Draft {
 
   void place_work() {
     const std::int64_t tile_bytes = box_.elements() * recipe_.value_bytes;
+    std::int64_t for_tables = 0;
     Dealer work;
     for (int i = 0; i < kMaxInputs; ++i) {
       InputTiling& input = tiling_.inputs[i];
-      if (!has(recipe_.reads, i) || input.expansion != Expansion::gather) continue;
+      if (!has(recipe_.reads, i)) continue;
+      if (input.expansion == Expansion::stretch) input.table.at = work.take(kBlockBytes);
+      if (input.expansion != Expansion::gather) continue;
       input.table.at = work.take(4 * (input.repeats_line ? box_.pitch : box_.elements()));
+      for_tables = 2 * 4 * round_up(std::min<std::int64_t>(box_.pitch, kTableChunk), kRepeatBytes);
     }
     tiling_.tables_end = work.take(0);
     for (int i = 0; i < kMaxInputs; ++i) {
       InputTiling& input = tiling_.inputs[i];
-      if (has(recipe_.reads, i) && input.is_resident) input.resident_at = work.take(tile_bytes, i);
+      if (!has(recipe_.reads, i) || !input.is_resident) continue;
+      // Stretching goes on to a multiple of eight elements.
+      input.resident_at =
+          work.take(tile_bytes + (input.expansion == Expansion::stretch ? kRepeatBytes : 0), i);
     }
     tiling_.temporary_bytes = static_cast<std::uint32_t>(round_up(tile_bytes, 2 * kRepeatBytes));
     tiling_.temporaries_at =
         work.take(std::int64_t{recipe_.temporaries} * tiling_.temporary_bytes, 1);
     place_expansion(work);
-    const std::int64_t for_tables =
-        tiling_.tables_end == 0
-            ? 0
-            : 2 * 4 * round_up(std::min<std::int64_t>(box_.pitch, kTableChunk), kRepeatBytes);
     work.take(std::max<std::int64_t>(tiling_.tables_end + for_tables - work.take(0), 0));
     tiling_.work_bytes = work.total();
   }
@@ -179,8 +219,12 @@ class Draft {
     tiling_.halves_at = work.take(2 * most_staged([this](Input, int i) {
                                     return has(recipe_.conditions, i) && recipe_.value_bytes == 4;
                                   }));
+    const std::int64_t in_column =
+        most_staged([](Input in, int) { return in.expansion == Expansion::column; });
+    const std::int64_t stretched =
+        most_staged([](Input in, int) { return in.expansion == Expansion::stretch; });
     tiling_.blocks_at = work.take(
-        kBlockBytes * most_staged([](Input in, int) { return in.expansion == Expansion::column; }));
+        kBlockBytes * std::max(in_column, std::min<std::int64_t>(stretched, kStretchChunk)));
     const std::uint32_t slack_at =
         work.take(bytes * most_staged([](Input in, int) { return is_reversed(in); }));
     tiling_.compact_at = work.take(

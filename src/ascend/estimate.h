@@ -24,25 +24,29 @@ class Estimate {
     double l2 = tiles * store.bytes;
     double loads = 0;
     double vector = tiles * compute;
+    double first_load = 0;
+    double tables = 0;
     double first_tile = alone(store) + compute;
     for (int i = 0; i < kMaxInputs; ++i) {
       if (!has(recipe_.reads, i)) continue;
       const InputTiling& input = tiling_.inputs[i];
       const Copies load = copies(input.transfer, i + 1, element_bytes(recipe_, i));
       const double times = std::min(tiles, 1 + (tiles - 1) / tiles_unchanged(input));
-      hbm += load.bytes * tiling_.tiles / tiles_sharing(i + 1) / tiling_.cores;
+      hbm += from_hbm(load) * tiling_.tiles / tiles_sharing(i + 1) / tiling_.cores;
       l2 += load.bytes * times;
       loads += alone(load) * times;
-      vector += preparation(input, i) * times + table(input);
-      first_tile += std::max(alone(load), load.bytes * tiling_.cores / kHbmBytes) +
-                    preparation(input, i) + table(input);
+      vector += preparation(input, i) * times;
+      first_load += std::max(alone(load), load.bytes * tiling_.cores / kHbmBytes);
+      first_tile += preparation(input, i);
+      tables += table(input);
     }
     hbm *= tiling_.cores / static_cast<double>(kHbmBytes);
     l2 *= tiling_.cores / static_cast<double>(kL2Bytes);
+    first_tile += std::max(first_load, tables);
     const double stores = tiles * alone(store);
     // Pipes overlap, though never perfectly. That breaks ties in favour of less work.
     return std::max({hbm, l2, loads, stores, vector}) * (tiles - 1) / tiles + first_tile +
-           (l2 + loads + stores + vector) / 16;
+           (l2 + loads + stores + vector) / 64;
   }
 
  private:
@@ -51,41 +55,40 @@ class Estimate {
   static constexpr int kL2Bytes = 2800;
   static constexpr int kCoreBytes = 140;
 
-  static constexpr int kCopyCycles = 60;
-  static constexpr int kLineBytes = 512;  ///< DMA moves aligned pieces of up to this.
+  static constexpr int kCopyCycles = 30;
+  static constexpr int kBurstCycles = 4;
   static constexpr int kInstructionCycles = 26;
   static constexpr int kGathered = 5;  ///< Elements in a cycle.
 
   struct Copies {
     double calls;
-    double bytes;
+    double bursts;
+    double asked;
+    double bytes;  ///< What is moved, in whole pieces.
   };
 
   static double alone(const Copies& copies) {
-    return copies.calls * kCopyCycles + copies.bytes / kCoreBytes;
+    return copies.calls * kCopyCycles +
+           std::max(copies.bytes / kCoreBytes, copies.bursts * kBurstCycles);
+  }
+
+  /// HBM reaches its full rate only for copies of 16 KiB or so, and loses up to 30% to
+  /// misalignment.
+  static double from_hbm(const Copies& copies) {
+    const double for_size = 1 + std::max(0.0, 1 - copies.asked / copies.calls / (16 << 10)) / 3;
+    return std::min(copies.bytes, copies.asked / 0.7) * for_size;
   }
 
   Copies copies(const Transfer& transfer, int operand, std::int64_t element) const {
-    std::int64_t burst = 1;
-    std::int64_t starts =
-        kLineBytes;  // Its lowest bit is what the start of every burst is a multiple of.
-    double bursts = 1;
-    for (int i = 0; i < transfer.level_count; ++i) {
-      const Level& level = transfer.levels[i];
-      if (i < transfer.levels_in_burst) {
-        burst += std::abs(level.stride) * (level.size - 1);
-      } else {
-        bursts *= level.size;
-        starts |= level.stride * element;
-      }
-    }
-    for (int wheel = 0; wheel < tiling_.wheel_count; ++wheel)
-      starts |= tiling_.wheel_strides[wheel][operand] * element;
-    burst *= element;
-    const std::int64_t unit = burst <= 128 ? 128 : burst <= 256 ? 256 : kLineBytes;
-    const std::int64_t alignment = std::min(starts & -starts, unit);
-    return {bursts / transfer.levels[transfer.levels_in_burst].size,
-            bursts * static_cast<double>(round_up(burst, alignment) + unit - alignment)};
+    const Bursts bursts = bursts_of(tiling_, transfer, operand, element);
+    const std::int64_t unit = bursts.bytes <= 128   ? 128
+                              : bursts.bytes <= 256 ? 256
+                                                    : kBoundaryBytes;
+    const std::int64_t alignment = std::min(bursts.alignment, unit);
+    const auto count = static_cast<double>(bursts.count);
+    return {count / transfer.levels[transfer.levels_in_burst].size, count,
+            count * static_cast<double>(bursts.bytes),
+            count * static_cast<double>(round_up(bursts.bytes, alignment) + unit - alignment)};
   }
 
   double tiles_unchanged(const InputTiling& input) const {
@@ -119,6 +122,13 @@ class Estimate {
     if (cycles == 0 && input.is_resident) cycles = vector_step(input.staged, 1);
     if (has(recipe_.scaled, index)) cycles += vector_step(input.staged, 1);
     if (input.expansion == Expansion::gather) cycles += kInstructionCycles + made / kGathered;
+    if (input.expansion == Expansion::stretch) {
+      const double bytes = static_cast<double>(input.stretch) * recipe_.value_bytes;
+      const double repeats = bytes <= kBlockBytes ? 1.0 / 8 : std::max(bytes / kRepeatBytes, 1.0);
+      cycles +=
+          static_cast<double>(divide_up(input.staged, kStretchChunk) * 3 * kInstructionCycles) +
+          input.staged * (1.0 / 8 + 2 * repeats);
+    }
     if (input.expansion == Expansion::column) {
       const auto repeats = static_cast<double>(
           divide_up(std::int64_t{tiling_.pitch} * recipe_.value_bytes, kRepeatBytes));

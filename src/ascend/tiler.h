@@ -40,7 +40,6 @@ class Tiler {
   enum : std::int64_t {
     kReservedBytes = 8 << 10,  ///< The top of UB, which the vendor's library uses.
     kMostElements = 1 << 15,   ///< In a tile, which keeps sizes in 16 bits and tables exact.
-    kBoundaryBytes = 512,      ///< Cores that store into one such stretch hold each other up.
   };
 
   void try_lines_of(int cut, std::int64_t row) {
@@ -110,6 +109,7 @@ class Tiler {
     }
     if (most == 0) return;
     consider(box, kept);
+    if (side == &Box::lines) consider(with_round_lines(box), kept);
     // Smaller tiles can give every core the same number, and start the pipes sooner.
     const std::int64_t rounds = divide_up(tiles, cores_);
     const std::int64_t others = tiles / divide_up(size, box.*side);
@@ -121,6 +121,13 @@ class Tiler {
       box.*side = step;
       consider(box, kept);
     }
+  }
+
+  /// An input that is dense across the lines has bursts of that many elements, best a round number.
+  Box with_round_lines(Box box) const {
+    const std::int64_t unit = unit_for(1, box.lines);
+    box.lines = box.lines / unit * unit;
+    return box;
   }
 
   /// The steps of `stride` that make a multiple of the boundary, or of as much of it as `most`

@@ -22,11 +22,13 @@ constexpr int kQueueBuffers = 2;
 
 constexpr int kMostLineAxes = 8;
 constexpr int kMostLevels = kMostLineAxes + 2;
-/// Each wheel at least doubles the number of tiles, so an output that needs more has 2^28 of them.
-constexpr int kMostWheels = 27;
+/// Each wheel at least doubles the number of tiles, so an output that needs more has 2^27 of them.
+constexpr int kMostWheels = 26;
 
 /// Tables are computed this many entries at a time, in two temporaries.
 constexpr std::uint32_t kTableChunk = 2048;
+/// Elements are stretched this many at a time, by way of a block for each.
+constexpr std::uint32_t kStretchChunk = 512;
 
 /// Tiles at the output's edges are short in their piece or their lines.
 enum class Span : std::uint8_t { whole, piece, lines };
@@ -50,9 +52,10 @@ struct Transfer {
 
 /// How staged elements become lines.
 enum class Expansion : std::uint8_t {
-  none,    ///< They arrive as lines.
-  column,  ///< Each fills a line.
-  gather,  ///< A table says which goes where.
+  none,     ///< They arrive as lines.
+  column,   ///< Each fills a line.
+  stretch,  ///< Each comes several times in a row, within one line.
+  gather,   ///< A table says which goes where.
 };
 
 /// Entry i of a line's table is the sum of `weight * floor(i * reciprocal)` over the terms.
@@ -75,6 +78,7 @@ struct InputTiling {
   std::uint32_t staged;  ///< Elements in its part of the input buffer, padding included.
   std::uint32_t staged_at;
   std::uint32_t resident_at;  ///< Where its lines are kept, in the computing type.
+  std::uint16_t stretch;      ///< For that expansion, how many times.
   bool is_resident;           ///< If not, the formula reads it straight from the input buffer.
   bool repeats_line;          ///< All lines are alike.
   Expansion expansion;

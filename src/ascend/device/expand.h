@@ -76,6 +76,40 @@ TILECAST_DEVICE void spread_column(const LocalTensor<T>& to, const LocalTensor<T
   settle();
 }
 
+/// The bits by which GatherMask keeps the first `times` elements of each block.
+template <class T>
+TILECAST_DEVICE void make_pattern(const LocalTensor<T>& pattern, uint32_t times) {
+  if (times * sizeof(T) > kBlockBytes) return;
+  const uint32_t bits = (1U << times) - 1;
+  AscendC::Duplicate(pattern.template ReinterpretCast<uint16_t>(),
+                     static_cast<uint16_t>(sizeof(T) == 2 ? bits : bits * 0x101), kBlockBytes / 2);
+  settle();
+}
+
+/// Puts each of `values` `times` times in a row. Brcb makes a block of each, and GatherMask packs
+/// as much of that as is wanted.
+template <class T>
+TILECAST_DEVICE void stretch(const LocalTensor<T>& to, const LocalTensor<T>& values,
+                             const LocalTensor<T>& blocks, const LocalTensor<T>& pattern,
+                             uint32_t count, uint32_t times) {
+  constexpr uint8_t kEveryElement = 7;
+  for (uint32_t done = 0; done < count; done += kStretchChunk) {
+    const auto now = static_cast<uint16_t>(smaller(kStretchChunk, count - done));
+    const auto repeats = static_cast<uint8_t>((now + 7) / 8);
+    AscendC::Brcb(blocks, values[done], repeats, AscendC::BrcbRepeatParams(1, 8));
+    settle();
+    uint64_t kept = 0;
+    if (times * sizeof(T) <= kBlockBytes) {
+      AscendC::GatherMask(to[done * times], blocks, pattern, false, 0,
+                          AscendC::GatherMaskParams(1, repeats, 8, 0), kept);
+    } else {
+      AscendC::GatherMask(to[done * times], blocks, kEveryElement, true, times,
+                          AscendC::GatherMaskParams(0, now, 1, 0), kept);
+    }
+    settle();
+  }
+}
+
 /// Makes every line like the first.
 template <class T>
 TILECAST_DEVICE void repeat_line(const LocalTensor<T>& tile, uint32_t lines, uint32_t pitch) {
@@ -87,6 +121,16 @@ TILECAST_DEVICE uint32_t distinct_lines(const Tiling& tiling, const InputTiling&
   return input.repeats_line ? 1 : tiling.lines;
 }
 
+/// Makes what `expand` will need for every tile.
+template <class T>
+TILECAST_DEVICE void prepare_to_expand(const Tiling& tiling, const InputTiling& input,
+                                       const Bytes& work) {
+  if (input.expansion == Expansion::gather)
+    make_table(tiling, input.table, distinct_lines(tiling, input), work);
+  if (input.expansion == Expansion::stretch)
+    make_pattern(view<T>(work, input.table.at), input.stretch);
+}
+
 /// Makes a full tile from the compact elements, even at an edge, since later tiles may keep it.
 template <class T>
 TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input, uint32_t shortfall,
@@ -96,6 +140,10 @@ TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input, uint
   if (input.expansion == Expansion::column) {
     spread_column(tile, view<T>(work, tiling.compact_at), view<T>(work, tiling.blocks_at), lines,
                   tiling.pitch);
+  } else if (input.expansion == Expansion::stretch) {
+    stretch(tile, view<T>(work, tiling.compact_at), view<T>(work, tiling.blocks_at),
+            view<T>(work, input.table.at), tiling.row * tiling.piece / input.stretch,
+            input.stretch);
   } else if (input.expansion == Expansion::gather) {
     AscendC::Gather(
         tile, view<T>(work, tiling.compact_at - tiling.slack), view<uint32_t>(work, input.table.at),

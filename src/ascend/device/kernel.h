@@ -37,14 +37,10 @@ class Kernel {
   }
 
   TILECAST_DEVICE void run() {
-    for (int32_t i = 0; i < kMaxInputs; ++i) {
-      const InputTiling& input = tiling_.inputs[i];
-      if (is_read(i) && input.expansion == Expansion::gather)
-        make_table(tiling_, input.table, distinct_lines(tiling_, input), work_);
-    }
-    for (; !walk_.is_done(); walk_.advance()) {
+    for (bool is_first = true; !walk_.is_done(); walk_.advance(), is_first = false) {
       const Reach reach = walk_.reach();
       copy_in(reach);
+      if (is_first) make_tables();  // While the first tile is on its way.
       compute(reach);
       copy_out(reach);
     }
@@ -53,6 +49,7 @@ class Kernel {
  private:
   using Stored = typename Lanes::Stored;
   using Value = typename Lanes::Value;
+  using Bits = typename BitsOf<sizeof(Value)>::Type;
   using Tensor = LocalTensor<Value>;
   static constexpr bool kNarrows = sizeof(Stored) != sizeof(Value);
 
@@ -70,6 +67,12 @@ class Kernel {
     tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(operands_[operand]));
     if (transfer.bypasses_l2) tensor.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
     return tensor;
+  }
+
+  TILECAST_DEVICE void make_tables() {
+    for (int32_t i = 0; i < kMaxInputs; ++i) {
+      if (is_read(i)) prepare_to_expand<Bits>(tiling_, tiling_.inputs[i], work_);
+    }
   }
 
   TILECAST_DEVICE void copy_in(const Reach& reach) {
@@ -136,8 +139,7 @@ class Kernel {
     }
     if (is_scaled(i))
       scale(values, i, Flag < Shape<Formula>::kScaled != 0 && Lanes::kScalesEarly > ());
-    if (input.is_resident)
-      expand<typename BitsOf<sizeof(Value)>::Type>(tiling_, input, shortfalls_[i], work_);
+    if (input.is_resident) expand<Bits>(tiling_, input, shortfalls_[i], work_);
   }
 
   // Each of these is compiled only for the formulas that need it, since not all types have it.
