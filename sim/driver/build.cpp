@@ -4,6 +4,7 @@
 
 #include "sim/driver/host.h"
 #include "sim/driver/rewrite.h"
+#include "sim/driver/unsupported.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -111,7 +112,12 @@ class Builder {
     const std::string text = translate(source);
     const std::string file = temporary_.file("rewritten.ii");
     write_file(file, text);
-    run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
+    try {
+      run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
+    } catch (const CommandFailed&) {
+      blame_unsupported_name(text);
+      throw;
+    }
     return object;
   }
 

@@ -44,6 +44,14 @@ Index body_opening(const Tokens& tokens, Index qualifier) {
   return Tokens::kNone;
 }
 
+bool calls_plain_printf(const Tokens& tokens, Index body) {
+  const Index end = tokens.partner(body);
+  for (Index i = body; i < end; ++i) {
+    if (tokens[i] == "printf" && tokens[i - 1] != "::") return true;
+  }
+  return false;
+}
+
 void blank(const Tokens& tokens, Index i, std::vector<Edit>& edits) {
   edits.push_back({tokens.begin_of(i), tokens.end_of(i), std::string(tokens[i].size(), ' ')});
 }
@@ -67,6 +75,7 @@ void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
     const std::size_t at = tokens.end_of(body);
     if (body != last_body) {
       edits.push_back({at, at, " using namespace ::tilecast_sim::device_rules;"});
+      if (calls_plain_printf(tokens, body)) edits.push_back({at, at, " using ::AscendC::printf;"});
       last_body = body;
       is_kernel = is_vector = false;
     }

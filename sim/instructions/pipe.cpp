@@ -27,6 +27,18 @@ void forget_buffers(Core& core, const char* name, Site site) {
   buffers.events_taken = {};
 }
 
+/// A TBufPool's buffers do not count. They lie inside what the TPipe dealt out before them.
+std::size_t own_buffers(const Buffers& buffers) {
+  std::size_t count = 0;
+  std::uint32_t end = 0;
+  for (std::size_t i = buffers.first_of_pipe; i < buffers.all.size(); ++i) {
+    if (buffers.all[i].place.begin < end) continue;
+    end = buffers.all[i].place.end;
+    ++count;
+  }
+  return count;
+}
+
 /// False if they do not fit, and then the block stops.
 bool add_buffers(Core& core, std::uint32_t count, std::uint32_t bytes, int queue, Site site) {
   if (!has_pipe(core, site)) return false;
@@ -42,7 +54,7 @@ bool add_buffers(Core& core, std::uint32_t count, std::uint32_t bytes, int queue
     core.stop();
     return false;
   }
-  if (buffers.all.size() - buffers.first_of_pipe + count > kMostBuffers) {
+  if (own_buffers(buffers) + count > kMostBuffers) {
     core.error(Check::queue_misuse, site, "a TPipe has at most {} buffers", kMostBuffers)
         .fix("cut several tensors from one TBuf with GetWithOffset");
   }

@@ -79,11 +79,14 @@ TILECAST_ALL_FORMS(Asinh)
 TILECAST_ALL_FORMS(Atan)
 TILECAST_ALL_FORMS(Atanh)
 TILECAST_WITH_COUNT(Ceil)
+TILECAST_ROUTINE(ClampMax)
+TILECAST_ROUTINE(ClampMin)
 TILECAST_ALL_FORMS(Cos)
 TILECAST_ALL_FORMS(Cosh)
 TILECAST_ALL_FORMS(Erf)
 TILECAST_ALL_FORMS(Erfc)
 TILECAST_WITH_COUNT(Floor)
+TILECAST_ROUTINE(Fmod)
 TILECAST_ALL_FORMS(Frac)
 TILECAST_ROUTINE(Gelu)
 TILECAST_WITHOUT_TMP(Log)
@@ -115,9 +118,39 @@ TILECAST_ALL_FORMS(Trunc)
                       uint32_t count, TILECAST_HERE)                                         \
   TILECAST_POWER_FORM(Base, Exponent, &tmp.tilecast_place(), (sized).GetSize(), TILECAST_TMP, \
                       TILECAST_HERE)
+
+#define TILECAST_CLAMP_FORM(Name, scratch, ...)                                              \
+  template <class T, bool isReuseSource = false>                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, __VA_ARGS__, uint32_t count, \
+            TILECAST_HERE) {                                                                 \
+    tilecast_sim::apply(tilecast_sim::routines::k##Name, dst, src, scratch, count, site,     \
+                        static_cast<double>(limit));                                         \
+  }
+#define TILECAST_CLAMP(Name)                        \
+  TILECAST_CLAMP_FORM(Name, nullptr, const T limit) \
+  TILECAST_CLAMP_FORM(Name, &tmp.tilecast_place(), TILECAST_TMP, const T limit)
+
+#define TILECAST_FMOD_FORM(scratch, count, ...)                                              \
+  template <class T, bool isReuseSource = false>                                             \
+  void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            __VA_ARGS__) {                                                                   \
+    static_assert(tilecast_sim::is_among<T, half, float>(),                                  \
+                  "on Atlas A2/A3, Fmod takes half or float");                               \
+    tilecast_sim::apply(tilecast_sim::routines::kFmod, tilecast_sim::type_of<T>(),           \
+                        dst.tilecast_place(), tilecast_sim::argument_of(src0),               \
+                        tilecast_sim::argument_of(src1), scratch, count, site);              \
+  }
 // clang-format on
 
 namespace AscendC {
+
+TILECAST_CLAMP(ClampMax)
+TILECAST_CLAMP(ClampMin)
+
+TILECAST_FMOD_FORM(nullptr, count, uint32_t count, TILECAST_HERE)
+TILECAST_FMOD_FORM(nullptr, src0.GetSize(), TILECAST_HERE)
+TILECAST_FMOD_FORM(&tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count, TILECAST_HERE)
+TILECAST_FMOD_FORM(&tmp.tilecast_place(), src0.GetSize(), TILECAST_TMP, TILECAST_HERE)
 
 TILECAST_POWER(LocalTensor<T>, LocalTensor<T>, src0)
 TILECAST_POWER(LocalTensor<T>, T, src0)
@@ -157,7 +190,10 @@ TILECAST_ARANGE(ArithProgression)
 
 #undef TILECAST_ALL_FORMS
 #undef TILECAST_ARANGE
+#undef TILECAST_CLAMP
+#undef TILECAST_CLAMP_FORM
 #undef TILECAST_COUNTED
+#undef TILECAST_FMOD_FORM
 #undef TILECAST_FORM
 #undef TILECAST_POWER
 #undef TILECAST_POWER_FORM

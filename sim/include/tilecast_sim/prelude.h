@@ -5,4 +5,5 @@
 #include "tilecast_sim/device_rules.h"
 #include "tilecast_sim/keywords.h"
 #include "tilecast_sim/launch.h"
+#include "tilecast_sim/print.h"
 #include "tilecast_sim/system.h"

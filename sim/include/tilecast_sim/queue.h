@@ -6,7 +6,9 @@
 
 namespace AscendC {
 class TPipe;
-}
+template <TPosition pos, uint32_t bufIDSize>
+class TBufPool;
+}  // namespace AscendC
 
 namespace tilecast_sim {
 
@@ -37,6 +39,21 @@ Local dequeue(int32_t queue, const Local* wanted, Route route, Site site);
 void release(int32_t queue, const Local& tensor, Site site);
 void release_events(int32_t queue, Site site);
 QueueState state_of(int32_t queue, Site site);
+
+/// A part of UB that a TBufPool deals out, and can take back.
+struct Pool {
+  uint32_t begin = 0;
+  uint32_t next = 0;
+  uint32_t end = 0;
+  uint32_t buffers = 0;
+};
+
+/// Takes its bytes from `shared`, or else from `parent`, or else from the TPipe.
+Pool make_pool(Pool* parent, uint32_t bytes, const Pool* shared, Site site);
+Local make_buffer(Pool& pool, uint32_t most_buffers, uint32_t bytes, Site site);
+int32_t make_queue(Pool& pool, uint32_t most_buffers, Route route, int32_t depth, int32_t buffers,
+                   uint32_t bytes, Site site);
+void reset_pool(Pool& pool, Site site);
 
 /// The pipe that fills a buffer, and the one that then reads it. Between two places in UB, the data
 /// is taken to be passing straight through.
@@ -122,6 +139,8 @@ class TQueBind {
 
  private:
   friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
 
   static constexpr tilecast_sim::Route route() { return tilecast_sim::route_between(src, dst); }
   static constexpr TPosition position() { return dst == TPosition::GM ? src : dst; }
@@ -174,6 +193,8 @@ class TBuf {
 
  private:
   friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
 
   tilecast_sim::Local place_;
 };
@@ -200,6 +221,18 @@ class TPipe {
     return true;
   }
 
+  template <class Pool>
+  bool InitBufPool(Pool& pool, uint32_t bytes, TILECAST_HERE) {
+    pool.pool_ = tilecast_sim::make_pool(nullptr, bytes, nullptr, site);
+    return true;
+  }
+
+  template <class Pool, class Shared>
+  bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared, TILECAST_HERE) {
+    pool.pool_ = tilecast_sim::make_pool(nullptr, bytes, &shared.pool_, site);
+    return true;
+  }
+
   template <HardEvent event>
   TEventID AllocEventID(TILECAST_HERE) {
     return static_cast<TEventID>(
@@ -223,6 +256,47 @@ class TPipe {
 
  private:
   tilecast_sim::Site site_;
+};
+
+template <TPosition pos, uint32_t bufIDSize = 4>
+class TBufPool {
+  static_assert(tilecast_sim::is_in_ub(pos), TILECAST_NO_CUBE);
+
+ public:
+  template <TPosition src, TPosition dst, int32_t depth, TILECAST_QUEUE_MASK mask>
+  bool InitBuffer(TQueBind<src, dst, depth, mask>& queue, uint8_t buffers, uint32_t bytes,
+                  TILECAST_HERE) {
+    queue.queue_ =
+        tilecast_sim::make_queue(pool_, bufIDSize, queue.route(), depth, buffers, bytes, site);
+    return true;
+  }
+
+  template <TPosition where>
+  bool InitBuffer(TBuf<where>& buffer, uint32_t bytes, TILECAST_HERE) {
+    buffer.place_ = tilecast_sim::make_buffer(pool_, bufIDSize, bytes, site);
+    return true;
+  }
+
+  template <class Pool>
+  bool InitBufPool(Pool& pool, uint32_t bytes, TILECAST_HERE) {
+    pool.pool_ = tilecast_sim::make_pool(&pool_, bytes, nullptr, site);
+    return true;
+  }
+
+  template <class Pool, class Shared>
+  bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared, TILECAST_HERE) {
+    pool.pool_ = tilecast_sim::make_pool(&pool_, bytes, &shared.pool_, site);
+    return true;
+  }
+
+  void Reset(TILECAST_HERE) { tilecast_sim::reset_pool(pool_, site); }
+
+ private:
+  friend class TPipe;
+  template <TPosition, uint32_t>
+  friend class TBufPool;
+
+  tilecast_sim::Pool pool_;
 };
 
 }  // namespace AscendC

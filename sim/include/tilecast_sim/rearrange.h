@@ -118,8 +118,9 @@ constexpr uint32_t transposed_size() {
 template <class T, int32_t dim, int32_t axis>
 void broadcast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
                const uint32_t* to, const uint32_t* from, const Local* scratch, Site site) {
-  static_assert(is_among<T, int8_t, uint8_t, half, float>(),
-                "on Atlas A2/A3, Broadcast takes int8_t, uint8_t, half or float");
+  static_assert(
+      is_among<T, int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float>(),
+      "on Atlas A2/A3, Broadcast takes numbers of 8, 16 or 32 bits");
   static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < dim,
                 "on Atlas A2/A3, Broadcast takes 1 or 2 dimensions, and an axis among them");
   broadcast(dst.tilecast_place(), src.tilecast_place(), sizeof(T),

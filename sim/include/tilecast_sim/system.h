@@ -13,7 +13,20 @@ void reset_modes(Site site);
 /// The running kernel was declared in a way that gives it no hardware barrier.
 void declare_vector_only(TILECAST_HERE);
 
+/// One of the compiler's built-in variables, which is read each time that it is used.
+struct BuiltIn {
+  operator int64_t() const { return read(Site::here()); }
+
+  int64_t (*read)(Site);
+};
+
 }  // namespace tilecast_sim
+
+constexpr tilecast_sim::BuiltIn block_idx = {tilecast_sim::block_index};
+constexpr tilecast_sim::BuiltIn block_num = {tilecast_sim::block_count};
+
+inline int64_t get_block_idx(TILECAST_HERE) { return tilecast_sim::block_index(site); }
+inline int64_t get_block_num(TILECAST_HERE) { return tilecast_sim::block_count(site); }
 
 namespace AscendC {
 

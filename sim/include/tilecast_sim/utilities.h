@@ -46,6 +46,9 @@ inline int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b -
 template <class T, class U>
 struct IsSameType : std::is_same<T, U> {};
 
+template <bool condition, class T, class U>
+struct Conditional : std::conditional<condition, T, U> {};
+
 template <class T>
 using PrimT = T;
 
@@ -67,15 +70,29 @@ using std::is_base_of; using std::is_convertible; using std::is_same; using std:
 using std::is_floating_point; using std::is_integral; using std::is_pointer;
 using std::remove_const; using std::remove_const_t; using std::remove_cv; using std::remove_cv_t;
 using std::remove_reference; using std::remove_reference_t; using std::decay; using std::decay_t;
+using std::is_array; using std::is_class; using std::is_reference; using std::is_void;
+using std::add_const; using std::add_const_t; using std::add_cv; using std::add_cv_t;
+using std::add_pointer; using std::add_pointer_t; using std::add_volatile; using std::add_volatile_t;
+using std::add_lvalue_reference; using std::add_lvalue_reference_t;
+using std::add_rvalue_reference; using std::add_rvalue_reference_t;
+using std::remove_pointer; using std::remove_pointer_t;
+using std::remove_volatile; using std::remove_volatile_t;
 using std::index_sequence; using std::make_index_sequence;
 using std::declval; using std::forward; using std::move;
 // clang-format on
 
 #if __cplusplus >= 201703L
 using std::bool_constant;
+using std::is_array_v;
 using std::is_base_of_v;
+using std::is_const_v;
 using std::is_convertible_v;
+using std::is_floating_point_v;
+using std::is_integral_v;
+using std::is_pointer_v;
+using std::is_reference_v;
 using std::is_same_v;
+using std::is_void_v;
 #else
 template <class T, class U>
 constexpr bool is_same_v = is_same<T, U>::value;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/instructions/library/support.h"
+#include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
 
@@ -29,11 +30,14 @@ ROUTINE(Asinh, std::asinh(x), 25, 3, 3, false);
 ROUTINE(Atan, std::atan(x), 70, 5, 12, false);
 ROUTINE(Atanh, std::atanh(x), 6, 1, 4, false);
 ROUTINE(Ceil, std::ceil(x), 1, 0, 2, false);
+ROUTINE(ClampMax, x > y ? y : x, 3, 1, 1, false);
+ROUTINE(ClampMin, x < y ? y : x, 3, 1, 1, false);
 ROUTINE(Cos, std::cos(x), 38, 3, 8, false);
 ROUTINE(Cosh, std::cosh(x), 6, 2, 6, false);
 ROUTINE(Erf, std::erf(x), 25, 3, 8, false);
 ROUTINE(Erfc, std::erfc(x), 50, 7, 16, false);
 ROUTINE(Floor, std::floor(x), 1, 0, 2, false);
+ROUTINE(Fmod, std::fmod(x, y), 10, 1, 8, false);
 ROUTINE(Frac, x - std::trunc(x), 2, 0, 4, false);
 // The usual approximation by tanh, which is what the vendor documents.
 ROUTINE(Gelu, x / (1 + std::exp(-1.5957691216057308 * (x + 0.044715 * x * x * x))), 13, 3, 3, true);
@@ -170,6 +174,14 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
       return integer_power(static_cast<std::int32_t>(base), static_cast<std::int32_t>(exponent));
     });
   }
+}
+
+void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
+                   uint32_t& least) {
+  const std::uint64_t tensors = element == 2 ? routine.half_scratch : routine.float_scratch;
+  const std::uint64_t bytes = std::clamp<std::int64_t>(count, 0, UINT32_MAX) * element;
+  least = tensors * kRepeatBytes;
+  most = std::clamp<std::uint64_t>(tensors * round_up(bytes, kBlockBytes), least, UINT32_MAX);
 }
 
 void arange(const char* name, Type type, const Local& dst, double first, double step, int32_t count,

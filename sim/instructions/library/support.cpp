@@ -98,7 +98,7 @@ std::optional<Local> find_scratch(Core& core, const Local* given, std::uint64_t 
     return std::nullopt;
   }
   // The last bytes of UB are the system's. Without a TPipe, only the top 8 KiB are surely free.
-  constexpr std::uint32_t kEnd = kUbBytes - 256;
+  constexpr std::uint32_t kEnd = kUbBytes - 128;
   const std::uint32_t begin =
       core.buffers.pipe != nullptr ? core.buffers.next_address : kUbBytes - 8192;
   if (begin + least <= kEnd) return Local{begin, begin, kEnd, Local::kByHand};

@@ -28,6 +28,65 @@ TEST_F(QueueMisuse, NoFreeBuffer) {
   });
 }
 
+TEST_F(QueueMisuse, APoolIsDealtOutAgainOnlyAfterReset) {
+  expect_error(Check::ub_overflow, {}, [&](bool mended) {
+    TPipe pipe;
+    TBufPool<TPosition::VECCALC> pool;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBufPool(pool, 256);
+    for (int round = 0; round < 70; ++round) {
+      blame_next();
+      pool.InitBuffer(queue, 1, 256);
+      auto tile = queue.AllocTensor<float>();
+      queue.FreeTensor(tile);
+      if (mended) pool.Reset();
+    }
+    pipe.InitBuffer(queue, 1, 256);
+  });
+}
+
+TEST_F(QueueMisuse, TooManyBuffersInAPool) {
+  expect_error(Check::queue_misuse, {}, [](bool mended) {
+    TPipe pipe;
+    TBufPool<TPosition::VECCALC, 2> pool;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBufPool(pool, 256);
+    blame_next();
+    pool.InitBuffer(queue, mended ? 2 : 3, 32);
+  });
+}
+
+TEST_F(QueueMisuse, TilingAllThatTheHostIsToldOfLeavesTemporarySpace) {
+  expect_error(Check::ub_overflow, {}, [](bool mended) {
+    TPipe pipe;
+    TBuf<> all;
+    pipe.InitBuffer(all, TOTAL_UB_SIZE - (mended ? 256 : 128));
+    const auto tile = all.Get<float>();
+    Duplicate(tile, 1.0F, 64);
+    blame_next();
+    Sigmoid(tile[64], tile, 64);
+  });
+}
+
+TEST(Pools, NestAndShare) {
+  const auto findings = run({}, [] {
+    TPipe pipe;
+    std::array<TBufPool<TPosition::VECCALC>, 4> pools;
+    pipe.InitBufPool(pools[0], 100);
+    pipe.InitBufPool(pools[1], 128, pools[0]);
+    pools[0].InitBufPool(pools[2], 32);
+    pipe.InitBufPool(pools[3], 32);
+    std::vector<uint32_t> addresses;
+    for (auto& pool : pools) {
+      TBuf<> buffer;
+      pool.InitBuffer(buffer, 32);
+      addresses.push_back(static_cast<uint32_t>(buffer.Get<float>().GetPhyAddr()));
+    }
+    EXPECT_THAT(addresses, ElementsAre(32, 0, 0, 128));
+  });
+  EXPECT_THAT(findings, testing::IsEmpty());
+}
+
 TEST_F(QueueMisuse, EmptyQueue) {
   expect_error(Check::queue_misuse, {}, [](bool mended) {
     Inputs in;

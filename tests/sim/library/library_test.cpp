@@ -139,7 +139,7 @@ TEST(Library, Faults) {
   FAULT(misaligned, Transpose(ramp<half>(0)[1], ramp<half>(1)));
   FAULT(uninitialized, ReduceSum(ramp(0), ramp(1, 9), ramp(2), 10); ramp(0).GetValue(0));
   FAULT(uninitialized, Sin(ramp(0), ramp(1, 8), ramp<uint8_t>(2, 8), 8); ramp(2).GetValue(0));
-  FAULT(ub_overflow, TPipe p; TBuf<> b; p.InitBuffer(b, 196352); Sin(b.Get<float>(), b.Get<float>()[8], 8));
+  FAULT(ub_overflow, TPipe p; TBuf<> b; p.InitBuffer(b, 196480); Sin(b.Get<float>(), b.Get<float>()[8], 8));
   FAULT(bad_parameter, Trap());
   // clang-format on
 }

@@ -1,0 +1,39 @@
+#include "sim/driver/unsupported.h"
+
+#include "sim/driver/tokens.h"
+
+namespace tilecast_sim::driver {
+namespace {
+
+constexpr std::string_view kUnsupportedNames =
+    " AddDeqRelu AddReluCast AscendAntiQuant AscendDequant AscendQuant BatchNorm CastDeq "
+    "CastDequant Concat ConfusionTranspose CrossCoreSetFlag CrossCoreWaitFlag CumSum "
+    "DataSyncBarrier DeepNorm Digamma DropOut EXTERN_IMPL_BUFPOOL Extract FasterGelu "
+    "FasterGeluV2 GeGLU GroupBarrier GroupNorm IBSet IBWait InitDetermineComputeWorkspace "
+    "LayerNorm LayerNormGrad Lgamma LogSoftMax Mean MrgSort MrgSort4Info MulCast Normalize "
+    "NotifyNextBlock Pad Pattern ReGlu ReadGmByPassDCache RmsNorm Scatter SelectWithBytesMask "
+    "SetNextTaskStart ShapeInfo SimpleSoftMax SliceInfo SoftMax SoftmaxFlashV2 SoftmaxFlashV3 "
+    "SoftmaxGrad Sort Sort32 SubReluCast Sum SwiGLU TopK TransData TransposeParamsExt UnPad "
+    "WaitPreBlock WaitPreTaskEnd WelfordFinalize WelfordUpdate WriteGmByPassDCache Xor "
+    "aclmdlRI GetAxpyMaxMinTmpSize GetExpMaxMinTmpSize GetSelectMaxMinTmpSize "
+    "GetTransposeMaxMinTmpSize SelectWithBytesMaskShapeInfo ";
+
+bool may_be_the_vendors(const Tokens& tokens, Tokens::Index i) {
+  if (tokens[i - 1] == "::") return tokens[i - 2] == "AscendC";
+  return tokens[i].starts_with("EXTERN_") || tokens[i].starts_with("acl");
+}
+
+}  // namespace
+
+void blame_unsupported_name(std::string_view text) {
+  const Tokens tokens(text);
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (!may_be_the_vendors(tokens, i)) continue;
+    const std::string name(tokens[i]);
+    if (kUnsupportedNames.find(" " + name + " ") != std::string_view::npos) {
+      tokens.fail(i, "'" + name + "' is a part of CANN that tilecast does not simulate");
+    }
+  }
+}
+
+}  // namespace tilecast_sim::driver

@@ -1,0 +1,1 @@
+#error "tilecast does not simulate lists of tensors (ListTensorDesc)"

@@ -1,0 +1,125 @@
+// How much temporary space the maths library wants, for host code.
+#pragma once
+
+#include <algorithm>
+
+#include "graph/tensor.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace tilecast_sim {
+
+struct Routine;
+
+/// `most` lets the routine work in one piece, and `least` one repeat at a time.
+void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
+                   uint32_t& least);
+
+namespace routines {
+extern const Routine kGelu;
+extern const Routine kPower;
+extern const Routine kRound;
+}  // namespace routines
+
+}  // namespace tilecast_sim
+
+// clang-format off
+#define TILECAST_SIZES(Name, Function)                                                        \
+  namespace tilecast_sim { namespace routines { extern const Routine k##Name; } }             \
+  namespace AscendC {                                                                         \
+  inline void Function(const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,     \
+                       uint32_t& maxValue, uint32_t& minValue) {                              \
+    tilecast_sim::scratch_sizes(tilecast_sim::routines::k##Name, shape.GetShapeSize(),        \
+                                typeSize, maxValue, minValue);                                \
+  }                                                                                           \
+  }
+// clang-format on
+
+TILECAST_SIZES(Acos, GetAcosMaxMinTmpSize)
+TILECAST_SIZES(Acosh, GetAcoshMaxMinTmpSize)
+TILECAST_SIZES(Asin, GetAsinMaxMinTmpSize)
+TILECAST_SIZES(Asinh, GetAsinhMaxMinTmpSize)
+TILECAST_SIZES(Atan, GetAtanMaxMinTmpSize)
+TILECAST_SIZES(Atanh, GetAtanhMaxMinTmpSize)
+TILECAST_SIZES(Ceil, GetCeilMaxMinTmpSize)
+TILECAST_SIZES(ClampMax, GetClampMaxMinTmpSize)
+TILECAST_SIZES(Cos, GetCosMaxMinTmpSize)
+TILECAST_SIZES(Cosh, GetCoshMaxMinTmpSize)
+TILECAST_SIZES(Erf, GetErfMaxMinTmpSize)
+TILECAST_SIZES(Erfc, GetErfcMaxMinTmpSize)
+TILECAST_SIZES(Floor, GetFloorMaxMinTmpSize)
+TILECAST_SIZES(Fmod, GetFmodMaxMinTmpSize)
+TILECAST_SIZES(Frac, GetFracMaxMinTmpSize)
+TILECAST_SIZES(Log, GetLogMaxMinTmpSize)
+TILECAST_SIZES(Log10, GetLog10MaxMinTmpSize)
+TILECAST_SIZES(Log2, GetLog2MaxMinTmpSize)
+TILECAST_SIZES(Sigmoid, GetSigmoidMaxMinTmpSize)
+TILECAST_SIZES(Sign, GetSignMaxMinTmpSize)
+TILECAST_SIZES(Sin, GetSinMaxMinTmpSize)
+TILECAST_SIZES(Sinh, GetSinhMaxMinTmpSize)
+TILECAST_SIZES(Tan, GetTanMaxMinTmpSize)
+TILECAST_SIZES(Tanh, GetTanhMaxMinTmpSize)
+TILECAST_SIZES(Trunc, GetTruncMaxMinTmpSize)
+TILECAST_SIZES(Silu, GetSiluTmpSize)
+TILECAST_SIZES(Swish, GetSwishTmpSize)
+
+#undef TILECAST_SIZES
+
+namespace AscendC {
+
+using TensorShape = ge::Shape;
+
+inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                  const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,
+                                  uint32_t& maxValue, uint32_t& minValue) {
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kRound, shape.GetShapeSize(), typeSize,
+                              maxValue, minValue);
+}
+
+inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent,
+                                  bool /*typeIsInt*/, uint32_t typeSize, bool /*isReuseSource*/,
+                                  uint32_t& maxValue, uint32_t& minValue) {
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kPower,
+                              std::max(base.GetShapeSize(), exponent.GetShapeSize()), typeSize,
+                              maxValue, minValue);
+}
+
+inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue,
+                                 uint32_t& minValue) {
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kGelu, shape.GetShapeSize(), typeSize,
+                              maxValue, minValue);
+}
+
+inline uint32_t GetGeluMaxTmpSize(const ge::Shape& shape, uint32_t typeSize) {
+  uint32_t most = 0;
+  uint32_t least = 0;
+  GetGeluMaxMinTmpSize(shape, typeSize, most, least);
+  return most;
+}
+
+inline uint32_t GetGeluMinTmpSize(const ge::Shape& shape, uint32_t typeSize) {
+  uint32_t most = 0;
+  uint32_t least = 0;
+  GetGeluMaxMinTmpSize(shape, typeSize, most, least);
+  return least;
+}
+
+inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                      const ge::Shape& /*src*/, const ge::Shape& dst,
+                                      uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue,
+                                      uint32_t& minValue) {
+  // A column is first spread to a block for each row, eight rows at a time.
+  const int64_t rows = dst.GetDimNum() == 2 ? dst.GetDim(0) : 1;
+  const int64_t bytes = (rows + 7) / 8 * 256 + (dst.GetShapeSize() * typeSize + 31) / 32 * 32;
+  minValue = 256;
+  maxValue = static_cast<uint32_t>(std::min<int64_t>(std::max<int64_t>(bytes, 256), UINT32_MAX));
+}
+
+inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = 0;
+}
+
+inline void GetArithProgressionMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
+  GetArangeMaxMinTmpSize(maxValue, minValue);
+}
+
+}  // namespace AscendC
