@@ -5,6 +5,7 @@
 #include "ops/add.h"
 #include "ops/addr.h"
 #include "ops/fused_mul_add_add.h"
+#include "ops/mul.h"
 #include "ops/where.h"
 
 namespace tilecast {
@@ -13,7 +14,7 @@ namespace ops {
 template <class... Ops>
 struct List {};
 
-using All = List<Add, Where, FusedMulAddAdd, Addr>;
+using All = List<Add, Where, FusedMulAddAdd, Addr, Mul>;
 
 }  // namespace ops
 }  // namespace tilecast

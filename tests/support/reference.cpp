@@ -24,6 +24,8 @@ Value addr_formula(const Value* x, const Value* factors) {
   return (beta * x[0]) + ((alpha * x[1]) * x[2]);
 }
 
+Value mul_formula(const Value* x, const Value* /*factors*/) { return x[0] * x[1]; }
+
 /// Follows one tensor while an index runs over the output.
 struct Cursor {
   std::int64_t offset = 0;  ///< In bytes, like the steps.
@@ -64,6 +66,7 @@ const std::vector<Reference>& references() {
       {"where", {condition, value, value}, 0, where_formula},
       {"fused_mul_add_add", {value, value, value, value}, 0, fused_mul_add_add_formula},
       {"addr", {value, column, row}, 2, addr_formula},
+      {"mul", {value, value}, 0, mul_formula},
   };
   return kAll;
 }
