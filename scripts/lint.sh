@@ -32,13 +32,6 @@ if ((${#python[@]} > 0)) && ! cmp -s scripts/lint-requirements.txt $venv/require
   cp scripts/lint-requirements.txt $venv/requirements.txt
 fi
 
-# Highway would have each kernel parsed once for every instruction set. One is enough here.
-tidy() {
-  printf '%s\0' "$@" |
-    xargs -0 -n 1 -P "${JOBS:-1}" clang-tidy -p build/lint --quiet \
-      --extra-arg=-DHWY_COMPILE_ONLY_STATIC --extra-arg=-fno-caret-diagnostics
-}
-
 # `each LIST COMMAND...` runs the command on the named list of files, if it has any. A failure is
 # kept for the end, so that one run shows every finding.
 status=0
@@ -55,6 +48,6 @@ else
   each python $venv/bin/ruff format --check --quiet
   each python $venv/bin/ruff check --quiet
   each typed $venv/bin/mypy --disallow-untyped-defs --ignore-missing-imports
-  each units tidy
+  each units python3 scripts/tidy.py build/lint "${JOBS:-1}"
 fi
 exit $status
