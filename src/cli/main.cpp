@@ -13,6 +13,7 @@
 #include "cli/export/command.h"
 #include "cli/help.h"
 #include "cli/posix.h"
+#include "cli/profile/command.h"
 #include "cli/run.h"
 #include "cli/toolkit.h"
 
@@ -120,6 +121,40 @@ Command add_export(CLI::App& app) {
   return {parser, [options] { return export_command(*options); }};
 }
 
+Command add_profile(CLI::App& app, std::vector<std::string> program) {
+  constexpr int kMaxCores = 1024;
+  CLI::App* parser = app.add_subcommand("profile", "Model the NPU time of a call or a program");
+  const auto options = std::make_shared<ProfileOptions>();
+  options->program = std::move(program);
+  add_call(*parser, *options);
+  parser->add_option("--kernel", options->kernel, "Run this CANNJudge kernel instead of ours")
+      ->type_name("FILE");
+  parser->add_option("--chip", options->chip, "The chip to model, such as 910B4")
+      ->type_name("NAME");
+  parser->add_option("--cores", options->cores, "Vector cores (default: the chip's)")
+      ->type_name("N")
+      ->check(CLI::Range(1, kMaxCores).description(""));
+  parser->add_flag("--json", options->json, "Print one JSON document");
+  parser->add_option("--html", options->html, "Write a page with the pipe timeline")
+      ->type_name("FILE");
+  parser->add_option("--trace", options->trace, "Write a trace for Perfetto")->type_name("FILE");
+  parser->footer(
+      "For a program built by 'tilecast cc':\n  tilecast profile [OPTIONS] -- PROGRAM "
+      "[ARGUMENT...]\n\n" +
+      operators_help() + "\n" + spec_operands_help());
+  return {parser, [options] { return profile_command(*options); }};
+}
+
+/// Takes what follows `profile ... --` off the command line, so that CLI11 never sees it.
+std::vector<std::string> take_program(int& argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "profile") return {};
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  if (dashes == end) return {};
+  argc = static_cast<int>(dashes - argv);
+  return {dashes + 1, end};
+}
+
 /// Only for the list of commands: the compiler reads its own arguments.
 Command add_cc(CLI::App& app) {
   return {app.add_subcommand("cc", "Build an Ascend C program to run on the simulator"),
@@ -143,8 +178,9 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Broadcast element-wise operators at memory speed", "tilecast");
   app.set_version_flag("--version", "tilecast " TILECAST_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands = {add_run(app), add_explain(app), add_bench(app),
-                                         add_cc(app), add_export(app)};
+  const std::vector<Command> commands = {add_run(app),   add_explain(app),
+                                         add_bench(app), add_profile(app, take_program(argc, argv)),
+                                         add_cc(app),    add_export(app)};
   app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
 
   if (argc > 1) check_command_name(commands, argv[1]);

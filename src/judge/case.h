@@ -1,0 +1,88 @@
+// One call of a submission's `run_kernel`, and what came of it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/machine/finding.h"
+#include "sim/timing/profile.h"
+
+namespace tilecast::judge {
+
+/// With the numbers that CANNJudge gives them.
+enum class ContestType : std::int32_t {
+  f32,
+  f16,
+  bf16,
+  i8,
+  i16,
+  i32,
+  i64,
+  u8,
+  u16,
+  u32,
+  u64,
+  boolean
+};
+
+/// What outputs hold before the call, as in the contest.
+inline constexpr unsigned char kPoison = 0xA5;
+
+/// Dense and row-major.
+struct Tensor {
+  ContestType type = ContestType::f32;
+  std::vector<std::int64_t> shape;
+  std::uint64_t bytes = 0;
+  /// The caller's memory: an input's values, or where an output goes. Null drops an output.
+  void* data = nullptr;
+};
+
+using Attribute = std::variant<bool, std::int64_t, float>;
+
+struct OutputByte {
+  std::size_t output = 0;
+  std::uint64_t offset = 0;
+};
+
+struct Case {
+  std::vector<Tensor> inputs;
+  std::vector<Tensor> outputs;
+  std::vector<Attribute> attributes;
+  std::string chip;  ///< Empty for the environment's.
+  int cores = 0;     ///< 0 for the chip's, or without a chip the environment's.
+  bool wants_profiles = false;
+  std::optional<OutputByte> watched;
+};
+
+struct Writer {
+  std::int64_t core = 0;
+  tilecast_sim::SourceLine source;
+};
+
+/// What the simulator saw of a call that returned.
+struct Observations {
+  std::vector<tilecast_sim::Finding> findings;
+  std::vector<std::size_t> changed_inputs;
+  std::int64_t launches = 0;
+  std::vector<tilecast_sim::Profile> profiles;
+  std::optional<Writer> writer;  ///< The last to write the watched byte, if any did.
+};
+
+struct Failure {
+  enum class Kind { compile_error, crash, time_limit, memory_limit };
+
+  Kind kind;
+  std::string message;  ///< Completes "the submission ...".
+};
+
+struct CaseResult {
+  std::optional<Failure> failure;  ///< If set, there are no outputs and no observations.
+  Observations seen;
+  std::string printed;  ///< The start of what the submission, or its compiler, printed.
+};
+
+}  // namespace tilecast::judge

@@ -1,0 +1,65 @@
+// Compiles a CANNJudge `kernel.asc` once, and runs cases on it in a child process. That contains
+// accidents; it is no security sandbox.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/case.h"
+#include "judge/process.h"
+#include "tilecast/dtype.h"
+
+namespace tilecast::judge {
+
+/// Throws TypeError for f64, which the contest lacks.
+ContestType contest_type(DType dtype);
+
+/// The parameters of `run_kernel`.
+struct Interface {
+  std::size_t inputs = 0;
+  std::size_t outputs = 1;
+  std::vector<Attribute> attributes;  ///< Only their types matter.
+};
+
+/// What the submission does wrong comes back as a value. Exceptions are for an unreadable source, a
+/// case that does not fit the interface, and a system that refuses. The child lives no longer than
+/// the thread that calls `run`.
+class Submission {
+ public:
+  /// `toolkit` is the folder that holds bin/bisheng.
+  Submission(const std::string& source, Interface interface, std::string toolkit,
+             std::chrono::milliseconds compile_time = std::chrono::minutes(5));
+
+  /// Its failure is set if the source did not compile, and then `run` gives the same.
+  const CaseResult& compilation() const { return compilation_; }
+
+  /// Cases share a process until one fails. The limits apply to each.
+  CaseResult run(const Case& c, const Limits& limits);
+
+ private:
+  struct Folder {
+    Folder();
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    ~Folder();
+
+    std::filesystem::path path;
+  };
+
+  void compile(const std::string& source, std::chrono::milliseconds time);
+  void check(const Case& c) const;
+  void start_host();
+
+  Interface interface_;
+  std::string toolkit_;
+  Folder folder_;
+  CaseResult compilation_;
+  cli::Descriptor messages_ = memory_file();
+  cli::Descriptor tensors_ = memory_file();
+  cli::Descriptor socket_;
+  std::optional<Process> host_;
+};
+
+}  // namespace tilecast::judge
