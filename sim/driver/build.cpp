@@ -147,7 +147,9 @@ class Builder {
     if (options_.check_pointers) {
       command = command + Words{TILECAST_INSTRUMENT_LINK, "-ltilecast_sim_hooks"};
     }
-    run(command + Words{"-ltilecast_sim", "-ldl"});
+    // Only a program that calls the operators should pay for loading them.
+    run(command + Words{"-Wl,--push-state,--as-needed", "-ltilecast_opapi", "-Wl,--pop-state",
+                        "-ltilecast_sim", "-ldl"});
   }
 
   const Options& options_;
