@@ -1,5 +1,6 @@
 // Compiled as C++14 and as C++17, without extensions: these headers ship inside exported kernels.
 #include "core/formula.h"
+#include "core/partial_shape.h"
 #include "core/plan.h"
 #include "core/signature.h"
 #include "ops/list.h"
