@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/machine/mapping.h"
+
 bool aclTensor::is_empty() const { return std::find(shape.begin(), shape.end(), 0) != shape.end(); }
 
 void* aclTensor::data() const {
@@ -114,9 +116,13 @@ aclnnStatus get_size(const char* name, const T* array, std::uint64_t* size) {
 
 }  // namespace
 
-aclnnStatus aclnnInit(const char* /*configPath*/) {
-  return call(__func__, [] {});
+aclnnStatus aclnnInit(const char* configPath) {
+  return call(__func__, [&] {
+    if (configPath != nullptr && configPath[0] != '\0')
+      throw Failure(ACLNN_ERR_PARAM_INVALID, "settings are not simulated; pass a null path");
+  });
 }
+
 aclnnStatus aclnnFinalize() { return OK; }
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType,
