@@ -60,7 +60,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     groups = group([Path(name).resolve() for name in sys.argv[3:]], flags_by_source(build))
     with ThreadPoolExecutor(int(sys.argv[2])) as pool:
-        findings = "".join(pool.map(lambda one: check(*one, build), groups))
+        findings = "".join(pool.map(lambda one: check(one[0], one[1], build), groups))
     print(findings, end="")
     return 1 if findings else 0
 

@@ -1,5 +1,6 @@
 #include "sim/instructions/atomic.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace tilecast_sim {
@@ -15,9 +16,7 @@ void combine_as(Atomic operation, std::byte* to, const std::byte* from, std::uin
     std::memcpy(&added, from + at, sizeof(T));
     const Wide a = old;
     const Wide b = added;
-    const bool keeps_old =
-        a != a ||
-        (operation == Atomic::max ? a > b : a < b);  // NOLINT(misc-redundant-expression): NaN wins.
+    const bool keeps_old = std::isnan(a) || (operation == Atomic::max ? a > b : a < b);
     const T result = operation == Atomic::add ? static_cast<T>(a + b) : keeps_old ? old : added;
     std::memcpy(to + at, &result, sizeof(T));
   }

@@ -142,7 +142,7 @@ class Estimate {
   }
 
   double table(const InputTiling& input) const {
-    constexpr double kEntriesInRepeat = kRepeatBytes / 4;
+    constexpr double kEntriesInRepeat = kRepeatBytes / 4.0;
     if (input.expansion != Expansion::gather) return 0;
     const double pass =
         static_cast<double>(divide_up(tiling_.pitch, kTableChunk) * kInstructionCycles) +

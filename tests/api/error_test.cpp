@@ -182,7 +182,7 @@ TEST_F(Errors, MalformedViews) {
 TEST_F(Errors, AbsentBackEnd) {
   const ConstTensorView x = in(f32, {3});
   const TensorView y = out(f32, {3});
-  
+
   expect_value_error({"npu"}, [&] { add(x, x, y, {.backend = Backend::npu}); });
   expect_value_error({"npu"}, [&] { where(true, x, x, y, {.backend = Backend::npu}); });
   expect_value_error({"npu"}, [&] { fused_mul_add_add(x, x, x, x, y, {.backend = Backend::npu}); });

@@ -51,6 +51,7 @@ class Kernel {
   using Value = typename Lanes::Value;
   using Bits = typename BitsOf<sizeof(Value)>::Type;
   using Tensor = LocalTensor<Value>;
+  static constexpr int32_t kTemporaries = larger(Shape<Formula>::kDepth, 1);
   static constexpr bool kNarrows = sizeof(Stored) != sizeof(Value);
 
   static TILECAST_DEVICE bool is_read(int32_t i) { return ((Formula::kReads >> i) & 1) != 0; }
@@ -105,7 +106,7 @@ class Kernel {
     }
     const LocalTensor<Stored> out = outputs_.AllocTensor<Stored>();
     tiles.count = (reach.lines - 1) * tiling_.pitch + tiling_.row * reach.piece;
-    for (int32_t i = 0; i == 0 || i < Shape<Formula>::kDepth; ++i) {
+    for (int32_t i = 0; i < kTemporaries; ++i) {
       const int32_t place = kNarrows ? i : i - 1;
       tiles.temporaries[i] =
           place < 0 ? out.template ReinterpretCast<Value>()

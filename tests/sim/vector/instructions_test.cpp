@@ -76,7 +76,7 @@ void check_integers() {
   GIVES(ShiftLeft(z, x, T(1), 2), -2, -34);
   GIVES(ShiftLeft(z, x, width, 2), 0, 0);
   GIVES(ShiftRight(z, x, width, 2), 0, -1);
-  GIVES(ShiftRight(z, x, T(2), 2, 1, {}, true), most / 4 + 1, -4);
+  GIVES(ShiftRight(z, x, T(2), 2, 1, {}, true), T(most / 4 + 1), -4);
   SetSaturationFlag<SaturationMode::INT>(true);
   GIVES(Add(z, x, x, 2), most, -34);
 }
