@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnnop/aclnn_fused_mul_add_add.h"
