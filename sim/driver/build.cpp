@@ -76,6 +76,10 @@ class Builder {
     if (source.language == Language::ascend_c) {
       command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};
     }
+    // Graph programs use bare names such as "types.h", which must not hide anyone else's.
+    for (const char* folder : {"/include/ge", "/include/graph", "/include/op_proto"}) {
+      command = command + Words{"-idirafter", toolkit_ + folder};
+    }
     return command + options_.preprocessor + dependency_flags(source) +
            Words{"-isystem", toolkit_ + "/include", "-x",
                  source.language == Language::c ? "c" : "c++", source.text};
