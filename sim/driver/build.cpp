@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "sim/driver/host.h"
+#include "sim/driver/projects.h"
 #include "sim/driver/rewrite.h"
 #include "sim/driver/unsupported.h"
 
@@ -171,7 +172,7 @@ void build(const Options& options) {
       throw std::invalid_argument("the output would overwrite the input '" + input.text + "'");
     }
   }
-  Builder(options).build();
+  Builder(with_projects_built(options)).build();
 }
 
 }  // namespace tilecast_sim::driver

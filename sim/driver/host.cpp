@@ -107,6 +107,15 @@ std::string with_extension(const std::string& path, const char* extension) {
   return fs::path(path).replace_extension(extension);
 }
 
+bool is_folder(const std::string& path) {
+  std::error_code missing;
+  return fs::is_directory(path, missing);
+}
+
+std::string absolute_path(const std::string& path) {
+  return fs::weakly_canonical(fs::absolute(path));
+}
+
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code missing;
   return fs::is_regular_file(a, missing) && fs::equivalent(a, b, missing);

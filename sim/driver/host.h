@@ -27,6 +27,8 @@ void write_file(const std::string& path, std::string_view text);
 /// The file's name without its folder and extension.
 std::string stem_of(const std::string& path);
 std::string with_extension(const std::string& path, const char* extension);
+bool is_folder(const std::string& path);
+std::string absolute_path(const std::string& path);
 bool is_same_file(const std::string& a, const std::string& b);
 void remove_regular_file(const std::string& path);
 

@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "sim/driver/host.h"
+
 namespace tilecast_sim::driver {
 namespace {
 
@@ -70,7 +72,9 @@ class Parser {
   Options parse() {
     while (next_ < arguments_.size()) {
       word_ = arguments_[next_++];
-      if (!word_.starts_with('-')) {
+      if (!word_.starts_with('-') && is_folder(word_)) {
+        options_.projects.push_back(word_);
+      } else if (!word_.starts_with('-')) {
         options_.inputs.push_back({word_, language_ ? *language_ : language_of_file(word_)});
       } else if (!take_goal() && !take_ascend_flag() && !take_preprocessor_flag() &&
                  !take_linker_flag() && !take_compiler_flag() && !take_own_flag()) {
@@ -217,6 +221,11 @@ class Parser {
 };
 
 void check_inputs(const Options& options) {
+  if (options.inputs.empty() && !options.projects.empty()) {
+    if (options.goal == Goal::shared_library) return;
+    throw std::invalid_argument("give a program that calls the operator in '" +
+                                options.projects[0] + "', as well as the folder");
+  }
   if (options.inputs.empty()) throw std::invalid_argument("no input files (see --help)");
   if (options.goal <= Goal::static_library) return;
   int sources = 0;
@@ -237,7 +246,9 @@ Options parse_options(const Words& arguments) {
 
 const char* usage() {
   return R"(Builds Ascend C and ACL programs to run on the simulator.
-Usage: tilecast cc FILE... [-o OUTPUT] [OPTION...]
+Usage: tilecast cc FILE... [FOLDER...] [-o OUTPUT] [OPTION...]
+
+A FOLDER is an operator project, whose generated aclnn API the files may call.
 
   -c, -dc                  Make object files
   -shared, -lib            Make a shared or a static library

@@ -33,6 +33,7 @@ struct Options {
   Goal goal = Goal::program;
   std::string output;
   std::vector<Input> inputs;  ///< In order, which matters to the linker.
+  Words projects;             ///< Folders of operator projects.
   Words preprocessor;         ///< For that step alone.
   Words compiler;             ///< For every step.
   std::string standard = "-std=c++17";

@@ -1,0 +1,22 @@
+// What the aclnn functions that are generated for a project call.
+#pragma once
+
+#include "aclnn/acl_meta.h"
+
+namespace tilecast_sim {
+
+struct GeneratedFunction {
+  const char* name;
+  const char* const* project;  ///< Its folder, its flags, and null.
+  const char* type;
+  const char* parameters;  ///< As they were when the program was built.
+  bool takes_arrays;       ///< For inputs that are ValueDepend, in place of tensors.
+};
+
+/// `arguments` holds the address of each.
+aclnnStatus plan_generated(const GeneratedFunction& function, const void* const* arguments,
+                           uint64_t* workspace_bytes, aclOpExecutor** executor);
+aclnnStatus run_generated(const char* name, const void* return_address, void* workspace,
+                          uint64_t workspace_bytes, aclOpExecutor* executor, void* stream);
+
+}  // namespace tilecast_sim

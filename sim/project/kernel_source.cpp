@@ -1,0 +1,144 @@
+#include "sim/project/kernel_source.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "sim/driver/tokens.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+using driver::Tokens;
+
+std::string cpp_type(opdef::Dtype dtype) {
+  static const std::map<std::string, std::string> kTypes = {
+      {"DT_FLOAT", "float"},     {"DT_FLOAT16", "half"},    {"DT_BF16", "bfloat16_t"},
+      {"DT_DOUBLE", "double"},   {"DT_BOOL", "bool"},       {"DT_INT4", "int4b_t"},
+      {"DT_INT8", "int8_t"},     {"DT_UINT8", "uint8_t"},   {"DT_INT16", "int16_t"},
+      {"DT_UINT16", "uint16_t"}, {"DT_INT32", "int32_t"},   {"DT_UINT32", "uint32_t"},
+      {"DT_INT64", "int64_t"},   {"DT_UINT64", "uint64_t"}, {"DT_UINT1", "uint8_t"}};
+  const auto found = kTypes.find(opdef::dtype_name(dtype));
+  return found != kTypes.end() ? found->second : "no_kernel_type_for_" + opdef::dtype_name(dtype);
+}
+
+std::string dtype_macros(const opdef::Operator& op, std::size_t column) {
+  std::string text;
+  for (const auto* parameters : {&op.inputs, &op.outputs}) {
+    for (const opdef::Parameter& parameter : *parameters) {
+      std::string name = parameter.name;
+      for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+      if (text.find(" DTYPE_" + name + " ") != std::string::npos) name += "_REF";
+      const opdef::Dtype dtype = parameter.dtypes.at(column);
+      text += fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n", name,
+                          cpp_type(dtype), dtype);
+      text += fmt::format("#ifndef FORMAT_{0}\n#define FORMAT_{0} {1}\n#endif\n", name,
+                          parameter.formats.at(column));
+    }
+  }
+  return text;
+}
+
+/// The struct that GET_TILING_DATA declares. A registration counts wherever it stands in the file.
+std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Tokens& tokens) {
+  std::vector<std::string> defaults;
+  std::string conditions;
+  std::string closing;
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].starts_with("REGISTER_TILING_") || tokens[i + 1] != "(") continue;
+    const Tokens::Index end = tokens.partner(i + 1);
+    if (end == Tokens::kNone || tokens.is_in_macro(i)) continue;
+    if (tokens[i] == "REGISTER_TILING_DEFAULT") defaults.push_back(tokens.spell(i + 2, end));
+    if (tokens[i] == "REGISTER_TILING_FOR_TILINGKEY" && tokens[i + 2].starts_with('"')) {
+      conditions +=
+          fmt::format("std::conditional_t<({}), {}, ",
+                      tokens[i + 2].substr(1, tokens[i + 2].size() - 2), tokens.spell(i + 4, end));
+      closing += ">";
+    }
+  }
+  std::string type = defaults.size() == 1 ? defaults[0] : "RegisteredTilingData";
+  if (defaults.empty()) {
+    if (!op.tiling_structs.name.empty()) type = "::" + op.tiling_structs.name;
+    for (const auto& [its_key, name] : op.tiling_structs.by_key) {
+      if (its_key == key) type = "::" + name;
+    }
+  }
+  return conditions + type + closing;
+}
+
+/// Empty if the file does not define the entry itself.
+std::optional<bool> is_template(const std::string& entry, const Tokens& tokens) {
+  std::optional<bool> answer;
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] != entry || tokens[i + 1] != "(" || tokens[i - 1] != "void") continue;
+    answer = false;
+    for (Tokens::Index j = i; j >= 0 && tokens[j] != ";" && tokens[j] != "}"; --j) {
+      if (tokens[j] == "template") return true;
+    }
+  }
+  return answer;
+}
+
+opdef::Dtype dtype_for(const opdef::Operator& op, std::size_t column, std::uint64_t value) {
+  if (value >= opdef::kOutputDtype) {
+    return op.outputs.at(value - opdef::kOutputDtype).dtypes.at(column);
+  }
+  if (value >= opdef::kInputDtype)
+    return op.inputs.at(value - opdef::kInputDtype).dtypes.at(column);
+  return static_cast<opdef::Dtype>(value);
+}
+
+std::string template_arguments(const opdef::Operator& op, std::size_t column, std::uint64_t key) {
+  std::string text;
+  const std::vector<std::uint64_t> values = op.template_keys.arguments(key);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_type =
+        op.template_keys.parameters[i].kind == opdef::TemplateParameter::Kind::kDatatype;
+    text += i == 0 ? "<" : ", ";
+    text += is_type ? cpp_type(dtype_for(op, column, values[i])) : std::to_string(values[i]);
+  }
+  return text + ">";
+}
+
+constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
+#define TILECAST_TILING_DATA {}
+#include "tilecast_sim/project_kernel.h"
+{}{})";
+
+constexpr const char* kAfter = R"(#include "kernel_operator.h"
+#pragma GCC visibility push(default)
+extern "C" bool {has_key}() {{ return {has_key_if}; }}
+extern "C" bool {has_auto_sync}() {{ return ::tilecast_sim::kLaunchWithAutoSync; }}
+extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{
+  ::AscendC::SetSysWorkspaceForce(tilecast_arguments[{workspace}]);
+  uint8_t* tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
+#line 1 "the call that the definition of {type} gives"
+  ::{function}({tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
+}}
+#pragma GCC visibility pop
+)";
+
+}  // namespace
+
+KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
+                           const std::string& text) {
+  const Tokens tokens(text);
+  const bool templated = !op.template_keys.parameters.empty() &&
+                         is_template(op.kernel_function, tokens).value_or(true);
+  const std::size_t count = op.inputs.size() + op.outputs.size();
+  std::string tensors;
+  for (std::size_t i = 0; i < count; ++i) tensors += fmt::format("tilecast_arguments[{}], ", i);
+  const char* has_key_if = templated ? "true"
+                                     : "::tilecast_sim::NamedKey::any() ? "
+                                       "::tilecast_sim::NamedKey::ours() : TILING_KEY_VAR == 0";
+  return {fmt::format(kBefore, key, tiling_type(op, key, tokens), dtype_macros(op, column),
+                      op.tiling_structs.source),
+          fmt::format(
+              kAfter, fmt::arg("has_key", kKernelHasKey), fmt::arg("has_key_if", has_key_if),
+              fmt::arg("has_auto_sync", kKernelHasAutoSync), fmt::arg("entry", kKernelEntry),
+              fmt::arg("workspace", count), fmt::arg("type", op.type), fmt::arg("tensors", tensors),
+              fmt::arg("function", op.kernel_function +
+                                       (templated ? template_arguments(op, column, key) : "")))};
+}
+
+}  // namespace tilecast_sim::project

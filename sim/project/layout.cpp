@@ -1,0 +1,152 @@
+#include "sim/project/layout.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "sim/driver/host.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_source(const Path& file) {
+  return file.extension() == ".cpp" || file.extension() == ".cc" || file.extension() == ".cxx";
+}
+
+bool is_header(const Path& file) { return file.extension() == ".h" || file.extension() == ".hpp"; }
+
+/// The vendor has called the folder for Atlas A2/A3 by both names.
+bool is_other_chip(const Path& part) {
+  const std::string name = part;
+  return name.size() == 6 && name.starts_with("arch") &&
+         name.find_first_not_of("0123456789", 4) == std::string::npos && name != "arch22" &&
+         name != "arch32";
+}
+
+bool is_never_built(const Path& part) {
+  return part == "op_api" || part == "tests" || part == "build" || part == "build_out" ||
+         part == "CMakeFiles" || part == "fusion_pass";
+}
+
+Paths files_under(const Path& folder, bool (*is_wanted)(const Path&)) {
+  Paths files;
+  if (!fs::is_directory(folder)) return files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    const bool is_hidden = entry.path().filename().string().starts_with('.');
+    if (!is_hidden && is_wanted(entry.path()) && entry.is_regular_file()) files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Paths without(Paths files, const Path& folder, bool (*is_left_out)(const Path&)) {
+  std::erase_if(files, [&](const Path& file) {
+    return std::ranges::any_of(file.lexically_relative(folder), is_left_out);
+  });
+  return files;
+}
+
+void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+Paths existing(Paths folders) {
+  std::erase_if(folders, [](const Path& f) { return f.is_relative() || !fs::is_directory(f); });
+  return folders;
+}
+
+bool has_tiling(const Paths& sources) {
+  return std::ranges::any_of(sources, [](const Path& source) {
+    return source.stem().string().find("tiling") != std::string::npos;
+  });
+}
+
+}  // namespace
+
+Layout::Layout(const Path& folder) {
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(folder / part)) {
+      throw std::invalid_argument("'" + folder.string() +
+                                  "' is not an operator project: it has no " + part + "/");
+    }
+  }
+  folder_ = fs::canonical(folder);
+  for (Path above = folder_; common_.empty() && above.has_relative_path();
+       above = above.parent_path()) {
+    std::error_code unreadable;
+    if (fs::is_directory(above / "common/inc", unreadable) ||
+        fs::is_directory(above / "common/include", unreadable)) {
+      common_ = above / "common";
+    }
+  }
+}
+
+Paths Layout::host_sources() const {
+  const Paths all = without(files_under(folder_ / "op_host", is_source), folder_, is_never_built);
+  Paths sources = without(all, folder_, is_other_chip);
+  // Some projects serve every chip from one chip's folder. The definition then says which.
+  if (!has_tiling(sources) && has_tiling(all)) sources = all;
+  if (sources.empty()) {
+    throw std::invalid_argument("'" + (folder_ / "op_host").string() + "' has no C++ sources");
+  }
+  for (const Path& source : files_under(folder_ / "op_graph", is_source)) {
+    if (source.stem().string().ends_with("_infer")) sources.push_back(source);
+  }
+  return sources;
+}
+
+Paths Layout::host_includes() const {
+  return existing({folder_ / "op_host", folder_, folder_ / "op_kernel", folder_.parent_path(),
+                   common_ / "inc", common_ / "include", common_ / "inc/op_host",
+                   common_.parent_path()});
+}
+
+Paths Layout::kernel_includes() const {
+  return existing({folder_ / "op_kernel", folder_ / "op_kernel/arch22",
+                   folder_ / "op_kernel/arch32", common_ / "inc", common_ / "include",
+                   common_ / "inc/op_kernel", common_ / "include/op_kernel"});
+}
+
+Paths Layout::headers() const {
+  Paths files = files_under(folder_ / "op_host", is_header);
+  append(files, files_under(folder_ / "op_kernel", is_header));
+  return files;
+}
+
+Paths Layout::template_key_headers() const {
+  Paths files = without(files_under(folder_ / "op_kernel", is_header), folder_, is_other_chip);
+  std::erase_if(files, [](const Path& file) {
+    return driver::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") == std::string::npos;
+  });
+  return files;
+}
+
+Paths Layout::api_headers() const {
+  Paths files = files_under(folder_ / "op_api", is_header);
+  append(files, files_under(folder_ / "op_host/op_api", is_header));
+  return files;
+}
+
+Paths Layout::common_sources(const Paths& included) const {
+  if (common_.empty()) return {};
+  Paths sources = files_under(common_ / "src", is_source);
+  std::erase_if(sources, [&](const Path& source) {
+    return std::ranges::none_of(included, [&](const Path& header) {
+      return header.stem() == source.stem() && header.string().starts_with(common_.string());
+    });
+  });
+  return sources;
+}
+
+Path Layout::kernel_source(const std::string& stem) const {
+  const Path kernels = folder_ / "op_kernel";
+  Paths found = without(files_under(kernels, is_source), kernels, is_other_chip);
+  std::erase_if(found, [&](const Path& source) { return source.stem() != stem; });
+  if (found.empty()) {
+    throw std::invalid_argument("'" + kernels.string() + "' has no " + stem +
+                                ".cpp for Atlas A2/A3");
+  }
+  // A file in the chip's own folder goes before the general one.
+  return *std::ranges::max_element(found, {}, [](const Path& p) { return p.native().size(); });
+}
+
+}  // namespace tilecast_sim::project

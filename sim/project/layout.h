@@ -1,0 +1,40 @@
+// Where an operator project keeps its files.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace tilecast_sim::project {
+
+using Path = std::filesystem::path;
+using Paths = std::vector<Path>;
+
+/// Every path is absolute, and every list sorted.
+class Layout {
+ public:
+  /// Throws std::invalid_argument if the folder is not a project.
+  explicit Layout(const Path& folder);
+
+  const Path& folder() const { return folder_; }
+  Paths host_sources() const;
+  Paths host_includes() const;
+  Paths kernel_includes() const;
+  Paths headers() const;
+  Paths template_key_headers() const;
+
+  /// The headers of a hand-written aclnn layer.
+  Paths api_headers() const;
+
+  /// The enclosing repository's sources that go with those of its headers that are in `included`.
+  Paths common_sources(const Paths& included) const;
+
+  /// Throws std::invalid_argument if there is none.
+  Path kernel_source(const std::string& stem) const;
+
+ private:
+  Path folder_;
+  Path common_;  ///< The enclosing repository's common/, or empty.
+};
+
+}  // namespace tilecast_sim::project
