@@ -37,15 +37,17 @@ class Estimate {
       loads += alone(load) * times;
       vector += preparation(input, i) * times;
       first_load += std::max(alone(load), load.bytes * tiling_.cores / kHbmBytes);
-      first_tile += preparation(input, i);
+      first_tile += preparation(input, i) * times / tiles;
       tables += table(input);
     }
     hbm *= tiling_.cores / static_cast<double>(kHbmBytes);
     l2 *= tiling_.cores / static_cast<double>(kL2Bytes);
     first_tile += std::max(first_load, tables);
+    // A buffer is not loaded again until its load has arrived and been used.
+    const double turns = (tiles * kLatencyCycles + loads + vector) / kQueueBuffers;
     const double stores = tiles * alone(store);
     // Pipes overlap, though never perfectly. That breaks ties in favour of less work.
-    return std::max({hbm, l2, loads, stores, vector}) * (tiles - 1) / tiles + first_tile +
+    return std::max({hbm, l2, loads, stores, vector, turns}) * (tiles - 1) / tiles + first_tile +
            (l2 + loads + stores + vector) / 64;
   }
 
@@ -55,6 +57,7 @@ class Estimate {
   static constexpr int kL2Bytes = 2800;
   static constexpr int kCoreBytes = 140;
 
+  static constexpr int kLatencyCycles = 580;
   static constexpr int kCopyCycles = 30;
   static constexpr int kBurstCycles = 4;
   static constexpr int kInstructionCycles = 26;
@@ -68,8 +71,7 @@ class Estimate {
   };
 
   static double alone(const Copies& copies) {
-    return copies.calls * kCopyCycles +
-           std::max(copies.bytes / kCoreBytes, copies.bursts * kBurstCycles);
+    return copies.calls * kCopyCycles + copies.bursts * kBurstCycles + copies.bytes / kCoreBytes;
   }
 
   /// HBM reaches its full rate only for copies of 16 KiB or so, and loses up to 30% to
