@@ -12,6 +12,7 @@
 #include "cli/explain.h"
 #include "cli/export/command.h"
 #include "cli/help.h"
+#include "cli/judge/command.h"
 #include "cli/posix.h"
 #include "cli/profile/command.h"
 #include "cli/run.h"
@@ -145,6 +146,34 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
   return {parser, [options] { return profile_command(*options); }};
 }
 
+Command add_judge(CLI::App& app) {
+  CLI::App* parser = app.add_subcommand("judge", "Find the cases that a CANNJudge kernel fails");
+  const auto options = std::make_shared<JudgeOptions>();
+  const auto text = [&](const char* name, auto& value, const char* type, const char* help) {
+    return parser->add_option(name, value, help)->type_name(type);
+  };
+  const auto count = [&](const char* name, auto& value, int most, const char* help) {
+    text(name, value, "N", help)->check(CLI::Range(1, most).description(""));
+  };
+  text("submission", options->submission, "", "A kernel.asc")->required();
+  text("--op", options->op, "NAME", "The problem is this operator (see below)");
+  text("--problem", options->problem, "FILE", "The problem is in this Python file");
+  text("--dtypes", options->dtypes, "LIST", "Such as f16,bf16 or all (for --op: f32,f16,i32)");
+  parser->add_flag("--no-broadcast", options->no_broadcast, "No input broadcasts");
+  count("--max-rank", options->max_rank, 64, "The highest rank (default 10)");
+  count("--max-elements", options->max_elements, 1 << 26, "The largest case (default 300000)");
+  count("--multiple-of", options->multiple_of, 1 << 16, "The last axis is a multiple of this");
+  count("--cores", options->cores, 1024, "Vector cores (default: several counts)");
+  text("--seed", options->seed, "N", "Other values, and some other shapes (default 0)");
+  text("--case", options->only_case, "TEXT", "Run one case, such as 'f32:3x5 f32:5 cores=2'");
+  count("--time-limit", options->time_limit, 1 << 20, "Seconds for each case (default 23)");
+  count("--memory-limit", options->memory_limit, 1 << 24, "MiB for the submission (default 4096)");
+  parser->add_flag("--json", options->json, "Print one JSON document");
+  text("--junit", options->junit, "FILE", "Also write JUnit XML");
+  parser->footer(operators_help());
+  return {parser, [options] { return judge_command(*options); }};
+}
+
 /// Takes what follows `profile ... --` off the command line, so that CLI11 never sees it.
 std::vector<std::string> take_program(int& argc, char** argv) {
   if (argc < 2 || std::string_view(argv[1]) != "profile") return {};
@@ -178,9 +207,9 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Broadcast element-wise operators at memory speed", "tilecast");
   app.set_version_flag("--version", "tilecast " TILECAST_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands = {add_run(app),   add_explain(app),
-                                         add_bench(app), add_profile(app, take_program(argc, argv)),
-                                         add_cc(app),    add_export(app)};
+  const std::vector<Command> commands = {
+      add_run(app), add_explain(app), add_bench(app), add_profile(app, take_program(argc, argv)),
+      add_cc(app),  add_export(app),  add_judge(app)};
   app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
 
   if (argc > 1) check_command_name(commands, argv[1]);

@@ -73,7 +73,16 @@ struct Observations {
 };
 
 struct Failure {
-  enum class Kind { compile_error, crash, time_limit, memory_limit };
+  /// The last three are for subjects that infer their outputs and have a tiling function.
+  enum class Kind {
+    compile_error,
+    crash,
+    time_limit,
+    memory_limit,
+    inferred_shape,
+    inferred_type,
+    tiling
+  };
 
   Kind kind;
   std::string message;  ///< Completes "the submission ...".

@@ -38,6 +38,9 @@ class Submission {
   /// Cases share a process until one fails. The limits apply to each.
   CaseResult run(const Case& c, const Limits& limits);
 
+  /// The next case gets a new process.
+  void restart() { host_.reset(); }
+
  private:
   struct Folder {
     Folder();

@@ -1,0 +1,53 @@
+// What a kernel is asked to compute.
+#pragma once
+
+#include <memory>
+
+#include "judge/array.h"
+
+namespace tilecast::judge {
+
+/// A type for each input and then each output, like a column of an operator's definition.
+using Column = std::vector<ContestType>;
+
+/// In `axes`, a name stands for the same size in every input, and a number for itself. "..." may
+/// come first, for any further axes. A lone "*" is any shape that broadcasts with the others.
+struct InputRule {
+  std::string name;
+  std::vector<std::string> axes;
+};
+
+struct AttributeRule {
+  std::string name;
+  std::vector<Attribute> choices;  ///< At least one, and all of one type.
+};
+
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  /// Computed in 64 bits, and rounded once to the column's output types.
+  virtual std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
+                                       const std::vector<Attribute>& values) = 0;
+
+  /// The modelled microseconds of our own kernel, if we have one.
+  virtual std::optional<double> our_time(const Case& /*c*/) const { return std::nullopt; }
+
+  std::size_t output_count() const { return columns.front().size() - inputs.size(); }
+
+  std::vector<InputRule> inputs;
+  std::vector<AttributeRule> attributes;
+  std::vector<Column> columns;
+  std::vector<ContestType> usual_types;  ///< Those judged unless others are asked for. Empty: all.
+  bool attributes_are_factors = false;   ///< Then integer tensors get whole ones.
+  /// Then a right kernel meets the contest's absolute limit even on large values.
+  bool rounds_once = false;
+};
+
+/// Throws ValueError for a name that is not in the operator table.
+std::unique_ptr<Problem> operator_problem(const std::string& name);
+
+/// Throws ValueError for a faulty file, and if there is no Python with NumPy.
+std::unique_ptr<Problem> python_problem(const std::string& file);
+
+}  // namespace tilecast::judge
