@@ -12,7 +12,8 @@ list(REMOVE_DUPLICATES names)
 list(SORT names)
 
 set(expected
-  Error TypeError ValueError add addr fused_mul_add_add get_num_threads set_num_threads where)
+  DeviceError Error TypeError ValueError
+  add addr fused_mul_add_add get_num_threads set_num_threads where)
 list(TRANSFORM expected PREPEND "tilecast::")
 if(NOT names STREQUAL expected)
   message(FATAL_ERROR "Expected ${expected}, but the library exports:\n${listing}")
