@@ -11,6 +11,8 @@
 namespace tilecast_sim::project {
 namespace {
 
+void (*build_watcher)(bool) = [](bool /*is_building*/) {};
+
 void* load_library(const std::string& file) {
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw opdef::Error(dlerror());
@@ -44,6 +46,8 @@ Project& Project::open(const std::vector<std::string>& words) {
   return (found != projects.end() ? found : projects.emplace(words, Project(words)).first)->second;
 }
 
+void Project::watch_builds(void (*watcher)(bool)) { build_watcher = watcher; }
+
 Project::Project(std::vector<std::string> words)
     : words_(std::move(words)), operators_(load_host(build({"host"}, "the host code"))) {}
 
@@ -53,7 +57,9 @@ std::string Project::build(std::vector<std::string> request, const std::string& 
   request.insert(request.begin(), {builder_program(), result});
   request.insert(request.end(), words_.begin(), words_.end());
   try {
+    build_watcher(true);
     driver::run(request, false);
+    build_watcher(false);
   } catch (const driver::CommandFailed&) {
     throw BuildError(what + " does not build");
   }

@@ -28,6 +28,9 @@ class Project {
   /// `words` are the folder, and then flags for the preprocessor. It stays loaded for ever.
   static Project& open(const std::vector<std::string>& words);
 
+  /// Told when a build starts and when it succeeds, for a caller that limits time.
+  static void watch_builds(void (*watcher)(bool is_building));
+
   const std::vector<opdef::Operator>& operators() const { return operators_; }
   const opdef::Operator& find(const std::string& type) const;
   const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key);

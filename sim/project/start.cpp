@@ -82,7 +82,8 @@ Bytes list_of(const std::vector<Operand>& operands, const std::vector<Address>& 
   std::vector<std::uint64_t> words = {0};
   for (const Operand& operand : operands) {
     const auto& shape = operand.tensor.shape;
-    words.push_back(shape.size() | std::uint64_t{1} << 32);
+    words.push_back(shape.size() | operands.size() << 32);
+    if (shape.empty()) words.push_back(0xFFFFFFFF);
     words.insert(words.end(), shape.begin(), shape.end());
   }
   words[0] = words.size() * sizeof words[0];

@@ -118,8 +118,21 @@ Command add_export(CLI::App& app) {
   parser->add_option("operator", options->op, "See below")->type_name("")->required();
   parser->add_option("-o,--output", options->output, "A kernel for CANNJudge (default kernel.asc)")
       ->type_name("FILE");
+  parser->add_option("--project", options->project, "Write an operator project instead")
+      ->type_name("DIR")
+      ->excludes("--output");
   parser->footer(operators_help());
   return {parser, [options] { return export_command(*options); }};
+}
+
+void add_project(CLI::App& parser, judge::ProjectOptions& project) {
+  parser.add_option("--type", project.type, "Which of a project's operators")->type_name("NAME");
+  parser.add_option("-I", project.includes, "A folder of headers for a project")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  parser.add_option("-D", project.macros, "A macro for a project")
+      ->type_name("MACRO")
+      ->allow_extra_args(false);
 }
 
 Command add_profile(CLI::App& app, std::vector<std::string> program) {
@@ -128,8 +141,11 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
   const auto options = std::make_shared<ProfileOptions>();
   options->program = std::move(program);
   add_call(*parser, *options);
-  parser->add_option("--kernel", options->kernel, "Run this CANNJudge kernel instead of ours")
-      ->type_name("FILE");
+  parser
+      ->add_option("--kernel", options->kernel,
+                   "Run this kernel.asc or project folder instead of ours")
+      ->type_name("PATH");
+  add_project(*parser, options->project);
   parser->add_option("--chip", options->chip, "The chip to model, such as 910B4")
       ->type_name("NAME");
   parser->add_option("--cores", options->cores, "Vector cores (default: the chip's)")
@@ -155,9 +171,11 @@ Command add_judge(CLI::App& app) {
   const auto count = [&](const char* name, auto& value, int most, const char* help) {
     text(name, value, "N", help)->check(CLI::Range(1, most).description(""));
   };
-  text("submission", options->submission, "", "A kernel.asc")->required();
+  text("submission", options->submission, "", "A kernel.asc, or an operator project's folder")
+      ->required();
   text("--op", options->op, "NAME", "The problem is this operator (see below)");
   text("--problem", options->problem, "FILE", "The problem is in this Python file");
+  add_project(*parser, options->project);
   text("--dtypes", options->dtypes, "LIST", "Such as f16,bf16 or all (for --op: f32,f16,i32)");
   parser->add_flag("--no-broadcast", options->no_broadcast, "No input broadcasts");
   count("--max-rank", options->max_rank, 64, "The highest rank (default 10)");

@@ -24,6 +24,9 @@ inline constexpr const char* kEntryName = "tilecast_call_submission";
 
 /// The host program's descriptors. A byte on the socket says that it is the other side's turn.
 inline constexpr int kSocket = 3;
+/// Two other bytes from the host program say that it is building a kernel, and that it has done so.
+inline constexpr char kBuilding = 'b';
+inline constexpr char kBuilt = 'd';
 inline constexpr int kMessageFile = 4;
 inline constexpr int kTensorFile = 5;  ///< The inputs and then the outputs, with no gaps.
 

@@ -1,5 +1,5 @@
 // The child process of a Submission. It is built beforehand, so that only the submission itself is
-// left to compile. Its arguments are the submission's library and a file for profiles.
+// left to compile. Its arguments are the submission's library or folder, and a file for profiles.
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 
 #include "acl/acl.h"
 #include "judge/contract.h"
@@ -135,23 +136,39 @@ sim::Settings settings_for(const Case& c) {
   return settings;
 }
 
-Observations run(Entry entry, const Case& c, const std::string& profile_file) {
+using Callee =
+    std::function<std::optional<Failure>(const Case&, const DeviceTensors&, void* stream)>;
+
+Callee load_library(const char* library) {
+  void* handle = dlopen(library, RTLD_NOW);
+  const auto entry =
+      reinterpret_cast<Entry>(handle != nullptr ? dlsym(handle, kEntryName) : nullptr);
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  return [entry](const Case& c, const DeviceTensors& tensors, void* stream) {
+    std::vector<const void*> attributes(c.attributes.size());
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      std::visit([&](const auto& value) { attributes[i] = &value; }, c.attributes[i]);
+    }
+    entry(tensors.addresses(), tensors.groups(), sim::Device::get().settings().cores, stream,
+          attributes.data());
+    return std::nullopt;
+  };
+}
+
+CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file) {
   sim::Device& device = sim::Device::get();
   device.configure(settings_for(c));
   aclrtStream stream = nullptr;
   require(aclrtCreateStream(&stream));
   const DeviceTensors tensors(c);
-  std::vector<const void*> attributes(c.attributes.size());
-  for (std::size_t i = 0; i < attributes.size(); ++i) {
-    std::visit([&](const auto& value) { attributes[i] = &value; }, c.attributes[i]);
-  }
 
-  Observations seen;
+  CaseResult result;
+  Observations& seen = result.seen;
   Witness witness(seen, tensors.range_of(c.watched));
   sim::Profiler profiler;
   device.add_listener(witness);
   if (c.wants_profiles) device.add_listener(profiler);
-  entry(tensors.addresses(), tensors.groups(), device.settings().cores, stream, attributes.data());
+  result.failure = callee(c, tensors, stream);
   aclrtSynchronizeStream(stream);  // A failure here is among the findings.
   aclrtSynchronizeDevice();
   device.remove_listener(profiler);
@@ -163,7 +180,7 @@ Observations run(Entry entry, const Case& c, const std::string& profile_file) {
   for (const sim::Profile& profile : profiler.take_profiles()) {
     sim::append_profile(profile_file, profile);
   }
-  return seen;
+  return result;
 }
 
 void serve(const char* library, const std::string& profile_file) {
@@ -173,13 +190,12 @@ void serve(const char* library, const std::string& profile_file) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));
-  void* handle = dlopen(library, RTLD_NOW);
-  void* entry = handle != nullptr ? dlsym(handle, kEntryName) : nullptr;
-  if (entry == nullptr) throw std::runtime_error(dlerror());
+  const Callee callee =
+      load_library(library);
 
   for (char turn = 0; read(kSocket, &turn, 1) == 1;) {
     const auto c = load_message<Case>(kMessageFile);
-    store_message(kMessageFile, run(reinterpret_cast<Entry>(entry), c, profile_file));
+    store_message(kMessageFile, run(callee, c, profile_file));
     if (write(kSocket, &turn, 1) != 1) return;
   }
 }

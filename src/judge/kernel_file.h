@@ -1,5 +1,7 @@
-// A CANNJudge `kernel.asc` as the thing under test.
+// A CANNJudge `kernel.asc`, or an operator project, as the thing under test.
 #pragma once
+
+#include <algorithm>
 
 #include "judge/subject.h"
 #include "judge/submission.h"
@@ -8,20 +10,28 @@ namespace tilecast::judge {
 
 class KernelFile : public Subject {
  public:
-  KernelFile(const std::string& path, const Problem& problem, const std::string& toolkit)
-      : path_(path), submission_(path, interface_of(problem), toolkit) {}
+  KernelFile(const std::string& path, const Problem& problem, const std::string& toolkit,
+             const ProjectOptions& project = {})
+      : path_(path), submission_(path, interface_of(problem, project), toolkit) {}
 
   const CaseResult& compilation() const override { return submission_.compilation(); }
   CaseResult run(const Case& c, const Limits& limits) override {
     return submission_.run(c, limits);
   }
-  std::vector<std::string> sources() const override { return {path_}; }
+  bool takes(const Column& column) const override {
+    return !submission_.is_project() || std::ranges::count(submission_.columns(), column) > 0;
+  }
+  std::vector<std::string> sources() const override {
+    return submission_.is_project() ? std::vector<std::string>() : std::vector{path_};
+  }
   void restart() { submission_.restart(); }
 
  private:
-  static Interface interface_of(const Problem& problem) {
+  static Interface interface_of(const Problem& problem, const ProjectOptions& project) {
     Interface interface = {problem.inputs.size(), problem.output_count(), {}};
     for (const auto& rule : problem.attributes) interface.attributes.push_back(rule.choices[0]);
+    for (const auto& rule : problem.attributes) interface.attribute_names.push_back(rule.name);
+    interface.project = project;
     return interface;
   }
 

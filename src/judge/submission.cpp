@@ -119,7 +119,15 @@ Submission::Folder::~Folder() {
 
 Submission::Submission(const std::string& source, Interface interface, std::string toolkit,
                        std::chrono::milliseconds compile_time)
-    : interface_(std::move(interface)), toolkit_(std::move(toolkit)) {
+    : interface_(std::move(interface)), toolkit_(std::move(toolkit)), compile_time_(compile_time) {
+  if (fs::is_directory(source)) {
+    project_ = source;
+    open_project();
+    return;
+  }
+  if (!interface_.project.is_empty()) {
+    throw ValueError("--type, -I and -D are only for the folder of an operator project");
+  }
   check_readable(source);
   compile(source, compile_time);
 }
@@ -138,6 +146,38 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
   if (ending && ending->kind != Failure::Kind::crash)
     message += ": the compiler " + ending->message;
   compilation_.failure = {Failure::Kind::compile_error, message};
+}
+
+void Submission::open_project() {
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (fs::is_directory(fs::path(project_) / part)) continue;
+    throw ValueError(fmt::format("'{}' is not an operator project: it has no {}/", project_, part));
+  }
+  store_message(messages_.get(), interface_);
+  start_host();
+  const auto failure = await_host({.time = compile_time_});
+  compilation_.printed = host_->take_log();
+  if (failure) {
+    host_.reset();
+    compilation_.failure = {Failure::Kind::compile_error, "has host code that does not build"};
+    return;
+  }
+  definition_ = load_message<Definition>(messages_.get());
+  if (!definition_.mismatch.empty()) throw ValueError(definition_.mismatch);
+}
+
+/// Gives the host its turn. The time that it spends in building kernels does not count.
+std::optional<Failure> Submission::await_host(const Limits& limits) {
+  char turn = 0;
+  send(socket_.get(), &turn, 1, MSG_NOSIGNAL);  // If the host has died, the wait says so.
+  do {
+    Limits now = limits;
+    if (turn == kBuilding) now.time = compile_time_;
+    const auto start = Process::Clock::now();
+    if (auto failure = host_->wait_for(socket_.get(), now, start)) return failure;
+    if (recv(socket_.get(), &turn, 1, 0) != 1) return host_->wait_for(-1, now, start);
+  } while (turn != 0);
+  return std::nullopt;
 }
 
 void Submission::check(const Case& c) const {
@@ -164,33 +204,34 @@ void Submission::start_host() {
   }
   socket_ = cli::Descriptor(ends[0]);
   const cli::Descriptor theirs(ends[1]);
-  host_.emplace(std::vector<std::string>{toolkit_ + "/libexec/submission-host",
-                                         folder_.path / kLibrary, folder_.path / kProfiles},
-                std::array{theirs.get(), messages_.get(), tensors_.get()});
+  host_.emplace(
+      std::vector<std::string>{toolkit_ + "/libexec/submission-host",
+                               is_project() ? fs::path(project_) : folder_.path / kLibrary,
+                               folder_.path / kProfiles},
+      std::array{theirs.get(), messages_.get(), tensors_.get()});
 }
 
 CaseResult Submission::run(const Case& c, const Limits& limits) {
   if (compilation_.failure) return compilation_;
   check(c);
+  if (is_project() && !host_) open_project();
+  if (compilation_.failure) return compilation_;
   store_inputs(tensors_.get(), c);
   store_message(messages_.get(), c);
   if (c.wants_profiles) write_text(folder_.path / kProfiles, "");
   if (!host_) start_host();
 
   CaseResult result;
-  char turn = 0;
-  send(socket_.get(), &turn, 1, MSG_NOSIGNAL);  // If the host has died, the wait says so.
-  const auto start = Process::Clock::now();
-  result.failure = host_->wait_for(socket_.get(), limits, start);
-  if (!result.failure && recv(socket_.get(), &turn, 1, 0) != 1) {
-    result.failure = host_->wait_for(-1, limits, start);
-  }
+  result.failure = await_host(limits);
   result.printed = host_->take_log();
   if (result.failure) {
     host_.reset();
     return result;
   }
-  result.seen = load_message<Observations>(messages_.get());
+  auto reply = load_message<CaseResult>(messages_.get());
+  result.failure = std::move(reply.failure);
+  if (result.failure) return result;
+  result.seen = std::move(reply.seen);
   if (c.wants_profiles)
     result.seen.profiles = tilecast_sim::read_profiles(folder_.path / kProfiles);
   load_outputs(tensors_.get(), c);

@@ -9,6 +9,7 @@
 
 #include "judge/case.h"
 #include "judge/process.h"
+#include "judge/project.h"
 #include "tilecast/dtype.h"
 
 namespace tilecast::judge {
@@ -16,24 +17,22 @@ namespace tilecast::judge {
 /// Throws TypeError for f64, which the contest lacks.
 ContestType contest_type(DType dtype);
 
-/// The parameters of `run_kernel`.
-struct Interface {
-  std::size_t inputs = 0;
-  std::size_t outputs = 1;
-  std::vector<Attribute> attributes;  ///< Only their types matter.
-};
-
 /// What the submission does wrong comes back as a value. Exceptions are for an unreadable source, a
 /// case that does not fit the interface, and a system that refuses. The child lives no longer than
 /// the thread that calls `run`.
 class Submission {
  public:
-  /// `toolkit` is the folder that holds bin/bisheng.
+  /// `source` may also be the folder of an operator project. `toolkit` is the folder that holds
+  /// bin/bisheng.
   Submission(const std::string& source, Interface interface, std::string toolkit,
              std::chrono::milliseconds compile_time = std::chrono::minutes(5));
 
   /// Its failure is set if the source did not compile, and then `run` gives the same.
   const CaseResult& compilation() const { return compilation_; }
+
+  bool is_project() const { return !project_.empty(); }
+  /// A project's dtypes, for the interface's inputs and then its outputs.
+  const std::vector<std::vector<ContestType>>& columns() const { return definition_.columns; }
 
   /// Cases share a process until one fails. The limits apply to each.
   CaseResult run(const Case& c, const Limits& limits);
@@ -53,10 +52,15 @@ class Submission {
 
   void compile(const std::string& source, std::chrono::milliseconds time);
   void check(const Case& c) const;
+  void open_project();
   void start_host();
+  std::optional<Failure> await_host(const Limits& limits);
 
   Interface interface_;
   std::string toolkit_;
+  std::chrono::milliseconds compile_time_;
+  std::string project_;
+  Definition definition_;
   Folder folder_;
   CaseResult compilation_;
   cli::Descriptor messages_ = memory_file();

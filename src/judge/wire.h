@@ -9,7 +9,7 @@
 #include <type_traits>
 
 #include "cli/posix.h"
-#include "judge/case.h"
+#include "judge/project.h"
 
 namespace tilecast::judge {
 
@@ -59,6 +59,13 @@ class Wire {
   void pass(Writer& w) { (*this)(w.core, w.source); }
   /// Profiles have a file format of their own.
   void pass(Observations& o) { (*this)(o.findings, o.changed_inputs, o.launches, o.writer); }
+  void pass(Failure& f) { (*this)(f.kind, f.message); }
+  void pass(CaseResult& r) { (*this)(r.failure, r.seen); }
+  void pass(Interface& i) {
+    (*this)(i.inputs, i.outputs, i.attributes, i.attribute_names, i.project.type,
+            i.project.includes, i.project.macros);
+  }
+  void pass(Definition& d) { (*this)(d.columns, d.mismatch); }
   void pass(std::string& text) { pass_each(text); }
 
   template <class T>

@@ -16,7 +16,8 @@ namespace {
 
 std::unique_ptr<judge::Subject> build_subject(const JudgeOptions& options,
                                               const judge::Problem& problem) {
-  return std::make_unique<judge::KernelFile>(options.submission, problem, toolkit_folder());
+  return std::make_unique<judge::KernelFile>(options.submission, problem, toolkit_folder(),
+                                             options.project);
 }
 
 std::unique_ptr<judge::Problem> load_problem(const JudgeOptions& options) {
@@ -59,7 +60,10 @@ void show_progress(const std::string& text) {
 judge::Plan make_plan(const JudgeOptions& options, const judge::Problem& problem) {
   judge::Plan plan;
   judge::Scope& scope = plan.scope;
-  scope.columns = choose_columns(problem, options.dtypes);
+  // A project's definition says which dtypes it takes.
+  const bool takes_all =
+      options.dtypes.empty() && std::filesystem::is_directory(options.submission);
+  scope.columns = choose_columns(problem, takes_all ? "all" : options.dtypes);
   scope.broadcasts = !options.no_broadcast;
   scope.max_rank = options.max_rank.value_or(scope.max_rank);
   scope.max_elements = options.max_elements.value_or(scope.max_elements);
@@ -83,6 +87,10 @@ std::string replay_command(const JudgeOptions& options) {
   std::string command = "tilecast judge " + judge::shell_word(options.submission);
   command += options.op.empty() ? " --problem " + judge::shell_word(options.problem)
                                 : " --op " + options.op;
+  if (!options.project.type.empty())
+    command += " --type " + judge::shell_word(options.project.type);
+  for (const auto& path : options.project.includes) command += " -I " + judge::shell_word(path);
+  for (const auto& macro : options.project.macros) command += " -D " + judge::shell_word(macro);
   if (options.seed != 0) command += fmt::format(" --seed {}", options.seed);
   if (options.time_limit) command += fmt::format(" --time-limit {}", *options.time_limit);
   if (options.memory_limit) command += fmt::format(" --memory-limit {}", *options.memory_limit);

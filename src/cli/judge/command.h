@@ -5,10 +5,13 @@
 #include <optional>
 #include <string>
 
+#include "judge/project.h"
+
 namespace tilecast::cli {
 
 struct JudgeOptions {
   std::string submission;
+  judge::ProjectOptions project;
   std::string op;
   std::string problem;
   std::string dtypes;

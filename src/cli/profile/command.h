@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "judge/project.h"
+
 namespace tilecast::cli {
 
 struct ProfileOptions {
@@ -13,6 +15,7 @@ struct ProfileOptions {
   std::optional<std::string> alpha;
   std::optional<std::string> beta;
   std::optional<std::string> kernel;
+  judge::ProjectOptions project;
   std::vector<std::string> program;  ///< With its arguments.
   std::string chip;
   int cores = 0;

@@ -194,10 +194,14 @@ judge::Case contest_case(const Workload& work, const sim::Settings& settings) {
   return c;
 }
 
-void run_theirs(const std::string& source, const Workload& work, const sim::Settings& settings,
-                Recording& recording) {
+void run_theirs(const std::string& source, const judge::ProjectOptions& project,
+                const Workload& work, const sim::Settings& settings, Recording& recording) {
   const judge::Case c = contest_case(work, settings);
-  judge::Submission submission(source, {c.inputs.size(), 1, c.attributes}, cli::toolkit_folder());
+  judge::Interface interface = {c.inputs.size(), 1, c.attributes, {}, project};
+  for (std::size_t i = 0; i < c.attributes.size(); ++i) {
+    interface.attribute_names.emplace_back(work.op().signature.factors[i]);
+  }
+  judge::Submission submission(source, interface, cli::toolkit_folder());
   work.fill_inputs();
   judge::Limits limits = {.time = std::chrono::minutes(10)};
   for (const judge::Tensor& input : c.inputs) limits.memory_bytes += 2 * input.bytes;
@@ -226,7 +230,9 @@ Recording record_call(const cli::ProfileOptions& options, const sim::Settings& s
   recording.roofline_us = work.roofline_us();
   if (options.kernel) {
     recording.subject += " --kernel " + *options.kernel;
-    run_theirs(*options.kernel, work, settings, recording);
+    run_theirs(*options.kernel, options.project, work, settings, recording);
+  } else if (!options.project.is_empty()) {
+    throw ValueError("--type, -I and -D need --kernel with the folder of an operator project");
   } else {
     run_ours(work, settings, recording);
   }
