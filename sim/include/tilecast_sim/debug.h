@@ -1,6 +1,7 @@
 // Dumps and assertions. Host code that says `using namespace AscendC` reaches these too.
 #pragma once
 
+#include <assert.h>  // First, so that including it again replaces our macro without a warning.
 #include <stdio.h>
 
 #include "tilecast_sim/print.h"

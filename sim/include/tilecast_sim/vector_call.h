@@ -7,7 +7,7 @@ namespace AscendC {
 
 /// Strides count 32-byte blocks, from the start of one block or repeat to the start of the next.
 struct BinaryRepeatParams {
-  constexpr BinaryRepeatParams() {}
+  constexpr BinaryRepeatParams() = default;
   constexpr BinaryRepeatParams(uint8_t dst_block, uint8_t src0_block, uint8_t src1_block,
                                uint8_t dst_repeat, uint8_t src0_repeat, uint8_t src1_repeat)
       : dstBlkStride(dst_block),
@@ -26,7 +26,7 @@ struct BinaryRepeatParams {
 };
 
 struct UnaryRepeatParams {
-  constexpr UnaryRepeatParams() {}
+  constexpr UnaryRepeatParams() = default;
   constexpr UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat,
                               uint8_t src_repeat)
       : dstBlkStride(dst_block),
