@@ -6,16 +6,16 @@ namespace tilecast_sim::driver {
 namespace {
 
 constexpr std::string_view kUnsupportedNames =
-    " AddDeqRelu AddReluCast AscendAntiQuant AscendDequant AscendQuant BatchNorm CastDeq "
+    " AscendAntiQuant AscendDequant AscendQuant BatchNorm CastDeq "
     "CastDequant Concat ConfusionTranspose CrossCoreSetFlag CrossCoreWaitFlag CumSum "
     "DataSyncBarrier DeepNorm Digamma DropOut EXTERN_IMPL_BUFPOOL Extract FasterGelu "
     "FasterGeluV2 GeGLU GroupBarrier GroupNorm IBSet IBWait InitDetermineComputeWorkspace "
-    "LayerNorm LayerNormGrad Lgamma LogSoftMax Mean MrgSort MrgSort4Info MulCast Normalize "
-    "NotifyNextBlock Pad Pattern ReGlu ReadGmByPassDCache RmsNorm Scatter SelectWithBytesMask "
-    "SetNextTaskStart ShapeInfo SimpleSoftMax SliceInfo SoftMax SoftmaxFlashV2 SoftmaxFlashV3 "
-    "SoftmaxGrad Sort Sort32 SubReluCast Sum SwiGLU TopK TransData TransposeParamsExt UnPad "
-    "WaitPreBlock WaitPreTaskEnd WelfordFinalize WelfordUpdate WriteGmByPassDCache Xor "
-    "aclmdlRI GetAxpyMaxMinTmpSize GetExpMaxMinTmpSize GetSelectMaxMinTmpSize "
+    "LayerNorm LayerNormGrad LogSoftMax Mean MrgSort MrgSort4Info Normalize "
+    "NotifyNextBlock Pad ReGlu ReadGmByPassDCache RmsNorm Scatter SelectWithBytesMask "
+    "SetNextTaskStart SimpleSoftMax SoftMax SoftmaxFlashV2 SoftmaxFlashV3 "
+    "SoftmaxGrad Sort Sort32 Subs Divs SwiGLU TopK TransData TransposeParamsExt UnPad "
+    "WaitPreBlock WaitPreTaskEnd WelfordFinalize WelfordUpdate WriteGmByPassDCache "
+    "aclmdlRI GetAxpyMaxMinTmpSize GetSelectMaxMinTmpSize "
     "GetTransposeMaxMinTmpSize SelectWithBytesMaskShapeInfo ";
 
 bool may_be_the_vendors(const Tokens& tokens, Tokens::Index i) {

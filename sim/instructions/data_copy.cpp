@@ -12,7 +12,7 @@ namespace {
 using Form = Transfer::Form;
 
 const char* name_of(const Transfer& transfer) {
-  return transfer.form == Form::padded ? "DataCopyPad" : "DataCopy";
+  return transfer.form == Form::padded && !transfer.is_slice ? "DataCopyPad" : "DataCopy";
 }
 
 /// The bytes in one burst. 0 if there is nothing to copy, or the parameters are wrong.
@@ -122,6 +122,19 @@ Slot slot_for(Core& core, const Transfer& transfer, std::uint64_t length, const 
           left + right != 0 ? core.registers.pad_value : std::nullopt};
 }
 
+/// A copy runs upwards, so it may move data down over itself, but not up.
+bool overwrites_its_source(const Bursts& to, const Bursts& from) {
+  if (!to.hull().meets(from.hull())) return false;
+  std::uint64_t written = 0;  // The first burst of `to` that a later read could still meet.
+  for (std::uint64_t i = 0; i < from.count; ++i) {
+    const Range read = burst(from, i);
+    while (written < i && burst(to, written).end <= read.begin) ++written;
+    const Range write = burst(to, written);
+    if (write.meets(read) && (written < i || write.begin > read.begin)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void copy(const Local& dst, const Global& src, const Transfer& transfer, const Padding& padding,
@@ -192,6 +205,10 @@ void copy(const Local& dst, const Local& src, const Transfer& transfer, Site sit
                                core.access("src", Mode::read, src, {&from, 1})};
   const FlowsBy flows(
       [&](std::vector<Flow>& list) { list_bursts(accesses[0], 0, accesses[1], list); });
+  if (overwrites_its_source(to, from)) {
+    core.error(Check::bad_parameter, site, "DataCopy overwrites a part of src before it reads it")
+        .fix("copy to another buffer");
+  }
   Instruction instruction = {"DataCopy", site, Pipe::vector, Family::move, accesses, &flows};
   instruction.repeats = to.count * (round_up(length, kRepeatBytes) / kRepeatBytes);
   instruction.elements = to.count * length / transfer.element;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "sim/machine/chip.h"
@@ -27,6 +28,7 @@ struct Buffer {
   /// The flag that is up for this buffer, if `event` is not negative.
   Route route = {};
   int event = -1;
+  std::optional<std::int32_t> user_tag = {};
 };
 
 struct Queue {

@@ -60,6 +60,8 @@ constexpr unsigned cast_modes(Type from, Type to) {
 }
 
 void cast(AscendC::RoundMode mode, const Call& call);
+enum class Fusion : uint8_t { add_relu, subtract_relu, multiply };
+void fused_cast(Fusion fusion, const Call& call);
 void cast_scalar(float value, AscendC::RoundMode mode, Type to, void* result);
 void set_deq_scale(float scale, Site site);
 
@@ -92,9 +94,61 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
   lw::cast(dst, src, mode, lw::dense(count), site);
 }
 
+// `allowed` is about T, the result's type, and U, that of the sources.
+#define TILECAST_FUSED(Name, fusion, allowed, pairs)                                           \
+  template <class T, class U, bool isSetMask = true>                                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, \
+            tilecast_sim::Mask mask, int64_t repeats, const BinaryRepeatParams& params,        \
+            TILECAST_HERE) {                                                                   \
+    TILECAST_FUSE(Name, fusion, allowed, pairs,                                                \
+                  lw::strided(mask.repeated(repeats, isSetMask), params));                     \
+  }                                                                                            \
+  template <class T, class U>                                                                  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, \
+            int64_t count, TILECAST_HERE) {                                                    \
+    TILECAST_FUSE(Name, fusion, allowed, pairs, lw::dense(count));                             \
+  }
+#define TILECAST_FUSE(Name, fusion, allowed, pairs, layout)                  \
+  namespace lw = tilecast_sim::lanewise;                                     \
+  using tilecast_sim::is_among;                                              \
+  static_assert(allowed, "on Atlas A2/A3, " #Name " goes only from " pairs); \
+  lw::fused_cast(lw::Fusion::fusion,                                         \
+                 {#Name, lw::operand(dst), lw::operand(src0), lw::operand(src1), layout, site})
+#define TILECAST_RELU_CAST(Name, fusion)                                     \
+  TILECAST_FUSED(Name, fusion,                                               \
+                 ((is_among<T, int8_t>() && is_among<U, half, int16_t>()) || \
+                  (is_among<T, half>() && is_among<U, float>())),            \
+                 "half or int16_t to int8_t, and from float to half")
+
+TILECAST_RELU_CAST(AddReluCast, add_relu)
+TILECAST_RELU_CAST(SubReluCast, subtract_relu)
+TILECAST_FUSED(MulCast, multiply, (is_among<T, int8_t, uint8_t>() && is_among<U, half>()),
+               "half to int8_t or uint8_t")
+TILECAST_FUSED(AddDeqRelu, add_relu, (is_among<T, half>() && is_among<U, int32_t>()),
+               "int32_t to half")
+
+#undef TILECAST_RELU_CAST
+#undef TILECAST_FUSE
+#undef TILECAST_FUSED
+
+template <bool isSetMask>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
+                const LocalTensor<int32_t>& src1, tilecast_sim::Mask mask, int64_t repeats,
+                const BinaryRepeatParams& params, TILECAST_HERE) {
+  AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeats, params, site);
+}
+
 /// The factor of later casts from int32_t to half.
 inline void SetDeqScale(half scale, TILECAST_HERE) {
   tilecast_sim::lanewise::set_deq_scale(scale, site);
+}
+
+template <class T, class U = uint64_t>
+U GetScalarBitcodeValue(T value) {
+  U bits = U();
+  __builtin_memcpy(static_cast<void*>(&bits), &value,
+                   sizeof(T) < sizeof(U) ? sizeof(T) : sizeof(U));
+  return bits;
 }
 
 inline float ToFloat(const bfloat16_t& value) { return value; }

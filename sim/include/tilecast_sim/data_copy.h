@@ -77,6 +77,7 @@ struct Transfer {
   uint32_t length;
   uint32_t src_gap;
   uint32_t dst_gap;
+  bool is_slice = false;  ///< A row of a DataCopy by SliceInfo.
 };
 
 struct Padding {

@@ -1,5 +1,5 @@
-// What the vendor's compiler refuses in device code. `tilecast cc` starts the body of every device
-// function with a using-directive for this namespace, whose operators then match best.
+// What the vendor's compiler refuses or adds in device code. `tilecast cc` starts the body of every
+// device function with a using-directive for this namespace, whose operators then match best.
 #pragma once
 
 #include "tilecast_sim/half.h"
@@ -29,6 +29,11 @@ template <class A, class B>
 using If16BitArithmetic =
     std::enable_if_t<kNeeds16BitArithmetic<A, B> || kNeeds16BitArithmetic<B, A>, int>;
 
+template <class... Both>
+using IfTwoNumbers =
+    std::enable_if_t<sizeof...(Both) == 2 && std::is_arithmetic<std::common_type_t<Both...>>::value,
+                     std::common_type_t<Both...>>;
+
 namespace device_rules {
 
 #define TILECAST_REFUSE(op, assign)                         \
@@ -46,6 +51,20 @@ TILECAST_REFUSE(/, /=)
 
 #undef TILECAST_REFUSE
 #undef TILECAST_REFUSED
+
+// The compiler's scalar built-ins. A parameter pack makes each a worse match than any template of
+// the same name that the program has.
+template <class... Both>
+constexpr IfTwoNumbers<Both...> min(Both... both) {
+  const IfTwoNumbers<Both...> two[] = {static_cast<IfTwoNumbers<Both...>>(both)...};
+  return two[1] < two[0] ? two[1] : two[0];
+}
+
+template <class... Both>
+constexpr IfTwoNumbers<Both...> max(Both... both) {
+  const IfTwoNumbers<Both...> two[] = {static_cast<IfTwoNumbers<Both...>>(both)...};
+  return two[0] < two[1] ? two[1] : two[0];
+}
 
 }  // namespace device_rules
 }  // namespace tilecast_sim

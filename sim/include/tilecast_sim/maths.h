@@ -45,6 +45,21 @@ constexpr Type power_type() {
   return type_of<T>();
 }
 
+template <class T>
+constexpr Type fmod_type() {
+  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, Fmod takes half or float");
+  return type_of<T>();
+}
+
+template <class T>
+constexpr Type xor_type() {
+  static_assert(is_among<T, int16_t, uint16_t>(), "on Atlas A2/A3, Xor takes int16_t or uint16_t");
+  return Type::i16;
+}
+
+/// All of UB that the TPipe has left.
+Local free_space(Site site);
+
 }  // namespace tilecast_sim
 
 // clang-format off
@@ -85,13 +100,16 @@ TILECAST_ALL_FORMS(Cos)
 TILECAST_ALL_FORMS(Cosh)
 TILECAST_ALL_FORMS(Erf)
 TILECAST_ALL_FORMS(Erfc)
+TILECAST_ROUTINE(Exp)
 TILECAST_WITH_COUNT(Floor)
 TILECAST_ROUTINE(Fmod)
 TILECAST_ALL_FORMS(Frac)
 TILECAST_ROUTINE(Gelu)
+TILECAST_WITH_COUNT(Lgamma)
 TILECAST_WITHOUT_TMP(Log)
 TILECAST_WITHOUT_TMP(Log10)
 TILECAST_ALL_FORMS(Log2)
+TILECAST_ROUTINE(PlainExp)
 TILECAST_ROUTINE(Power)
 TILECAST_WITH_COUNT(Round)
 TILECAST_ALL_FORMS(Sigmoid)
@@ -103,6 +121,7 @@ TILECAST_ROUTINE(Swish)
 TILECAST_ALL_FORMS(Tan)
 TILECAST_ALL_FORMS(Tanh)
 TILECAST_ALL_FORMS(Trunc)
+TILECAST_ROUTINE(Xor)
 
 #define TILECAST_POWER_FORM(Base, Exponent, scratch, count, ...)                             \
   template <class T, bool isReuseSource = false>                                             \
@@ -130,16 +149,21 @@ TILECAST_ALL_FORMS(Trunc)
   TILECAST_CLAMP_FORM(Name, nullptr, const T limit) \
   TILECAST_CLAMP_FORM(Name, &tmp.tilecast_place(), TILECAST_TMP, const T limit)
 
-#define TILECAST_FMOD_FORM(scratch, count, ...)                                              \
-  template <class T, bool isReuseSource = false>                                             \
-  void Fmod(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            __VA_ARGS__) {                                                                   \
-    static_assert(tilecast_sim::is_among<T, half, float>(),                                  \
-                  "on Atlas A2/A3, Fmod takes half or float");                               \
-    tilecast_sim::apply(tilecast_sim::routines::kFmod, tilecast_sim::type_of<T>(),           \
-                        dst.tilecast_place(), tilecast_sim::argument_of(src0),               \
-                        tilecast_sim::argument_of(src1), scratch, count, site);              \
+#define TILECAST_BINARY_FORM(Name, type, scratch, count, ...)                                  \
+  template <class T, bool isReuseSource = false>                                               \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            __VA_ARGS__) {                                                                     \
+    tilecast_sim::apply(tilecast_sim::routines::k##Name, tilecast_sim::type<T>(),              \
+                        dst.tilecast_place(), tilecast_sim::argument_of(src0),                 \
+                        tilecast_sim::argument_of(src1), scratch, count, site);                \
   }
+#define TILECAST_BINARY(Name, type)                                                            \
+  TILECAST_BINARY_FORM(Name, type, nullptr, count, uint32_t count, TILECAST_HERE)              \
+  TILECAST_BINARY_FORM(Name, type, nullptr, src0.GetSize(), TILECAST_HERE)                     \
+  TILECAST_BINARY_FORM(Name, type, &tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count, \
+                       TILECAST_HERE)                                                          \
+  TILECAST_BINARY_FORM(Name, type, &tmp.tilecast_place(), src0.GetSize(), TILECAST_TMP,        \
+                       TILECAST_HERE)
 // clang-format on
 
 namespace AscendC {
@@ -147,14 +171,35 @@ namespace AscendC {
 TILECAST_CLAMP(ClampMax)
 TILECAST_CLAMP(ClampMin)
 
-TILECAST_FMOD_FORM(nullptr, count, uint32_t count, TILECAST_HERE)
-TILECAST_FMOD_FORM(nullptr, src0.GetSize(), TILECAST_HERE)
-TILECAST_FMOD_FORM(&tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count, TILECAST_HERE)
-TILECAST_FMOD_FORM(&tmp.tilecast_place(), src0.GetSize(), TILECAST_TMP, TILECAST_HERE)
+TILECAST_BINARY(Fmod, fmod_type)
+TILECAST_BINARY(Xor, xor_type)
 
 TILECAST_POWER(LocalTensor<T>, LocalTensor<T>, src0)
 TILECAST_POWER(LocalTensor<T>, T, src0)
 TILECAST_POWER(T, LocalTensor<T>, src1)
+
+template <class T, TPosition pos>
+bool PopStackBuffer(LocalTensor<T>& tensor, TILECAST_HERE) {
+  static_assert(tilecast_sim::is_in_ub(pos), TILECAST_NO_CUBE);
+  tensor = {tilecast_sim::free_space(site), pos};
+  return true;
+}
+
+/// The library's Exp. With no terms of the series, it is the instruction.
+template <class T, uint8_t taylorExpandLevel, bool isReuseSource = false>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, TILECAST_HERE) {
+  namespace routines = tilecast_sim::routines;
+  tilecast_sim::apply(taylorExpandLevel == 0 ? routines::kPlainExp : routines::kExp, dst, src,
+                      nullptr, count, site);
+}
+
+template <class T, uint8_t taylorExpandLevel, bool isReuseSource = false>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uint32_t count,
+         TILECAST_HERE) {
+  namespace routines = tilecast_sim::routines;
+  tilecast_sim::apply(taylorExpandLevel == 0 ? routines::kPlainExp : routines::kExp, dst, src,
+                      &tmp.tilecast_place(), count, site);
+}
 
 template <class T, bool highPrecision = false, bool highPerformance = false>
 void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, TILECAST_HERE) {
@@ -190,10 +235,11 @@ TILECAST_ARANGE(ArithProgression)
 
 #undef TILECAST_ALL_FORMS
 #undef TILECAST_ARANGE
+#undef TILECAST_BINARY
+#undef TILECAST_BINARY_FORM
 #undef TILECAST_CLAMP
 #undef TILECAST_CLAMP_FORM
 #undef TILECAST_COUNTED
-#undef TILECAST_FMOD_FORM
 #undef TILECAST_FORM
 #undef TILECAST_POWER
 #undef TILECAST_POWER_FORM

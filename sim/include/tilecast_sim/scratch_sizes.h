@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "graph/tensor.h"
+#include "graph/types.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace tilecast_sim {
@@ -14,7 +15,11 @@ struct Routine;
 void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
                    uint32_t& least);
 
+/// What a reduction along an axis takes, for rows of this length.
+uint32_t row_scratch(int64_t columns, uint32_t element);
+
 namespace routines {
+extern const Routine kExp;
 extern const Routine kGelu;
 extern const Routine kPower;
 extern const Routine kRound;
@@ -49,6 +54,7 @@ TILECAST_SIZES(Erfc, GetErfcMaxMinTmpSize)
 TILECAST_SIZES(Floor, GetFloorMaxMinTmpSize)
 TILECAST_SIZES(Fmod, GetFmodMaxMinTmpSize)
 TILECAST_SIZES(Frac, GetFracMaxMinTmpSize)
+TILECAST_SIZES(Lgamma, GetLgammaMaxMinTmpSize)
 TILECAST_SIZES(Log, GetLogMaxMinTmpSize)
 TILECAST_SIZES(Log10, GetLog10MaxMinTmpSize)
 TILECAST_SIZES(Log2, GetLog2MaxMinTmpSize)
@@ -59,6 +65,7 @@ TILECAST_SIZES(Sinh, GetSinhMaxMinTmpSize)
 TILECAST_SIZES(Tan, GetTanMaxMinTmpSize)
 TILECAST_SIZES(Tanh, GetTanhMaxMinTmpSize)
 TILECAST_SIZES(Trunc, GetTruncMaxMinTmpSize)
+TILECAST_SIZES(Xor, GetXorMaxMinTmpSize)
 TILECAST_SIZES(Silu, GetSiluTmpSize)
 TILECAST_SIZES(Swish, GetSwishTmpSize)
 
@@ -113,6 +120,32 @@ inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /
   minValue = 256;
   maxValue = static_cast<uint32_t>(std::min<int64_t>(std::max<int64_t>(bytes, 256), UINT32_MAX));
 }
+
+inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,
+                                uint32_t& maxValue, uint32_t& minValue) {
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kExp, shape.GetShapeSize(), typeSize,
+                              maxValue, minValue);
+  return true;
+}
+
+inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSource*/,
+                                uint32_t& maxValue, uint32_t& minValue) {
+  maxValue = minValue = tilecast_sim::row_scratch(n, typeSize);
+}
+
+enum class ReducePattern : uint32_t { AR, RA };
+
+#define TILECAST_PATTERN_SIZES(Function)                                                     \
+  inline void Function(const ge::Shape& shape, ge::DataType type, ReducePattern /*pattern*/, \
+                       bool /*isSrcInnerPad*/, bool /*isReuseSource*/, uint32_t& maxValue,   \
+                       uint32_t& minValue) {                                                 \
+    maxValue = minValue =                                                                    \
+        tilecast_sim::row_scratch(shape.GetDim(1), type == ge::DT_FLOAT16 ? 2 : 4);          \
+  }
+TILECAST_PATTERN_SIZES(GetReduceSumMaxMinTmpSize)
+TILECAST_PATTERN_SIZES(GetReduceMaxMaxMinTmpSize)
+TILECAST_PATTERN_SIZES(GetReduceMinMaxMinTmpSize)
+#undef TILECAST_PATTERN_SIZES
 
 inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {
   maxValue = minValue = 0;

@@ -3,6 +3,7 @@
 
 #include "tilecast_sim/base.h"
 #include "tilecast_sim/keywords.h"
+#include "tilecast_sim/shape_info.h"
 
 namespace tilecast_sim {
 
@@ -19,6 +20,10 @@ void* refer_to(const Global& element, uint32_t bytes, bool instrumented, Site si
 uint64_t physical_address(const Local& tensor, Site site);
 
 Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site);
+
+/// A tag belongs to the buffer, and so passes through its queue.
+void set_user_tag(const Local& tensor, int32_t tag, Site site);
+int32_t user_tag(const Local& tensor, Site site);
 
 #ifdef TILECAST_SIM_INSTRUMENTED
 #define TILECAST_SIM_SEES_POINTERS true
@@ -62,6 +67,7 @@ enum class TPosition : int32_t {
   MAX
 };
 using QuePosition = TPosition;
+using TTagType = int32_t;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
@@ -148,6 +154,12 @@ class LocalTensor {
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
 
+  void SetShapeInfo(const ShapeInfo& info) { shape_ = tilecast_sim::keep_shape(info); }
+  ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+
+  void SetUserTag(TTagType tag, TILECAST_HERE) { tilecast_sim::set_user_tag(place_, tag, site); }
+  TTagType GetUserTag(TILECAST_HERE) const { return tilecast_sim::user_tag(place_, site); }
+
   /// Not Ascend C: for the simulator's headers.
   const tilecast_sim::Local& tilecast_place() const { return place_; }
 
@@ -163,6 +175,7 @@ class LocalTensor {
   tilecast_sim::Local place_;
   uint32_t bytes_ = 0;
   TPosition position_ = TPosition::VECCALC;
+  const ShapeInfo* shape_ = nullptr;
 };
 
 template <class T>
@@ -205,6 +218,9 @@ class GlobalTensor {
 
   uint64_t GetSize() const { return size_; }
 
+  void SetShapeInfo(const ShapeInfo& info) { shape_ = tilecast_sim::keep_shape(info); }
+  ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
+
   void SetL2CacheHint(CacheMode mode) { place_.bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE; }
 
   template <class U>
@@ -220,6 +236,7 @@ class GlobalTensor {
  private:
   tilecast_sim::Global place_;
   uint64_t size_ = 0;
+  const ShapeInfo* shape_ = nullptr;
 };
 
 template <Hardware hard = Hardware::UB>

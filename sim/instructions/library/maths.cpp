@@ -17,6 +17,16 @@ struct Routine {
   bool works_in_place;  ///< By the vendor's documents.
 };
 
+namespace {
+
+/// `std::lgamma` writes to a global variable, and blocks run in parallel.
+double log_gamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
+
+}  // namespace
+
 namespace routines {
 
 #define ROUTINE(Name, formula, ...) \
@@ -36,11 +46,13 @@ ROUTINE(Cos, std::cos(x), 38, 3, 8, false);
 ROUTINE(Cosh, std::cosh(x), 6, 2, 6, false);
 ROUTINE(Erf, std::erf(x), 25, 3, 8, false);
 ROUTINE(Erfc, std::erfc(x), 50, 7, 16, false);
+ROUTINE(Exp, std::exp(x), 35, 3, 8, false);
 ROUTINE(Floor, std::floor(x), 1, 0, 2, false);
 ROUTINE(Fmod, std::fmod(x, y), 10, 1, 8, false);
 ROUTINE(Frac, x - std::trunc(x), 2, 0, 4, false);
 // The usual approximation by tanh, which is what the vendor documents.
 ROUTINE(Gelu, x / (1 + std::exp(-1.5957691216057308 * (x + 0.044715 * x * x * x))), 13, 3, 3, true);
+ROUTINE(Lgamma, log_gamma(x), 150, 8, 13, false);
 ROUTINE(Log, std::log(x), 1, 0, 0, true);
 ROUTINE(Log10, std::log10(x), 2, 0, 0, true);
 ROUTINE(Log2, std::log2(x), 2, 0, 2, true);
@@ -55,6 +67,9 @@ ROUTINE(Swish, x / (1 + std::exp(-y * x)), 4, 0, 0, false);
 ROUTINE(Tan, std::tan(x), 40, 4, 10, false);
 ROUTINE(Tanh, std::tanh(x), 7, 1, 4, false);
 ROUTINE(Trunc, std::trunc(x), 1, 0, 2, false);
+ROUTINE(Xor, static_cast<int>(x) ^ static_cast<int>(y), 4, 1, 1, false);
+const Routine kPlainExp = {"Exp", [](double x, double /*y*/) { return std::exp(x); }, 1, 0, 0,
+                           true};
 
 #undef ROUTINE
 
@@ -169,11 +184,21 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
     compute<half>(core, dst, x, y, count, routine.function);
   } else if (type == Type::f32) {
     compute<float>(core, dst, x, y, count, routine.function);
+  } else if (type == Type::i16) {
+    compute<std::uint16_t>(core, dst, x, y, count, routine.function);
   } else {
     compute<std::int32_t>(core, dst, x, y, count, [](double base, double exponent) {
       return integer_power(static_cast<std::int32_t>(base), static_cast<std::int32_t>(exponent));
     });
   }
+}
+
+Local free_space(Site site) {
+  Core& core = Core::enter(site);
+  const std::optional<Local> space =
+      find_scratch(core, nullptr, kBlockBytes, "PopStackBuffer", site);
+  if (!space) core.stop();
+  return space.value_or(Local{});
 }
 
 void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,

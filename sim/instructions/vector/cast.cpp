@@ -52,7 +52,7 @@ float deq_scale(Core& core, const Call& call) {
   if (call.src0.type != Type::i32 || call.dst.type != Type::f16) return 1;
   if (!core.registers.deq_scale) {
     core.error(Check::bad_parameter, call.site,
-               "Cast from int32_t to half multiplies by a scale that nothing has set")
+               "{} from int32_t to half multiplies by a scale that nothing has set", call.name)
         .fix("call SetDeqScale(half(1)) first, or cast through float");
   }
   return core.registers.deq_scale.value_or(1);
@@ -84,6 +84,29 @@ void convert_run(const Walk& walk, const Walk::Run& run, const Conversion& how) 
   });
 }
 
+/// The arithmetic of a fused cast, in the type of its sources.
+template <class T>
+T fuse(Fusion fusion, T a, T b) {
+  using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, float>;
+  const auto x = static_cast<Wide>(a);
+  const auto y = static_cast<Wide>(b);
+  if (fusion == Fusion::multiply) return static_cast<T>(x * y);
+  return static_cast<T>(fusion == Fusion::add_relu ? x + y : x - y);
+}
+
+template <class T>
+void fuse_run(const Walk& walk, const Walk::Run& run, Fusion fusion, const Conversion& how) {
+  for (std::uint64_t i = 0; i < run.count; ++i) {
+    T value = fuse(fusion, walk.data<T>(run, 1)[i], walk.data<T>(run, 2)[i]);
+    if (fusion != Fusion::multiply && static_cast<float>(value) * how.scale <= 0) value = T(0);
+    if constexpr (std::is_same_v<T, std::int16_t>) {
+      walk.data<std::int8_t>(run, 0)[i] = static_cast<std::int8_t>(std::min<T>(value, INT8_MAX));
+    } else {
+      convert(how, &value, walk.data<std::byte>(run, 0) + i * element_width(how.to) / 8, 1);
+    }
+  }
+}
+
 }  // namespace
 
 void cast(AscendC::RoundMode mode, const Call& call) {
@@ -105,6 +128,29 @@ void cast(AscendC::RoundMode mode, const Call& call) {
             extent);
   if (!walk.issue(call.name, Family::cast, call.site)) return;
   walk.for_each_run([&](const Walk::Run& run) { convert_run(walk, run, how); });
+}
+
+void fused_cast(Fusion fusion, const Call& call) {
+  Core& core = Core::enter(call.site);
+  const Type from = call.src0.type;
+  const Conversion how = {
+      from, call.dst.type, AscendC::RoundMode::CAST_RINT,
+      call.dst.type == Type::f16 ? core.registers.saturates_floats : core.registers.saturates_casts,
+      deq_scale(core, call)};
+  Walk walk(core,
+            {walked("dst", Mode::write, call.dst, call.layout.dst),
+             walked("src0", Mode::read, call.src0, call.layout.src0),
+             walked("src1", Mode::read, call.src1, call.layout.src1)},
+            take_lanes(core, call.layout.lanes, element_width(from), call.name, call.site));
+  // AddDeqRelu is no instruction: the vendor's routine adds, converts, scales and clamps.
+  const std::uint32_t passes = from == Type::i32 ? 7 : 1;
+  const Family family = fusion == Fusion::multiply ? Family::multiply : Family::add;
+  if (!walk.issue(call.name, family, call.site, false, nullptr, passes)) return;
+  const auto run_of = from == Type::f16   ? fuse_run<half>
+                      : from == Type::f32 ? fuse_run<float>
+                      : from == Type::i16 ? fuse_run<std::int16_t>
+                                          : fuse_run<std::int32_t>;
+  walk.for_each_run([&](const Walk::Run& run) { run_of(walk, run, fusion, how); });
 }
 
 void cast_scalar(float value, AscendC::RoundMode mode, Type to, void* result) {
