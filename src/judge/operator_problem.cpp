@@ -105,9 +105,10 @@ class OperatorProblem : public Problem {
 
   std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
                                const std::vector<Attribute>& values) override {
-    std::vector<Operand> operands;
-    operands.reserve(tensors.size());
-    for (const Array& tensor : tensors) operands.emplace_back(view_of(tensor.tensor()));
+    std::vector<Tensor> plain(tensors.size());
+    std::ranges::transform(tensors, plain.begin(), &Array::tensor);
+    const std::vector<ConstTensorView> views = views_of(plain);
+    const std::vector<Operand> operands(views.begin(), views.end());
     const Dims shape = infer(op_.signature, {operands, numbers(values, column.back())}).shape;
     std::vector<Array> outputs;
     Array& output = outputs.emplace_back(column.back(), Shape(shape.begin(), shape.end()));
@@ -121,9 +122,8 @@ class OperatorProblem : public Problem {
 
   std::optional<double> our_time(const Case& c) const override {
     namespace sim = tilecast_sim;
-    std::vector<Operand> operands;
-    operands.reserve(c.inputs.size());
-    for (const Tensor& input : c.inputs) operands.emplace_back(view_of(input));
+    const std::vector<ConstTensorView> views = views_of(c.inputs);
+    const std::vector<Operand> operands(views.begin(), views.end());
     sim::Settings settings = sim::settings_from_environment();
     settings.announces = false;
     if (c.cores > 0) settings.cores = c.cores;
@@ -142,6 +142,14 @@ class OperatorProblem : public Problem {
 
  private:
   static TensorView view_of(const Tensor& t) { return {t.data, dtype_for(t.type), t.shape}; }
+
+  /// An Operand only refers to its view, so these must outlive it.
+  static std::vector<ConstTensorView> views_of(const std::vector<Tensor>& tensors) {
+    std::vector<ConstTensorView> views;
+    views.reserve(tensors.size());
+    for (const Tensor& tensor : tensors) views.push_back(view_of(tensor));
+    return views;
+  }
 
   static double factor(const std::vector<Attribute>& values, int index) {
     return index < std::ssize(values) ? std::get<float>(values[index]) : 1;

@@ -104,7 +104,9 @@ def answer(problem: dict[str, Any], request: str) -> str:
             lines = []
             for name, result in zip(outputs, map(np.asarray, results), strict=True):
                 require(result.dtype.kind in "biuf", "reference must return real numbers")
-                file.write((result != 0 if name == "bool" else result).astype(wide_type(name)).tobytes())
+                file.write(
+                    (result != 0 if name == "bool" else result).astype(wide_type(name)).tobytes()
+                )
                 lines.append(" ".join(["shape", *map(str, result.shape)]))
     return "\n".join(lines)
 
@@ -127,7 +129,7 @@ def serve(path: str) -> None:
         try:
             import numpy  # noqa: F401
         except ImportError:
-            return f"!{sys.executable} has no NumPy; install it, or set TILECAST_PYTHON to a Python with it"
+            return f"!{sys.executable} has no NumPy; install it, or set TILECAST_PYTHON"
         problem.update(load(path))
         return describe(problem)
 
