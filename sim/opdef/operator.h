@@ -2,8 +2,7 @@
 // register themselves here when they are loaded.
 //
 // sim/include stands in for the headers that CANN installs. Sources written for ops-math also
-// include headers of that repository, which must be on the include path: common/inc,
-// common/inc/op_host, and the sources in common/src that go with them.
+// include headers of that repository, which are found in its common/inc.
 #pragma once
 
 #include <cstddef>
@@ -72,20 +71,20 @@ struct TemplateParameter {
   std::string name;
   Kind kind = Kind::kUint;
   unsigned bits = 0;
-  /// Ranges are expanded.
+  /// Ranges are expanded, and so are ASCENDC_TPL_INPUT and ASCENDC_TPL_OUTPUT.
   std::vector<uint64_t> values;
 };
-
-/// A kDatatype value of kInputDtype + i stands for the dtype of input i, and likewise outputs.
-constexpr uint64_t kInputDtype = 100000;
-constexpr uint64_t kOutputDtype = 200000;
 
 struct TemplateKeys {
   /// Empty if the project's keys are plain numbers.
   std::vector<TemplateParameter> parameters;
   /// For each ASCENDC_TPL_ARGS_SEL, the values that it allows each parameter.
   std::vector<std::vector<std::vector<uint64_t>>> selections;
+  /// For each selection, its ASCENDC_TPL_TILING_STRUCT_SEL or nothing.
+  std::vector<std::string> structs;
 
+  /// The first selection that covers `key`. Throws Error if there is none.
+  size_t selection(uint64_t key) const;
   /// One value for each parameter. Throws Error if no selection covers `key`.
   std::vector<uint64_t> arguments(uint64_t key) const;
   /// Every key that is selected, in ascending order.
@@ -144,6 +143,8 @@ struct Call {
   std::vector<std::vector<Tensor>> outputs;
   /// In declared order. Those left off the end take their defaults.
   std::vector<Value> attributes;
+  /// The room for tiling data, unless the project states it. CANN takes it from the kernel's build.
+  size_t tiling_capacity = 64 << 10;
 };
 
 struct Tiling {
@@ -153,6 +154,8 @@ struct Tiling {
   /// In bytes, the system's share included.
   std::vector<size_t> workspaces;
   uint32_t schedule_mode = 0;
+  /// SetNeedAtomic(): outputs are to be cleared before the launch.
+  bool atomic = false;
 };
 
 // These run the project's functions, and throw Error. Results have an entry per output tensor.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "exe_graph/runtime/infer_shape_context.h"
+#include "exe_graph/runtime/tiling_context.h"
+#include "op_common/log/log.h"
+
+namespace Ops {
+namespace Base {
+
+/// False unless the input holds 32-bit or 64-bit integers that host code can read.
+bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input,
+                        gert::Shape& values);
+
+template <typename T>
+bool GetConstInt(const gert::ExtendedKernelContext* context, int64_t input, T& value) {
+  gert::Shape values;
+  if (!GetConstIntToShape(context, input, values) || values.IsScalar()) return false;
+  value = static_cast<T>(values[0]);
+  return true;
+}
+
+}  // namespace Base
+}  // namespace Ops
