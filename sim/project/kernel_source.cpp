@@ -63,6 +63,10 @@ std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Toke
       if (its_key == key) type = "::" + name;
     }
   }
+  if (const opdef::TemplateKeys& keys = op.template_keys; !keys.structs.empty()) {
+    const std::string& selected = keys.structs.at(keys.selection(key));
+    if (!selected.empty()) type = selected;
+  }
   return conditions + type + closing;
 }
 
@@ -79,23 +83,14 @@ std::optional<bool> is_template(const std::string& entry, const Tokens& tokens) 
   return answer;
 }
 
-opdef::Dtype dtype_for(const opdef::Operator& op, std::size_t column, std::uint64_t value) {
-  if (value >= opdef::kOutputDtype) {
-    return op.outputs.at(value - opdef::kOutputDtype).dtypes.at(column);
-  }
-  if (value >= opdef::kInputDtype)
-    return op.inputs.at(value - opdef::kInputDtype).dtypes.at(column);
-  return static_cast<opdef::Dtype>(value);
-}
-
-std::string template_arguments(const opdef::Operator& op, std::size_t column, std::uint64_t key) {
+std::string template_arguments(const opdef::Operator& op, std::uint64_t key) {
   std::string text;
   const std::vector<std::uint64_t> values = op.template_keys.arguments(key);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool is_type =
         op.template_keys.parameters[i].kind == opdef::TemplateParameter::Kind::kDatatype;
     text += i == 0 ? "<" : ", ";
-    text += is_type ? cpp_type(dtype_for(op, column, values[i])) : std::to_string(values[i]);
+    text += is_type ? cpp_type(static_cast<opdef::Dtype>(values[i])) : std::to_string(values[i]);
   }
   return text + ">";
 }
@@ -138,7 +133,7 @@ KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::u
               fmt::arg("has_auto_sync", kKernelHasAutoSync), fmt::arg("entry", kKernelEntry),
               fmt::arg("workspace", count), fmt::arg("type", op.type), fmt::arg("tensors", tensors),
               fmt::arg("function", op.kernel_function +
-                                       (templated ? template_arguments(op, column, key) : "")))};
+                                       (templated ? template_arguments(op, key) : "")))};
 }
 
 }  // namespace tilecast_sim::project

@@ -11,6 +11,7 @@
 
 #include "acl/acl.h"
 #include "judge/contract.h"
+#include "judge/project_call.h"
 #include "judge/wire.h"
 #include "sim/machine/device.h"
 #include "sim/timing/profile_file.h"
@@ -155,6 +156,33 @@ Callee load_library(const char* library) {
   };
 }
 
+void tell(char byte) {
+  if (write(kSocket, &byte, 1) != 1) std::_Exit(0);
+}
+
+/// A project's first turn answers an Interface with a Definition.
+Callee load_project(const char* folder) {
+  char turn = 0;
+  if (read(kSocket, &turn, 1) != 1) std::_Exit(0);
+  Callee callee;
+  Definition definition;
+  try {
+    const ProjectCall call(folder, load_message<Interface>(kMessageFile));
+    definition.columns = call.columns();
+    callee = [call](const Case& c, const DeviceTensors& tensors, void* stream) {
+      return call.run(c, tensors.addresses(), stream);
+    };
+  } catch (const std::invalid_argument& mismatch) {
+    definition.mismatch = mismatch.what();
+  } catch (const sim::project::BuildError&) {
+    std::_Exit(1);
+  }
+  sim::project::Project::watch_builds([](bool starts) { tell(starts ? kBuilding : kBuilt); });
+  store_message(kMessageFile, definition);
+  tell(0);
+  return callee;
+}
+
 CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file) {
   sim::Device& device = sim::Device::get();
   device.configure(settings_for(c));
@@ -191,7 +219,7 @@ void serve(const char* library, const std::string& profile_file) {
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));
   const Callee callee =
-      load_library(library);
+      std::filesystem::is_directory(library) ? load_project(library) : load_library(library);
 
   for (char turn = 0; read(kSocket, &turn, 1) == 1;) {
     const auto c = load_message<Case>(kMessageFile);

@@ -1,0 +1,78 @@
+# Builds, runs, judges and profiles operator projects for real.
+cmake_minimum_required(VERSION 3.22)
+
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(WORK "${WORK}/a 目录")
+file(REMOVE_RECURSE ${WORK})
+file(COPY ${here}/repository ${SOURCE}/examples/add_project DESTINATION ${WORK})
+set(log ${WORK}/compiler.log)
+file(WRITE ${WORK}/logged "#!/bin/sh\necho \"$@\" >>'${log}'\nexec '${COMPILER}' \"$@\"\n")
+file(CHMOD ${WORK}/logged PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+set(ENV{TILECAST_CXX} ${WORK}/logged)
+set(ENV{XDG_CACHE_HOME} ${WORK}/cache)
+unset(ENV{TILECAST_CACHE})
+unset(ENV{LD_LIBRARY_PATH})
+
+function(expect status pattern)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK}
+    RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT result STREQUAL status OR NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "Expected ${status} and '${pattern}' from ${ARGN}, got ${result}:\n${output}")
+  endif()
+endfunction()
+
+# Checks how many sources were compiled since the last call.
+function(expect_compiled wanted)
+  file(STRINGS ${log} lines REGEX " -c " ENCODING UTF-8)
+  list(LENGTH lines count)
+  if(NOT count EQUAL wanted)
+    message(FATAL_ERROR "Expected ${wanted} compilations, got ${count}:\n${lines}")
+  endif()
+  file(WRITE ${log} "")
+endfunction()
+
+function(edit file old new)
+  file(READ ${WORK}/${file} text)
+  string(REPLACE "${old}" "${new}" text "${text}")
+  file(WRITE ${WORK}/${file} "${text}")
+endfunction()
+
+# Tiling data by macros, plain keys, and every kind of input.
+expect(0 "^$" ${TILECAST} cc ${here}/call_scale.cpp repository/scale -DFIRST_KEY=3 -lcust_opapi
+  -o scale)
+expect_compiled(3)
+expect(0 "^27 49\n27 49\n$" sh -c "./scale 2 2 & ./scale 2 2 && wait")
+expect_compiled(1)
+expect(0 "^138 271\n$" ./scale 3 2 bias)
+expect(0 "status 561002" ./scale 0 2)
+expect(1 "op_kernel/scale.cpp:1[78]: error: " ./scale 2 3 bias)
+expect_compiled(0)
+expect(0 "key 9, which no TILING_KEY_IS.*status 161002" ./scale -1 2)
+expect_compiled(1)
+file(WRITE ${WORK}/by_hand.cpp "\nint main() { aclnnScaleByHandGetWorkspaceSize(0, 0, 0); }\n")
+expect(1 "by_hand.cpp:2:.*hand-written.*aclnnScaleGetWorkspaceSize"
+  ${TILECAST} cc by_hand.cpp repository/scale -DFIRST_KEY=3)
+expect(1 "not an operator project" ${TILECAST} cc by_hand.cpp repository)
+edit(repository/scale/op_kernel/scale.cpp "+ extra" "+ missing")
+expect(0 "scale.cpp:18:[^\n]*missing.*status 561003" ./scale 2 2)
+expect_compiled(1)
+
+# A plain struct and template keys.
+expect(0 "^$" ${TILECAST} cc add_project/main.cpp add_project -o add)
+expect(0 "^11 22 33 44 55 66 \n$" ./add)
+expect_compiled(4)
+expect(0 "add_sample" ${TILECAST} profile add f32:300 f32:300 --kernel add_project)
+set(judge ${TILECAST} judge add_project --op add)
+expect(1 "infers \\[5\\] for z, but the reference has \\[3, 5\\]" ${judge} --case "f32:5 f32:3x5")
+expect(1 "refuses the call" ${judge} --case "f32:3x5 f32:5")
+expect(2 "none of the chosen dtypes" ${judge} --dtypes i32)
+expect(2 "has 2 inputs" ${TILECAST} judge add_project --op select)
+expect_compiled(0)
+expect(0 "" ${judge} --no-broadcast --max-elements 2000)
+expect_compiled(1)
+edit(add_project/op_kernel/add_sample_tiling.h "2048" "1024")
+expect(0 "" ${judge} --case "f32:5000 f32:5000 cores=2")
+expect_compiled(2)
+
+expect(0 "^$" ${TILECAST} cc --run-mode=cpu ${here}/unit_test.cpp -o unit_test)
+expect(0 "^12$" ./unit_test)

@@ -1,0 +1,4 @@
+// Stands for a header of the enclosing repository.
+#pragma once
+
+constexpr int kUserWorkspace = 64;
