@@ -69,15 +69,15 @@ template <int C, class A, class B>
 struct Shape<formula::Choice<C, A, B>> : JoinedShape<Shape<A>, Shape<B>, 1U << C, 3, 1> {};
 
 /// A result that needs no narrowing is built up in the output buffer, which saves a temporary.
-template <class Formula, class Stored, class Value>
-constexpr Recipe make_recipe() {
+template <class Formula>
+constexpr Recipe make_recipe(int stored_bytes, int value_bytes) {
   return {Formula::kReads,
           Shape<Formula>::kConditions,
           Shape<Formula>::kScaled,
-          sizeof(Stored),
-          sizeof(Value),
+          stored_bytes,
+          value_bytes,
           Shape<Formula>::kSteps,
-          larger(Shape<Formula>::kDepth, 1) - (sizeof(Stored) == sizeof(Value) ? 1 : 0)};
+          larger(Shape<Formula>::kDepth, 1) - (stored_bytes == value_bytes ? 1 : 0)};
 }
 
 }  // namespace ascend

@@ -3,12 +3,11 @@
 
 #include <algorithm>
 
+#include "ascend/lane_kind.h"
 #include "ascend/tiler.h"
 
 namespace tilecast {
 namespace ascend {
-
-enum class Storage : std::uint8_t { f32, f16, bf16, f64, i8, u8, i16, i32, i64, boolean };
 
 /// The kernel for one form of a formula and one type.
 struct Variant {
@@ -18,6 +17,20 @@ struct Variant {
   /// Null if the chip cannot do it. `operands` are in the order of the Plan.
   void (*launch)(const Tiling& tiling, void* const* operands, void* stream);
 };
+
+/// All but `launch`, for a host that has no device code.
+template <class Formula>
+Variant describe_variant(Storage type) {
+  const LaneKind kind = lane_kind<Formula>(type);
+  return {make_recipe<Formula>(stored_bytes(kind), value_bytes(kind)),
+          type == Storage::i64 || type == Storage::f64, nullptr};
+}
+
+template <class... Formulas>
+Variant describe_variant(formula::Forms<Formulas...> /*forms*/, int form, Storage type) {
+  const Variant variants[] = {describe_variant<Formulas>(type)...};
+  return variants[form];
+}
 
 /// Gives each element an innermost axis of two words, along which a condition is broadcast.
 inline void split_into_words(Plan& plan, unsigned split_inputs) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "ascend/device/basics.h"
+#include "ascend/lane_kind.h"
 
 namespace tilecast {
 namespace ascend {
@@ -144,6 +145,35 @@ struct BoolLanes : PlainLanes<int16_t> {
 struct WordPairLanes : PlainLanes<int32_t> {
   static constexpr bool kScalesEarly = false;
 };
+
+template <LaneKind Kind>
+struct LanesOf;
+
+#define TILECAST_LANES(kind, Lanes)                                       \
+  template <>                                                             \
+  struct LanesOf<LaneKind::kind> {                                        \
+    using Type = Lanes;                                                   \
+    static_assert(sizeof(Type::Stored) == stored_bytes(LaneKind::kind) && \
+                      sizeof(Type::Value) == value_bytes(LaneKind::kind), \
+                  "the host tiles by these sizes");                       \
+  }
+TILECAST_LANES(floats, PlainLanes<float>);
+TILECAST_LANES(words, PlainLanes<int32_t>);
+TILECAST_LANES(word_pairs, WordPairLanes);
+TILECAST_LANES(halves_as_floats, FloatLanes<half>);
+TILECAST_LANES(bfloats_as_floats, FloatLanes<bfloat16_t>);
+TILECAST_LANES(halves, PlainLanes<half>);
+TILECAST_LANES(shorts, PlainLanes<int16_t>);
+TILECAST_LANES(bytes, ByteLanes);
+TILECAST_LANES(truths, BoolLanes);
+#undef TILECAST_LANES
+
+/// A struct, so that no device function has to call `lane_kind`.
+template <class Formula, Storage Type>
+struct LanesChoice : LanesOf<lane_kind<Formula>(Type)> {};
+
+template <class Formula, Storage Type>
+using LanesFor = typename LanesChoice<Formula, Type>::Type;
 
 }  // namespace ascend
 }  // namespace tilecast

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace tilecast::cli {
@@ -7,6 +8,7 @@ namespace tilecast::cli {
 struct ExportOptions {
   std::string op;
   std::string output = "kernel.asc";
+  std::optional<std::string> project;
 };
 
 int export_command(const ExportOptions& options);

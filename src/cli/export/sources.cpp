@@ -31,13 +31,17 @@ std::string_view take_line(std::string_view& text) {
 
 }  // namespace
 
-void Amalgam::add(std::string_view path) {
-  constexpr std::string_view kInclude = "#include ";
+std::string_view shipped_text(std::string_view path) {
   const Source* source = find_source(path);
   if (source == nullptr) throw std::logic_error("this program does not carry " + std::string(path));
+  return source->text;
+}
+
+void Amalgam::add(std::string_view path) {
+  constexpr std::string_view kInclude = "#include ";
   if (!added_.emplace(path).second) return;
   std::string own = "\n// ---- " + std::string(path) + " ----\n";
-  for (std::string_view rest = source->text; !rest.empty();) {
+  for (std::string_view rest = shipped_text(path); !rest.empty();) {
     const std::string_view line = take_line(rest);
     if (!line.starts_with(kInclude)) {
       const bool is_needless = line == "#pragma once" || (line.empty() && own.ends_with("\n\n"));
@@ -62,6 +66,12 @@ std::string Amalgam::text() const {
     for (const std::string& line : *includes) text += line + "\n";
   }
   return text + body_;
+}
+
+Amalgam Amalgam::sequel() const {
+  Amalgam next;
+  next.added_ = added_;
+  return next;
 }
 
 }  // namespace tilecast::cli

@@ -7,6 +7,9 @@
 
 namespace tilecast::cli {
 
+/// `path` is from src/.
+std::string_view shipped_text(std::string_view path);
+
 /// Joins sources into one text, each after those that it includes, and each once.
 class Amalgam {
  public:
@@ -15,6 +18,9 @@ class Amalgam {
 
   /// The includes of other people's headers, and then the sources.
   std::string text() const;
+
+  /// An empty amalgam, for a file that includes this one's text.
+  Amalgam sequel() const;
 
  private:
   std::set<std::string, std::less<>> added_;
