@@ -1,4 +1,5 @@
 // Runs a project's inference and tiling functions.
+#include "sim/machine/chip.h"
 #include "sim/opdef/guard.h"
 #include "sim/opdef/node.h"
 #include "sim/opdef/records.h"
@@ -10,7 +11,6 @@ using host::mistake;
 
 constexpr size_t kMarginBytes = 64 << 10;
 constexpr uint8_t kMarginByte = 0xA5;
-constexpr uint32_t kMostBlocks = 65535;
 
 bool fits(const std::vector<Parameter>& parameters, const std::vector<std::vector<Tensor>>& given,
           size_t column) {
@@ -50,7 +50,8 @@ Tiling collect(gert::TilingContext& context, const std::vector<uint8_t>& buffer)
   }
   if (context.GetBlockDim() == 0) mistake("it set no blocks: call SetBlockDim with 1 or more");
   if (context.GetBlockDim() > kMostBlocks) {
-    mistake("it set %u blocks, but a launch has at most %u", context.GetBlockDim(), kMostBlocks);
+    mistake("it set %u blocks, but a launch has at most %" PRId64, context.GetBlockDim(),
+            kMostBlocks);
   }
   if (context.GetTilingKey() == INVALID_TILING_KEY) mistake("it set an invalid tiling key");
   if (data.GetDataSize() == 0 && std::any_of(buffer.begin(), margin, std::identity())) {
