@@ -146,7 +146,9 @@ class Session {
     const std::vector<Array> inputs = make_inputs(recipe, plan_.scope.seed);
     const std::vector<Array> expected =
         problem_.reference(recipe.column, inputs, recipe.attributes);
-    std::vector<Array> actual = expected;
+    std::vector<Array> actual;
+    actual.reserve(expected.size());
+    for (const Array& output : expected) actual.emplace_back(output.type(), output.shape());
     Case c;
     for (const Array& input : inputs) c.inputs.push_back(input.tensor());
     for (const Array& output : actual) c.outputs.push_back(output.tensor());
@@ -177,6 +179,10 @@ class Session {
         warn(place + check, fmt::format("{}: {} [{}], in {}", place, finding.message, check, name));
       } else if (!trial.finding) {
         trial.finding = finding;
+        // Where our own host program allocated a tensor is of no use to the author.
+        std::erase_if(trial.finding->notes, [](const std::string& note) {
+          return note.find("submission-host+") != std::string::npos;
+        });
         blame(trial, check, finding.message);
       }
     }
