@@ -28,7 +28,9 @@ struct sigaction actions_before[NSIG];
 
 void on_crash(int signal, siginfo_t* info, void* context) {
   if (current_run != nullptr) {
-    const bool null = reinterpret_cast<uintptr_t>(info->si_addr) < 1 << 16;
+    // An address outside the address space is reported as 0 too, but with another code.
+    const bool null =
+        info->si_code == SEGV_MAPERR && reinterpret_cast<uintptr_t>(info->si_addr) < 1 << 16;
     const char* access = null ? "it used a null pointer" : "it used a bad pointer";
     current_run->crash = signal == SIGFPE ? "it divided an integer by zero" : access;
     siglongjmp(current_run->escape, 1);
