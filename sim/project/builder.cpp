@@ -71,9 +71,10 @@ Words Builder::with_flags(Words command, const Paths& includes) const {
 }
 
 Built Builder::host_object(const Words& source) const {
-  const Words command =
-      joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden", "-c",
-                         "-isystem", toolkit_ / "include"});
+  Words command = joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden",
+                                     "-c", "-isystem", toolkit_ / "include"});
+  for (const Path& folder : layout_.last_host_includes())
+    command = joined(command, {"-idirafter", folder});
   return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
 }
 
@@ -118,6 +119,8 @@ Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_
                          folder / "before.h",
                          "-include",
                          source,
+                         "-idirafter",
+                         toolkit_ / "include/highlevel_api",
                          folder / "entry.asc"};
   return cache_.build(with_flags(command, layout_.kernel_includes()), ".so", true).file;
 }

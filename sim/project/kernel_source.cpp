@@ -132,8 +132,8 @@ KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::u
               kAfter, fmt::arg("has_key", kKernelHasKey), fmt::arg("has_key_if", has_key_if),
               fmt::arg("has_auto_sync", kKernelHasAutoSync), fmt::arg("entry", kKernelEntry),
               fmt::arg("workspace", count), fmt::arg("type", op.type), fmt::arg("tensors", tensors),
-              fmt::arg("function", op.kernel_function +
-                                       (templated ? template_arguments(op, key) : "")))};
+              fmt::arg("function",
+                       op.kernel_function + (templated ? template_arguments(op, key) : "")))};
 }
 
 }  // namespace tilecast_sim::project

@@ -56,7 +56,7 @@ Paths existing(Paths folders) {
 
 bool has_tiling(const Paths& sources) {
   return std::ranges::any_of(sources, [](const Path& source) {
-    return source.stem().string().find("tiling") != std::string::npos;
+    return driver::read_file(source).find("TilingContext") != std::string::npos;
   });
 }
 
@@ -96,9 +96,10 @@ Paths Layout::host_sources() const {
 
 Paths Layout::host_includes() const {
   return existing({folder_ / "op_host", folder_, folder_ / "op_kernel", folder_.parent_path(),
-                   common_ / "inc", common_ / "include", common_ / "inc/op_host",
-                   common_.parent_path()});
+                   common_ / "inc", common_ / "include", common_.parent_path()});
 }
+
+Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_host"}); }
 
 Paths Layout::kernel_includes() const {
   return existing({folder_ / "op_kernel", folder_ / "op_kernel/arch22",

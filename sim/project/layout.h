@@ -19,6 +19,7 @@ class Layout {
   const Path& folder() const { return folder_; }
   Paths host_sources() const;
   Paths host_includes() const;
+  Paths last_host_includes() const;  ///< Searched after the toolkit's.
   Paths kernel_includes() const;
   Paths headers() const;
   Paths template_key_headers() const;

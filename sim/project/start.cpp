@@ -110,6 +110,16 @@ void add_arguments(const std::vector<opdef::Parameter>& parameters, const Operan
   }
 }
 
+/// For SetNeedAtomic, unless the definition gives values of its own.
+void clear_outputs(const std::vector<opdef::Parameter>& outputs, const nnopbase::Run& run) {
+  for (const opdef::Parameter& output : outputs) {
+    if (output.initial_value) return;
+  }
+  for (const aclTensor& tensor : run.executor.outputs) {
+    fill_output(tensor, nnopbase::checked_extent(tensor, "an output"), 0, run.site);
+  }
+}
+
 struct Closure {
   KernelEntry entry;
   std::vector<Address> arguments;
@@ -126,6 +136,7 @@ void start(const Launchable& launchable, const nnopbase::Run& run) {
                 closure.arguments);
   add_arguments(op->outputs, arguments.outputs, run.executor.outputs, staging, run.site,
                 closure.arguments);
+  if (tiling.atomic) clear_outputs(op->outputs, run);
   closure.arguments.push_back(static_cast<Address>(run.workspace));
   Bytes data = bytes_at(tiling.data.data(), tiling.data.size());
   data.resize(std::max<std::size_t>((data.size() + 7) / 8 * 8, 8));

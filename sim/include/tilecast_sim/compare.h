@@ -36,8 +36,8 @@ void compare(const char* name, const AscendC::LocalTensor<U>& dst,
 
 template <class U>
 const Local* selector(const AscendC::LocalTensor<U>& bits) {
-  static_assert(is_among<U, uint8_t, uint16_t, uint32_t, uint64_t>(),
-                "the mask of Select is a tensor of unsigned integers, with a bit for each element");
+  static_assert(std::is_integral<U>::value,
+                "the mask of Select is a tensor of integers, with a bit for each element");
   return &bits.tilecast_place();
 }
 

@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "tilecast_sim/launch.h"
+
 namespace tilecast_sim {
 
 /// The vendor builds a kernel only for the keys that its source names. Each of them makes one of
@@ -30,6 +32,22 @@ template <uint64_t... keys>
 constexpr bool key_is_among() {
   return (((void)&named_key<keys>, keys == TILING_KEY_VAR) || ...);
 }
+
+/// Kernel files often keep a launch from before their entry was a template. Nothing can call it,
+/// and the vendor's build does not check it.
+template <class Call>
+class Launcher<Call, void (*)(Unknown)> {
+ public:
+  Launcher(const LaunchRequest&, Call) {}
+  template <class... Configuration>
+  Launcher& on(Configuration...) {
+    return *this;
+  }
+  template <class... Arguments>
+  void operator()(Arguments...) {
+    __builtin_trap();
+  }
+};
 
 }  // namespace tilecast_sim
 

@@ -21,3 +21,12 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR xs, GM_ADDR shift, GM_ADDR b
   result.SetGlobalBuffer((__gm__ DTYPE_Y*)y);
   AscendC::DataCacheCleanAndInvalid<DTYPE_Y, AscendC::CacheLine::ENTIRE_DATA_CACHE>(result);
 }
+
+#include "lib/math/sin.h"
+#include "op_kernel/platform_util.h"
+static_assert(Ops::Base::GetUbBlockSize() == 32);
+
+// A launch that is left over from a direct call, and no longer compiles.
+template <int>
+__global__ __aicore__ void unused(GM_ADDR) {}
+void unused_do(void* stream) { unused<<<1, nullptr, stream>>>(nullptr); }
