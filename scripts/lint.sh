@@ -14,6 +14,8 @@ cpp=() units=() python=() typed=()
 while IFS= read -r file; do
   [[ -f $file ]] || continue
   case $file in
+    # These compile only with what a project's build generates.
+    *examples/add_project/*.cpp | *tests/project/*.cpp) cpp+=("$file") ;;
     *.cpp) cpp+=("$file") units+=("$file") ;;
     *.h) cpp+=("$file") ;;
     tests/*.py | */tests/*.py) python+=("$file") ;;
