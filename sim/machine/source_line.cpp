@@ -29,7 +29,9 @@ std::string shortened(const std::string& file) {
   std::array<char, 4096> folder{};
   if (getcwd(folder.data(), folder.size()) == nullptr) return file;
   const std::string prefix = std::string(folder.data()) + "/";
-  return file.starts_with(prefix) ? file.substr(prefix.size()) : file;
+  if (!file.starts_with(prefix)) return file;
+  const std::string rest = file.substr(prefix.size());
+  return rest.starts_with("./") ? rest.substr(2) : rest;
 }
 
 /// Of the functions inlined at that address, the innermost that the user wrote.

@@ -29,8 +29,9 @@ enum class ContestType : std::int32_t {
   boolean
 };
 
-/// What outputs hold before the call, as in the contest.
-inline constexpr unsigned char kPoison = 0xA5;
+/// What outputs hold before the call. It is huge in every float type. The contest's template has
+/// 0xA5, which is nearly 0 in f32 and bf16, and so passes for a result of 0 or a cleared output.
+inline constexpr unsigned char kPoison = 0x7B;
 
 /// Dense and row-major.
 struct Tensor {
@@ -39,6 +40,7 @@ struct Tensor {
   std::uint64_t bytes = 0;
   /// The caller's memory: an input's values, or where an output goes. Null drops an output.
   void* data = nullptr;
+  std::string name{};  ///< For findings, such as "the input x1".
 };
 
 using Attribute = std::variant<bool, std::int64_t, float>;

@@ -72,6 +72,7 @@ class DeviceTensors {
     char* next = file_.get();
     for (Tensor& tensor : tensors_) {
       tensor.data = std::exchange(next, next + tensor.bytes);
+      if (tensor.name.empty()) tensor.name = plain_name(addresses_.size());
       place(tensor, addresses_.size() < inputs_);
     }
     for (const TensorInfo& info : infos_) groups_.push_back({&info, 1});
@@ -81,7 +82,9 @@ class DeviceTensors {
   DeviceTensors& operator=(const DeviceTensors&) = delete;
 
   ~DeviceTensors() {
-    for (void* address : addresses_) aclrtFree(address);
+    for (void* address : addresses_) {
+      if (is_live(address)) aclrtFree(address);
+    }
   }
 
   void* const* addresses() const { return addresses_.data(); }
@@ -91,6 +94,25 @@ class DeviceTensors {
     if (!byte) return {};
     const auto start = reinterpret_cast<std::uint64_t>(addresses_[inputs_ + byte->output]);
     return {start + byte->offset, start + byte->offset + 1};
+  }
+
+  std::optional<Failure> find_freed() const {
+    for (std::size_t i = 0; i < tensors_.size(); ++i) {
+      if (is_live(addresses_[i])) continue;
+      return Failure{Failure::Kind::crash, "freed " + tensors_[i].name + ", which its caller owns"};
+    }
+    return std::nullopt;
+  }
+
+  /// Where this program allocated a tensor is of no use to the author, so notes say which it is.
+  void name_in(std::string& note) const {
+    for (const Tensor& tensor : tensors_) {
+      const std::string place = " made at " + sim::to_string(site_of(tensor));
+      if (!note.ends_with(place)) continue;
+      note.resize(note.size() - place.size());
+      if (note.ends_with(" was")) note.replace(note.size() - 3, 3, "is");
+      note += " " + tensor.name;
+    }
   }
 
   /// Reads the device's memory directly, which works even after a kernel has failed.
@@ -107,11 +129,27 @@ class DeviceTensors {
   }
 
  private:
+  static sim::Site site_of(const Tensor& tensor) { return sim::Site::here(tensor.name.c_str(), 0); }
+
+  static bool is_live(const void* address) {
+    const sim::Allocation* allocation = sim::Device::get().allocation_near(address);
+    return allocation != nullptr &&
+           allocation->bytes.begin == reinterpret_cast<std::uint64_t>(address);
+  }
+
+  std::string plain_name(std::size_t index) const {
+    if (index < inputs_) return fmt::format("input {}, counting from 0", index);
+    if (tensors_.size() == inputs_ + 1) return "the output";
+    return fmt::format("output{}", index - inputs_);
+  }
+
   void place(const Tensor& tensor, bool is_input) {
     void* address = nullptr;
     const std::uint64_t bytes = tensor.bytes;
     require(aclrtMalloc(&address, std::max<std::uint64_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST));
     addresses_.push_back(address);
+    const_cast<sim::Allocation*>(sim::Device::get().allocation_near(address))->site =
+        site_of(tensor);
     require(is_input ? aclrtMemcpy(address, bytes, tensor.data, bytes, ACL_MEMCPY_HOST_TO_DEVICE)
                      : aclrtMemset(address, bytes, kPoison, bytes));
     infos_.push_back(
@@ -203,8 +241,12 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   device.remove_listener(witness);
 
   aclrtDestroyStream(stream);
-  tensors.collect(seen.changed_inputs);
+  if (!result.failure) result.failure = tensors.find_freed();
+  if (!result.failure) tensors.collect(seen.changed_inputs);
   seen.findings = device.take_findings();
+  for (sim::Finding& finding : seen.findings) {
+    for (std::string& note : finding.notes) tensors.name_in(note);
+  }
   for (const sim::Profile& profile : profiler.take_profiles()) {
     sim::append_profile(profile_file, profile);
   }

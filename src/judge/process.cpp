@@ -10,6 +10,9 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <string_view>
+
+#include "judge/interruption.h"
 
 namespace tilecast::judge {
 
@@ -24,11 +27,21 @@ std::string describe_ending(int status) {
   return fmt::format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
-Process::Process(std::vector<std::string> command, std::span<const int> passed)
+Process::Process(std::vector<std::string> command, std::span<const int> passed,
+                 const std::string& temporary_folder)
     : log_(memory_file()) {
   fcntl(log_.get(), F_SETFL, O_APPEND);
   std::vector<char*> words(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+  std::string tmpdir = "TMPDIR=" + temporary_folder;
+  std::vector<char*> variables;
+  for (char** next = environ; *next != nullptr; ++next) {
+    if (temporary_folder.empty() || !std::string_view(*next).starts_with("TMPDIR=")) {
+      variables.push_back(*next);
+    }
+  }
+  if (!temporary_folder.empty()) variables.push_back(tmpdir.data());
+  variables.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -45,7 +58,8 @@ Process::Process(std::vector<std::string> command, std::span<const int> passed)
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawn(&id_, words[0], &actions, &attributes, words.data(), environ);
+  const int error =
+      posix_spawn(&id_, words[0], &actions, &attributes, words.data(), variables.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) cli::throw_errno("cannot run '" + command[0] + "'", error);
@@ -76,6 +90,7 @@ std::optional<Failure> Process::wait_for(int fd, const Limits& limits, Clock::ti
   constexpr int kMillisecondsBetweenLooks = 10;
   pollfd awaited = {fd, POLLIN, 0};
   while (true) {
+    unwind_if_interrupted();
     if (poll(&awaited, 1, kMillisecondsBetweenLooks) > 0) {
       if (awaited.revents == POLLIN) return std::nullopt;
       awaited.fd = -1;  // The other end is closed.

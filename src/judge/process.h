@@ -34,7 +34,10 @@ class Process {
   using Clock = std::chrono::steady_clock;
 
   /// The child has `passed` as its descriptors 3, 4 and so on. Its output goes to a log.
-  explicit Process(std::vector<std::string> command, std::span<const int> passed = {});
+  /// A child that is stopped cannot tidy up, so give it a `temporary_folder` that the caller
+  /// removes.
+  explicit Process(std::vector<std::string> command, std::span<const int> passed = {},
+                   const std::string& temporary_folder = "");
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

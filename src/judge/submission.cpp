@@ -31,8 +31,19 @@ struct TensorInfo { const int64_t* shape; int64_t numDims; int32_t dtype; };
 struct TensorGroupInfo { const TensorInfo* tensors; int64_t numTensors; };
 )";
 
+constexpr std::array kAttributeTypes = {"bool", "int64_t", "float"};
+
+std::string parameters_for(const Interface& interface) {
+  std::string text = fmt::format(
+      "a GM_ADDR and a TensorGroupInfo for each of {} tensors, then int64_t cores, aclrtStream",
+      interface.inputs + interface.outputs);
+  for (const Attribute& attribute : interface.attributes) {
+    text.append(", ").append(kAttributeTypes.at(attribute.index()));
+  }
+  return text;
+}
+
 std::string driver_for(const Interface& interface) {
-  constexpr std::array kAttributeTypes = {"bool", "int64_t", "float"};
   std::string arguments;
   for (std::size_t i = 0; i < interface.inputs + interface.outputs; ++i) {
     arguments += fmt::format("(uint8_t*)data_[{0}], groups_[{0}], ", i);
@@ -134,17 +145,23 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
 
 void Submission::compile(const std::string& source, std::chrono::milliseconds time) {
   // Unlike #include, -include takes any file name. It puts ./ before a relative one.
-  Process compiler({toolkit_ + "/bin/bisheng", "-shared", "-Wl,-z,defs",
-                    "-fmacro-prefix-map=./=", "-include",
-                    write_text(folder_.path / "contract.h", kBeforeSubmission), "-include", source,
-                    write_text(folder_.path / "driver.asc", driver_for(interface_)), "-o",
-                    folder_.path / kLibrary});
+  Process compiler(
+      {toolkit_ + "/bin/bisheng", "-shared", "-Wl,-z,defs", "-fmacro-prefix-map=./=", "-include",
+       write_text(folder_.path / "contract.h", kBeforeSubmission), "-include", source,
+       write_text(folder_.path / "driver.asc", driver_for(interface_)), "-o",
+       folder_.path / kLibrary},
+      {}, folder_.path);
   const auto ending = compiler.wait_for(-1, {.time = time}, Process::Clock::now());
   compilation_.printed = compiler.take_log();
   if (compiler.succeeded()) return;
   std::string message = "does not compile";
   if (ending && ending->kind != Failure::Kind::crash)
     message += ": the compiler " + ending->message;
+  // Only if nothing else is wrong, since an earlier error can hide run_kernel.
+  const std::string& printed = compilation_.printed;
+  if (printed.find("the judge's driver:") < printed.find("error")) {
+    message += ": run_kernel must take " + parameters_for(interface_);
+  }
   compilation_.failure = {Failure::Kind::compile_error, message};
 }
 
@@ -208,7 +225,7 @@ void Submission::start_host() {
       std::vector<std::string>{toolkit_ + "/libexec/submission-host",
                                is_project() ? fs::path(project_) : folder_.path / kLibrary,
                                folder_.path / kProfiles},
-      std::array{theirs.get(), messages_.get(), tensors_.get()});
+      std::array{theirs.get(), messages_.get(), tensors_.get()}, folder_.path);
 }
 
 CaseResult Submission::run(const Case& c, const Limits& limits) {

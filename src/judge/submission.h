@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "judge/case.h"
+#include "judge/interruption.h"
 #include "judge/process.h"
 #include "judge/project.h"
 #include "tilecast/dtype.h"
@@ -61,6 +62,7 @@ class Submission {
   std::chrono::milliseconds compile_time_;
   std::string project_;
   Definition definition_;
+  InterruptionDelay delay_;  ///< Outlives the folder and the child.
   Folder folder_;
   CaseResult compilation_;
   cli::Descriptor messages_ = memory_file();

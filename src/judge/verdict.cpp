@@ -152,6 +152,9 @@ class Session {
     Case c;
     for (const Array& input : inputs) c.inputs.push_back(input.tensor());
     for (const Array& output : actual) c.outputs.push_back(output.tensor());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      c.inputs[i].name = "the input " + problem_.inputs[i].name;
+    }
     c.attributes = recipe.attributes;
     c.cores = recipe.cores;
     c.wants_profiles = is_timed;
@@ -179,10 +182,6 @@ class Session {
         warn(place + check, fmt::format("{}: {} [{}], in {}", place, finding.message, check, name));
       } else if (!trial.finding) {
         trial.finding = finding;
-        // Where our own host program allocated a tensor is of no use to the author.
-        std::erase_if(trial.finding->notes, [](const std::string& note) {
-          return note.find("submission-host+") != std::string::npos;
-        });
         blame(trial, check, finding.message);
       }
     }

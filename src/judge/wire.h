@@ -48,7 +48,7 @@ class Wire {
   }
 
  private:
-  void pass(Tensor& t) { (*this)(t.type, t.shape, t.bytes); }
+  void pass(Tensor& t) { (*this)(t.type, t.shape, t.bytes, t.name); }
   void pass(Case& c) {
     (*this)(c.inputs, c.outputs, c.attributes, c.chip, c.cores, c.wants_profiles, c.watched);
   }

@@ -81,6 +81,16 @@ TEST(BrokenKernels, FailWithTheRightCause) {
   EXPECT_TRUE(twice.faults.empty());
   EXPECT_THAT(twice.warnings, testing::Contains(HasSubstr("2 launches")));
 
+  const auto notes_with = [&](const char* mistake) {
+    return judge_with(mistake)
+        .faults.at(0)
+        .smallest.finding.value_or(tilecast_sim::Finding())
+        .notes;
+  };
+  EXPECT_THAT(notes_with("padded_store"), testing::Contains("the allocation is the output"));
+  EXPECT_THAT(judge_with("frees_output").faults.at(0).smallest.message,
+              HasSubstr("freed the output"));
+
   struct Expectation {
     const char* mistake;
     const char* cause;
@@ -103,6 +113,7 @@ TEST(BrokenKernels, FailWithTheRightCause) {
                                 {"in_place", "changed-input", 1},
                                 {"scalar_store", "cache-line", 2},
                                 {"no_i32", "unwritten", 1},
+                                {"accumulates", "wrong-value", 1},
                                 {"crash", "crash", 1},
                                 {"greedy", "memory-limit", 1},
                                 {"endless", "time-limit", 1}}) {
@@ -149,6 +160,22 @@ TEST_F(JudgeCommand, ReportsACompileErrorAndBannedWords) {
   EXPECT_THAT(outcome.out,
               HasSubstr("算子 a.asc:1: CANNJudge is reported to ban the word 'printf'"));
   EXPECT_THAT(cli::read_file("r.xml"), HasSubstr("no &#60;luck&#62;"));
+}
+
+TEST_F(JudgeCommand, SaysWhatRunKernelMustTake) {
+  cli::write_file("k.asc", "void run_kernel() {}\n");
+  EXPECT_THAT(shell("tilecast judge k.asc --op addr").out,
+              HasSubstr("each of 4 tensors, then int64_t cores, aclrtStream, float, float\n"));
+}
+
+TEST_F(JudgeCommand, LeavesNothingBehindWhenInterrupted) {
+  // The compiler waits for a writer that never comes.
+  cli::write_file("k.asc", "#include \"pipe\"\n");
+  const Outcome outcome = shell(
+      "mkfifo pipe; mkdir tmp; TMPDIR=$PWD/tmp tilecast judge k.asc --op add & "
+      "for i in $(seq 500); do find tmp | grep -q tilecast-cc && break; sleep 0.02; done; "
+      "kill $!; wait $!; echo $?; ls tmp");
+  EXPECT_EQ(outcome.out, "143\n");
 }
 
 TEST_F(JudgeCommand, RefusesBadUsage) {

@@ -53,15 +53,15 @@ file(WRITE ${WORK}/by_hand.cpp "\nint main() { aclnnScaleByHandGetWorkspaceSize(
 expect(1 "by_hand.cpp:2:.*hand-written.*aclnnScaleGetWorkspaceSize"
   ${TILECAST} cc by_hand.cpp repository/scale -DFIRST_KEY=3)
 expect(1 "not an operator project" ${TILECAST} cc by_hand.cpp repository)
-edit(repository/scale/op_kernel/scale.cpp "+ extra" "+ missing")
-expect(0 "scale.cpp:18:[^\n]*missing.*status 561003" ./scale 2 2)
+edit(repository/scale/op_kernel/scale.cpp "+ extra" "+ set_mask_count()")
+expect(0 "scale.cpp:18:[^\n]*raw intrinsic.*status 561003" ./scale 2 2)
 expect_compiled(1)
 
 # A plain struct and template keys.
 expect(0 "^$" ${TILECAST} cc add_project/main.cpp add_project -o add)
 expect(0 "^11 22 33 44 55 66 \n$" ./add)
 expect_compiled(4)
-expect(0 "add_sample" ${TILECAST} profile add f32:300 f32:300 --kernel add_project)
+expect(0 "add_sample\n" ${TILECAST} profile add f32:300 f32:300 --kernel add_project)
 set(judge ${TILECAST} judge add_project --op add)
 expect(1 "infers \\[5\\] for z, but the reference has \\[3, 5\\]" ${judge} --case "f32:5 f32:3x5")
 expect(1 "refuses the call" ${judge} --case "f32:3x5 f32:5")

@@ -42,9 +42,12 @@ std::string kernel_table(const Summary& summary) {
   std::string text = "\nKernels\n  modelled us  launches  blocks  bottleneck  kernel\n";
   for (const KernelTotal& total : std::span(summary.kernels).first(shown)) {
     const sim::Profile& slowest = *total.slowest;
-    text += fmt::format("  {:>11.2f}{:>10}{:>8}  {:<10}  {} ({})\n", total.microseconds,
-                        total.launches, slowest.blocks, name_of(slowest.bound),
-                        printable(slowest.kernel), short_place(slowest.place));
+    // No line of the user's launches a project's kernel.
+    const std::string place =
+        slowest.place.line == 0 ? "" : " (" + short_place(slowest.place) + ")";
+    text +=
+        fmt::format("  {:>11.2f}{:>10}{:>8}  {:<10}  {}{}\n", total.microseconds, total.launches,
+                    slowest.blocks, name_of(slowest.bound), printable(slowest.kernel), place);
   }
   const std::size_t rest = summary.kernels.size() - shown;
   return rest == 0 ? text : text + fmt::format("  and {} more, which --json lists\n", rest);
