@@ -18,6 +18,12 @@ constexpr std::string_view kUnsupportedNames =
     "aclmdlRI GetAxpyMaxMinTmpSize GetSelectMaxMinTmpSize "
     "GetTransposeMaxMinTmpSize SelectWithBytesMaskShapeInfo ";
 
+/// Code that is written in the compiler's own intrinsics has at least one of these.
+bool is_raw_intrinsic(std::string_view word) {
+  return word == "set_mask_count" || word == "set_vector_mask" || word == "vector_dup" ||
+         word.starts_with("copy_gm_to_ubuf") || word.starts_with("copy_ubuf_to_gm");
+}
+
 bool may_be_the_vendors(const Tokens& tokens, Tokens::Index i) {
   if (tokens[i - 1] == "::") return tokens[i - 2] == "AscendC";
   return tokens[i].starts_with("EXTERN_") || tokens[i].starts_with("acl");
@@ -28,6 +34,10 @@ bool may_be_the_vendors(const Tokens& tokens, Tokens::Index i) {
 void blame_unsupported_name(std::string_view text) {
   const Tokens tokens(text);
   for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (is_raw_intrinsic(tokens[i])) {
+      tokens.fail(i, "'" + std::string(tokens[i]) +
+                         "' is a raw intrinsic, and tilecast simulates only the Ascend C API");
+    }
     if (!may_be_the_vendors(tokens, i)) continue;
     const std::string name(tokens[i]);
     if (kUnsupportedNames.find(" " + name + " ") != std::string_view::npos) {
