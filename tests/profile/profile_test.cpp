@@ -64,7 +64,7 @@ TEST_F(Profile, OneSubmissionSurvivesEveryKindOfCase) {
   EXPECT_EQ(writer.source, (tilecast_sim::SourceLine{KERNEL, kStoreLine}));
 
   EXPECT_FALSE(run(192, 2).seen.writer);
-  EXPECT_EQ(bytes(y).substr(512), std::string(256, '\xA5'));
+  EXPECT_EQ(bytes(y).substr(512), std::string(256, judge::kPoison));
   EXPECT_THAT(run(64, 1).seen.changed_inputs, testing::ElementsAre(1));
 }
 
