@@ -6,6 +6,11 @@ PYTHON ?= python3
 
 WITH_PYTHON = -DTILECAST_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
 
+# The tests that work within their own process. Most others build programs, which could not link to a
+# sanitized simulator.
+SANITIZED = library_tests ascend_tests aclnn_tests graph_tests sim_checks_tests sim_library_tests \
+  sim_machine_tests sim_vector_tests
+
 # $(call compile,PRESET[,TARGETS[,OPTIONS]])
 define compile
 cmake --preset $(1) --log-level=WARNING $(3)
@@ -34,9 +39,9 @@ test: setup-build venv ## Run the C++ and Python tests
 test-wheel: setup-build venv ## Build a wheel and try it outside the checkout
 	scripts/test-wheel.sh
 
-sanitize: setup-build setup-clang ## Run the tests under ASan and UBSan
-	$(call compile,sanitize)
-	$(call run_tests,sanitize)
+sanitize: setup-build setup-clang ## Test the engines and the simulator under ASan and UBSan
+	$(call compile,sanitize,$(SANITIZED))
+	$(call run_tests,sanitize) -R '^($(subst $() ,|,$(SANITIZED)))$$'
 
 fuzz: setup-build setup-clang ## Fuzz the .npy reader
 	$(call compile,sanitize,npy_fuzzer)

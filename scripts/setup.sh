@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs, with apt, whatever one group of tasks needs and this machine lacks.
-# Usage: scripts/setup.sh build|python|clang|lint|arm|ci
+# Usage: scripts/setup.sh build|python|clang|lint|arm
 set -euo pipefail
 
 # A tool is COMMAND:PACKAGE, and must be there. A library is a package that we take if apt offers it:
@@ -27,11 +27,8 @@ case ${1:-} in
   arm)
     tools=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu qemu-aarch64:qemu-user)
     ;;
-  ci)
-    tools=(ccache:ccache)
-    ;;
   *)
-    echo "usage: $0 build|python|clang|lint|arm|ci" >&2
+    echo "usage: $0 build|python|clang|lint|arm" >&2
     exit 2
     ;;
 esac

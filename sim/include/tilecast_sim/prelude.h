@@ -7,3 +7,5 @@
 #include "tilecast_sim/launch.h"
 #include "tilecast_sim/print.h"
 #include "tilecast_sim/system.h"
+
+using float32_t = float;
