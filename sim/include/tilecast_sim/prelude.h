@@ -8,4 +8,5 @@
 #include "tilecast_sim/print.h"
 #include "tilecast_sim/system.h"
 
+using float16_t = half;
 using float32_t = float;
