@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "api/operators.h"
 #include "support/call_kinds.h"
 #include "support/checker.h"
 
@@ -59,6 +60,35 @@ TEST(AscendKernels, RandomCallsOfEveryKind) {
     SCOPED_TRACE(kind.name);
     // The simulator is slower than the CPU engine, so it gets the first seeds of each kind.
     check_calls(kind.seeds / 4, kind.ranks, kind.counts, kind.recipe);
+  }
+}
+
+TEST(AscendKernels, EachExpansionIsChosenAndRight) {
+  struct Layout {
+    const char* expansion;
+    Shape out;
+    Shape strides;  ///< Of the second input.
+  };
+  const Layout layouts[] = {{"spread by Brcb and Copy", {70, 1024}, {1, 0}},
+                            {"copied to every line", {70, 1024}, {0, 1}},
+                            {"stretched by Brcb and GatherMask", {20'003, 5}, {1, 0}},
+                            {"stretched by Brcb and GatherMask", {3'001, 37}, {1, 0}},
+                            {"expanded by Gather", {20'003, 3}, {0, 1}},
+                            {"expanded by Gather", {301, 259}, {-1, 301}}};
+  Random random(1);
+  for (const auto& [expansion, shape, strides] : layouts) {
+    std::string tilings;
+    for (const DType dtype : {DType::f32, DType::f16, DType::u8}) {
+      const Tensor x1 = random_tensor(random, dtype, shape);
+      const Tensor x2 = random_tensor(random, dtype, shape, strides);
+      const Tensor out = make_tensor(dtype, shape);
+      EXPECT_TRUE(right_on_ascend({"add", {x1, x2}, {1}, out}));
+      const TensorView views[] = {x1.view(), x2.view()};
+      const Operand inputs[] = {views[0], views[1]};
+      const Number alpha = 1;
+      tilings += explain(*find_operator("add"), {inputs, {&alpha, 1}}, out.view(), kBackend);
+    }
+    EXPECT_THAT(tilings, testing::HasSubstr(expansion));
   }
 }
 
