@@ -18,6 +18,7 @@ from pathlib import Path
 
 # Highway would have each kernel parsed once for every instruction set. One is enough here.
 EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC", "-fno-caret-diagnostics"]
+INCLUDE = re.compile(r'#include "(.*)"')
 STANDS_ALONE = re.compile(r"foreach_target\.h|^int main\(", re.MULTILINE)
 
 Flags = tuple[str, ...]
@@ -27,13 +28,16 @@ def flags_by_source(build: Path) -> dict[Path, Flags]:
     found = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        found[Path(entry["file"])] = tuple(words[1 : words.index("-o")])
+        unit = Path(entry["file"])
+        members = INCLUDE.findall(unit.read_text()) if unit.parent.name == "Unity" else [unit]
+        for source in members:
+            found[Path(source)] = tuple(words[1 : words.index("-o")])
     return found
 
 
 def group(sources: list[Path], flags: dict[Path, Flags]) -> list[tuple[list[Path], Flags]]:
-    # Sources that only a test's script compiles are Ascend C or ACL programs, like the tests'.
-    fallback = next(known for path, known in flags.items() if path.match("tests/sim/*/*"))
+    # Sources that only a test's script compiles use the vendor's headers, as aclnn's tests do.
+    fallback = next(known for path, known in flags.items() if path.match("tests/aclnn/*"))
     groups = defaultdict(list)
     for source in sources:
         alone = STANDS_ALONE.search(source.read_text(errors="replace"))
