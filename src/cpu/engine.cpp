@@ -86,12 +86,29 @@ class Team {
   std::exception_ptr failure_;
 };
 
+/// A transposed operand has the shortest pieces, and gains most when the next tile carries them on.
+/// But runs that end inside a cache line need the next tile to finish that line.
+int leading_axis(const Call& call, const Tiling& tiling) {
+  const Plan& plan = call.plan();
+  auto starts = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(call.start(0)));
+  for (int axis = tiling.cut; axis < plan.rank; ++axis) {
+    starts |= plan.axes[axis].stride[0] * size_of(call.stored_type(0)) *
+              (axis == tiling.cut ? tiling.run_rows : 1);
+  }
+  for (int operand = 1; operand < call.operand_count() && starts % kLineBytes == 0; ++operand) {
+    if (tiling.access[operand] == Access::transposed)
+      return std::max(dense_outer_axis(plan, operand), tiling.cut);
+  }
+  return tiling.cut;
+}
+
 [[gnu::noinline]] void run_tiled(const Call& call, const KernelSet& kernels) {
   Tiling tiling = make_tiling(call);
   // In place, every line has just been read into the cache, and streaming would save nothing.
   for (int operand = 1; operand < call.operand_count(); ++operand) {
     if (is_in_place(call, operand)) tiling.streaming = false;
   }
+  tiling.leading_axis = leading_axis(call, tiling);
   if (tiling.threads > 1) {
     Team(call, tiling, kernels).run();
     return;

@@ -93,6 +93,7 @@ class Tiler {
       if (!span_reuse_axis()) keep_runs();
     }
     count_tiles();
+    tiling_.leading_axis = tiling_.cut;
     tiling_.streaming = tiling_.access[0] == Access::dense && traffic() > cache_bytes();
     tiling_.prefetches = traffic() > cache_bytes() / 8;
   }

@@ -35,6 +35,9 @@ struct Tiling {
   int threads;
   bool streaming;
   bool prefetches;
+  /// Tiles follow each other along this axis first. It is the cut axis unless the engine says
+  /// otherwise.
+  int leading_axis;
 
   std::int64_t run() const { return row * run_rows; }
 };

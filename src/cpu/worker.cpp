@@ -40,20 +40,33 @@ Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
   make_odometers();
 }
 
+Offsets Worker::strides_along(int axis) const {
+  Offsets strides{};
+  for (int operand = 0; operand < call_.operand_count(); ++operand) {
+    strides[operand] =
+        call_.plan().axes[axis].stride[operand] * size_of(call_.stored_type(operand));
+  }
+  return strides;
+}
+
+/// The leading axis and the cut axis change places.
+int Worker::wheel_of(int axis) const {
+  if (axis == tiling_.leading_axis) return 0;
+  return (axis == tiling_.cut ? tiling_.leading_axis : axis) - tiling_.cut;
+}
+
 void Worker::make_odometers() {
   const Plan& plan = call_.plan();
   for (int axis = tiling_.cut; axis < plan.rank; ++axis) {
-    Offsets in_memory{};
-    Offsets in_tile{};
-    for (int operand = 0; operand < call_.operand_count(); ++operand) {
-      in_memory[operand] = plan.axes[axis].stride[operand] * size_of(call_.stored_type(operand));
-      in_tile[operand] = panels_[operand] ? panels_[operand]->stride(axis) : in_memory[operand];
+    const int walked = tiling_.cut + wheel_of(axis);
+    tiles_.add_wheel(plan.axes[walked].size, tiling_.extent[walked], strides_along(walked));
+    if (axis != tiling_.cut && tiling_.extent[axis] == 1) continue;
+    Offsets in_tile = strides_along(axis);
+    for (int operand = 1; operand < call_.operand_count(); ++operand) {
+      if (panels_[operand]) in_tile[operand] = panels_[operand]->stride(axis);
     }
-    tiles_.add_wheel(plan.axes[axis].size, tiling_.extent[axis], in_memory);
-    if (axis == tiling_.cut || tiling_.extent[axis] > 1) {
-      run_axes_[runs_.wheel_count()] = axis;
-      runs_.add_wheel(tiling_.extent[axis], axis == tiling_.cut ? tiling_.run_rows : 1, in_tile);
-    }
+    run_axes_[runs_.wheel_count()] = axis;
+    runs_.add_wheel(tiling_.extent[axis], axis == tiling_.cut ? tiling_.run_rows : 1, in_tile);
   }
 }
 
@@ -93,7 +106,7 @@ void Worker::compute_plain_tiles(std::int64_t tiles) {
 Worker::Addresses Worker::enter_tile() {
   for (int wheel = 0; wheel < runs_.wheel_count(); ++wheel) {
     const int axis = run_axes_[wheel];
-    extents_[axis] = tiles_.extent(axis - tiling_.cut);
+    extents_[axis] = tiles_.extent(wheel_of(axis));
     runs_.resize(wheel, extents_[axis]);
   }
   Addresses corner{};

@@ -25,6 +25,8 @@ class Worker {
  private:
   using Addresses = std::array<const std::byte*, kMaxOperands>;
 
+  Offsets strides_along(int axis) const;
+  int wheel_of(int axis) const;
   void make_odometers();
   Addresses enter_tile();
   void compute_plain_tiles(std::int64_t tiles);
