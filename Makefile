@@ -49,8 +49,8 @@ fuzz: setup-build setup-clang ## Fuzz the .npy reader
 
 test-arm: setup-build setup-arm ## Run the library's tests for 64-bit Arm under QEMU
 	scripts/arm-libraries.sh build/arm-libraries
-	$(call compile,arm)
-	$(call run_tests,arm)
+	$(call compile,arm,library_tests ascend_tests)
+	$(call run_tests,arm) -R '^(library|ascend)_tests$$'
 
 test-npu: setup-build ## On a machine with CANN and a card, test and time the kernels there
 	$(call compile,npu,ascend_tests card_bench)
