@@ -44,8 +44,9 @@ struct Turner {
       }
     }
     // Each round is a perfect shuffle, and log2(side) of those make a transpose.
+    constexpr int kRounds = size_class(kSide);
     HWY_UNROLL(4)
-    for (int round = 0; round < size_class(kSide); ++round) {
+    for (int round = 0; round < kRounds; ++round) {
       hn::Vec<Tag> old[kSide];
       HWY_UNROLL(16)
       for (int i = 0; i < kSide; ++i) old[i] = rows[i];
