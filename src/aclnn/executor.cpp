@@ -1,6 +1,5 @@
 #include "aclnn/executor.h"
 
-#include <cstdlib>
 #include <utility>
 
 #include "aclnn/cast.h"
@@ -25,14 +24,6 @@ using tilecast_sim::nnopbase::checked_extent;
 using tilecast_sim::nnopbase::Pieces;
 using tilecast_sim::nnopbase::pieces_of;
 using tilecast_sim::nnopbase::Run;
-
-Backend chosen_backend() {
-  const char* setting = std::getenv("TILECAST_BACKEND");
-  const std::string_view name = setting != nullptr ? setting : "";
-  if (name.empty() || name == "cpu") return Backend::cpu;
-  if (name != "sim") invalid("TILECAST_BACKEND must be cpu or sim, but is '{}'", name);
-  return Backend::sim;
-}
 
 /// The Ascend engine has a stream and copies of its own. Here they are the inside of one piece of
 /// work, whose own place on the user's stream is what `host-race` must judge.
@@ -60,7 +51,7 @@ class Job {
         out_name_(request.out.name),
         factors_(request.factors),
         constant_(request.last_input),
-        backend_(chosen_backend()) {
+        backend_(backend_from_environment()) {
     for (std::size_t i = 0; i < request.inputs.size(); ++i)
       op_.signature.inputs[i].name = request.inputs[i].name;
   }
@@ -156,17 +147,22 @@ class Job {
   unsigned reads_ = 0;  ///< A bit for each input that the formula reads.
 };
 
+Job checked_job(const Request& request, const aclOpExecutor& executor) {
+  try {
+    Job job(request);
+    job.check(executor, request.casts_to_any_type);
+    return job;
+  } catch (const Error& refusal) {
+    invalid("{}", refusal.what());
+  }
+}
+
 }  // namespace
 
 aclOpExecutor make_executor(const Request& request) {
   aclOpExecutor executor = {.outputs = {request.out.tensor}};
   for (const Named& input : request.inputs) executor.inputs.push_back(input.tensor);
-  Job job(request);
-  try {
-    job.check(executor, request.casts_to_any_type);
-  } catch (const Error& refusal) {
-    invalid("{}", refusal.what());
-  }
+  Job job = checked_job(request, executor);
   if (request.out.tensor.is_empty()) return executor;
   for (const Named& input : request.inputs) check_if_allocated(input);
   check_if_allocated(request.out);

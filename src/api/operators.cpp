@@ -1,6 +1,7 @@
 #include "api/operators.h"
 
 #include <array>
+#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -99,11 +100,27 @@ const Operator* find_operator(std::string_view name) {
   return nullptr;
 }
 
+const Operator& operator_named(std::string_view name) {
+  if (const Operator* op = find_operator(name)) return *op;
+  std::string names;
+  for (const Operator& op : operators()) names += fmt::format(" {}", op.signature.name);
+  throw ValueError(fmt::format("unknown operator '{}'; the operators are{}", name, names));
+}
+
 Backend backend_named(std::string_view name) {
   for (std::size_t i = 0; i < kBackendNames.size(); ++i) {
     if (name == kBackendNames[i]) return static_cast<Backend>(i);
   }
   throw ValueError(fmt::format("backend must be cpu, sim or npu, but is '{}'", name));
+}
+
+Backend backend_from_environment() {
+  const char* setting = std::getenv("TILECAST_BACKEND");
+  const std::string_view name = setting != nullptr ? setting : "";
+  if (name.empty() || name == "cpu") return Backend::cpu;
+  if (name == kAscendName) return kAscendBackend;
+  throw ValueError(
+      fmt::format("TILECAST_BACKEND must be cpu or {}, but is '{}'", kAscendName, name));
 }
 
 void run(const Operator& op, const Arguments& arguments, const TensorView& out, Backend backend) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/posix.h"
+#include "os/posix.h"
 
 namespace tilecast::cli {
 

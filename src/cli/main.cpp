@@ -13,10 +13,10 @@
 #include "cli/export/command.h"
 #include "cli/help.h"
 #include "cli/judge/command.h"
-#include "cli/posix.h"
 #include "cli/profile/command.h"
 #include "cli/run.h"
 #include "cli/toolkit.h"
+#include "os/posix.h"
 
 namespace tilecast::cli {
 namespace {
@@ -261,7 +261,7 @@ int main(int argc, char** argv) {
   try {
     const int status = dispatch(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw_errno("cannot write to standard output");
+      tilecast::throw_errno("cannot write to standard output");
     }
     return status;
   } catch (const std::bad_alloc&) {

@@ -95,13 +95,6 @@ std::optional<Number> parse_number(std::string_view text) {
   throw ValueError(fmt::format("the integer {0} does not fit in i64; {0}.0 is a float", text));
 }
 
-const Operator& operator_named(std::string_view name) {
-  if (const Operator* op = find_operator(name)) return *op;
-  std::string names;
-  for (const Operator& op : operators()) names += fmt::format(" {}", op.signature.name);
-  throw ValueError(fmt::format("unknown operator '{}'; the operators are{}", name, names));
-}
-
 std::string input_names(const Operator& op) {
   std::string names;
   for (int i = 0; i < op.signature.input_count(); ++i) {

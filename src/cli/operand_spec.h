@@ -30,8 +30,6 @@ DType parse_dtype(std::string_view name);
 /// other text, and throws for a number that is out of range.
 std::optional<Number> parse_number(std::string_view text);
 
-const Operator& operator_named(std::string_view name);
-
 /// The names of the operator's inputs, as in "x1 x2".
 std::string input_names(const Operator& op);
 

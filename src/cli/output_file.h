@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "cli/posix.h"
 #include "cli/temporary_file.h"
+#include "os/posix.h"
 
 namespace tilecast::cli {
 

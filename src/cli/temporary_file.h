@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "cli/posix.h"
+#include "os/posix.h"
 
 namespace tilecast::cli {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "cli/posix.h"
+#include "os/posix.h"
 
 namespace tilecast::cli {
 

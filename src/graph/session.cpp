@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -111,13 +110,8 @@ void print_launches(const std::string& name, const Program& program, const Outco
   std::fputs(text.c_str(), stderr);
 }
 
-Backend chosen_backend() {
-  const char* name = std::getenv("TILECAST_BACKEND");
-  return name == nullptr || *name == '\0' ? Backend::cpu : backend_named(name);
-}
-
 std::vector<ge::Tensor> run_graph(const AddedGraph& graph, const std::vector<ge::Tensor>& inputs) {
-  const Backend backend = chosen_backend();
+  const Backend backend = backend_from_environment();
   Program program = graph.program;
   bind_inputs(program, inputs);
   infer_nodes(program);

@@ -67,8 +67,8 @@ class DeviceTensors {
     tensors_.insert(tensors_.end(), c.outputs.begin(), c.outputs.end());
     std::uint64_t bytes = 0;
     for (const Tensor& tensor : tensors_) bytes += tensor.bytes;
-    file_ = cli::map_memory(bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kTensorFile);
-    if (bytes != 0 && !file_) cli::throw_errno("cannot map the tensors");
+    file_ = map_memory(bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kTensorFile);
+    if (bytes != 0 && !file_) throw_errno("cannot map the tensors");
     char* next = file_.get();
     for (Tensor& tensor : tensors_) {
       tensor.data = std::exchange(next, next + tensor.bytes);
@@ -158,7 +158,7 @@ class DeviceTensors {
 
   std::vector<Tensor> tensors_;
   std::size_t inputs_;
-  cli::Mapping file_;
+  Mapping file_;
   std::vector<void*> addresses_;
   std::vector<TensorInfo> infos_;
   std::vector<TensorGroupInfo> groups_;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "api/operators.h"
-#include "cli/operand_spec.h"
 #include "judge/problem.h"
 #include "judge/submission.h"
 #include "ops/list.h"
@@ -202,7 +201,7 @@ class OperatorProblem : public Problem {
 }  // namespace
 
 std::unique_ptr<Problem> operator_problem(const std::string& name) {
-  return std::make_unique<OperatorProblem>(cli::operator_named(name));
+  return std::make_unique<OperatorProblem>(operator_named(name));
 }
 
 }  // namespace tilecast::judge

@@ -16,9 +16,9 @@
 
 namespace tilecast::judge {
 
-cli::Descriptor memory_file() {
-  cli::Descriptor file(memfd_create("tilecast", MFD_CLOEXEC));
-  if (!file.is_open()) cli::throw_errno("cannot make a file in memory");
+Descriptor memory_file() {
+  Descriptor file(memfd_create("tilecast", MFD_CLOEXEC));
+  if (!file.is_open()) throw_errno("cannot make a file in memory");
   return file;
 }
 
@@ -49,7 +49,7 @@ Process::Process(std::vector<std::string> command, std::span<const int> passed,
   posix_spawn_file_actions_adddup2(&actions, log_.get(), STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   // Copies with high numbers, so that placing one cannot close another.
-  std::vector<cli::Descriptor> copies;
+  std::vector<Descriptor> copies;
   const int first = STDERR_FILENO + 1;
   for (int i = 0; i < std::ssize(passed); ++i) {
     copies.emplace_back(fcntl(passed[i], F_DUPFD_CLOEXEC, first + std::ssize(passed)));
@@ -62,7 +62,7 @@ Process::Process(std::vector<std::string> command, std::span<const int> passed,
       posix_spawn(&id_, words[0], &actions, &attributes, words.data(), variables.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) cli::throw_errno("cannot run '" + command[0] + "'", error);
+  if (error != 0) throw_errno("cannot run '" + command[0] + "'", error);
 }
 
 Process::~Process() { stop(); }
@@ -119,7 +119,7 @@ std::string Process::take_log() {
   constexpr std::size_t kMostBytes = 64 << 10;
   std::string text(kMostBytes, '\0');
   text.resize(std::max<ssize_t>(pread(log_.get(), text.data(), text.size(), 0), 0));
-  if (ftruncate(log_.get(), 0) != 0) cli::throw_errno("cannot empty a log");
+  if (ftruncate(log_.get(), 0) != 0) throw_errno("cannot empty a log");
   return text;
 }
 

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/posix.h"
 #include "judge/case.h"
+#include "os/posix.h"
 
 namespace tilecast::judge {
 
@@ -23,7 +23,7 @@ struct Limits {
 };
 
 /// A file that has no name and lives in memory.
-cli::Descriptor memory_file();
+Descriptor memory_file();
 
 /// As in "exited with status 3", from what `waitpid` gives.
 std::string describe_ending(int status);
@@ -55,7 +55,7 @@ class Process {
   std::uint64_t memory_in_use() const;
   void stop();
 
-  cli::Descriptor log_;
+  Descriptor log_;
   pid_t id_ = 0;
   std::optional<int> status_;
 };

@@ -17,7 +17,7 @@ namespace {
 class PythonProblem : public Problem {
  public:
   explicit PythonProblem(std::string file) : file_(std::move(file)) {
-    if (access(file_.c_str(), R_OK) != 0) cli::throw_errno("cannot read '" + file_ + "'");
+    if (access(file_.c_str(), R_OK) != 0) throw_errno("cannot read '" + file_ + "'");
     start();
     for (const std::string& line : split(await_reply(), '\n')) declare(split(line, ' '));
   }
@@ -44,10 +44,10 @@ class PythonProblem : public Problem {
   void start() {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      cli::throw_errno("cannot make a socket pair");
+      throw_errno("cannot make a socket pair");
     }
-    socket_ = cli::Descriptor(ends[0]);
-    const cli::Descriptor theirs(ends[1]);
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
     const char* chosen = std::getenv("TILECAST_PYTHON");
     const std::string python = chosen != nullptr && *chosen != 0 ? chosen : "python3";
     process_.emplace(
@@ -135,9 +135,9 @@ class PythonProblem : public Problem {
   }
 
   std::string file_;
-  cli::Descriptor messages_ = memory_file();
-  cli::Descriptor tensors_ = memory_file();
-  cli::Descriptor socket_;
+  Descriptor messages_ = memory_file();
+  Descriptor tensors_ = memory_file();
+  Descriptor socket_;
   std::optional<Process> process_;
 };
 

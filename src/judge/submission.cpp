@@ -64,13 +64,13 @@ extern "C" void {}(void* const* data_, const TensorGroupInfo* groups_, int64_t c
 
 std::string write_text(const fs::path& path, const std::string& text) {
   if (!(std::ofstream(path) << text << std::flush)) {
-    cli::throw_errno("cannot write '" + path.string() + "'");
+    throw_errno("cannot write '" + path.string() + "'");
   }
   return path;
 }
 
 void check_readable(const std::string& source) {
-  if (access(source.c_str(), R_OK) != 0) cli::throw_errno("cannot read '" + source + "'");
+  if (access(source.c_str(), R_OK) != 0) throw_errno("cannot read '" + source + "'");
   if (!fs::is_regular_file(source)) throw ValueError("'" + source + "' is not a regular file");
 }
 
@@ -119,7 +119,7 @@ ContestType contest_type(DType dtype) {
 
 Submission::Folder::Folder() {
   std::string name = fs::absolute(fs::temp_directory_path() / "tilecast-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) cli::throw_errno("cannot make '" + name + "'");
+  if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make '" + name + "'");
   path = name;
 }
 
@@ -217,10 +217,10 @@ void Submission::check(const Case& c) const {
 void Submission::start_host() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    cli::throw_errno("cannot make a socket pair");
+    throw_errno("cannot make a socket pair");
   }
-  socket_ = cli::Descriptor(ends[0]);
-  const cli::Descriptor theirs(ends[1]);
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
   host_.emplace(
       std::vector<std::string>{toolkit_ + "/libexec/submission-host",
                                is_project() ? fs::path(project_) : folder_.path / kLibrary,

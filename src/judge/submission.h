@@ -65,9 +65,9 @@ class Submission {
   InterruptionDelay delay_;  ///< Outlives the folder and the child.
   Folder folder_;
   CaseResult compilation_;
-  cli::Descriptor messages_ = memory_file();
-  cli::Descriptor tensors_ = memory_file();
-  cli::Descriptor socket_;
+  Descriptor messages_ = memory_file();
+  Descriptor tensors_ = memory_file();
+  Descriptor socket_;
   std::optional<Process> host_;
 };
 

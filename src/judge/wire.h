@@ -8,20 +8,20 @@
 #include <string_view>
 #include <type_traits>
 
-#include "cli/posix.h"
 #include "judge/project.h"
+#include "os/posix.h"
 
 namespace tilecast::judge {
 
 inline void resize_file(int file, std::uint64_t bytes) {
-  if (ftruncate(file, static_cast<off_t>(bytes)) != 0) cli::throw_errno("cannot size a case");
+  if (ftruncate(file, static_cast<off_t>(bytes)) != 0) throw_errno("cannot size a case");
 }
 
 template <class Call, class Byte>
 void transfer_all(Call call, int file, std::uint64_t offset, Byte* data, std::uint64_t bytes) {
   for (std::uint64_t done = 0; done < bytes;) {
     const ssize_t moved = call(file, data + done, bytes - done, static_cast<off_t>(offset + done));
-    if (moved <= 0) cli::throw_errno("cannot pass a case between processes", moved ? errno : EIO);
+    if (moved <= 0) throw_errno("cannot pass a case between processes", moved ? errno : EIO);
     done += moved;
   }
 }

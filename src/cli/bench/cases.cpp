@@ -109,7 +109,7 @@ Json read_json(const std::string& path) {
 
 Case make_case(std::string name, std::string_view op, const std::vector<std::string>& inputs,
                const std::optional<std::string>& alpha, const std::optional<std::string>& beta) {
-  Case c{std::move(name), &cli::operator_named(op), {}, {}, {}};
+  Case c{std::move(name), &operator_named(op), {}, {}, {}};
   cli::check_operand_count(*c.op, inputs.size());
   for (const std::string& input : inputs) c.inputs.push_back(cli::parse_operand_spec(input));
   c.factors = cli::parse_factors(*c.op, alpha, beta);

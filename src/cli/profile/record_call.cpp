@@ -5,12 +5,12 @@
 
 #include "cli/call.h"
 #include "cli/operand_spec.h"
-#include "cli/posix.h"
 #include "cli/profile/recording.h"
 #include "cli/toolkit.h"
 #include "core/call.h"
 #include "core/shape.h"
 #include "judge/submission.h"
+#include "os/posix.h"
 #include "sim/machine/device.h"
 #include "sim/timing/profiler.h"
 #include "sim/timing/summary.h"
@@ -46,7 +46,7 @@ void fill(char* data, DType dtype, std::uint64_t bytes) {
 class Workload {
  public:
   Workload(const cli::ProfileOptions& options, const sim::Chip& chip)
-      : op_(cli::operator_named(options.op)),
+      : op_(operator_named(options.op)),
         factors_(cli::parse_factors(op_, options.alpha, options.beta)),
         chip_(chip),
         output_(prepare(options.operands)) {}
@@ -104,7 +104,7 @@ class Workload {
       throw ValueError("this machine has too little memory to simulate tensors of that size");
     }
     memory_.push_back(
-        cli::map_memory(bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1));
+        map_memory(bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1));
     if (!memory_.back()) throw std::bad_alloc();
     return memory_.back().get();
   }
@@ -113,7 +113,7 @@ class Workload {
   std::vector<Number> factors_;
   const sim::Chip& chip_;
   std::uint64_t bytes_ = 0;
-  std::vector<cli::Mapping> memory_;
+  std::vector<Mapping> memory_;
   std::vector<cli::Input> inputs_;
   std::vector<Operand> operands_;
   TensorView output_;

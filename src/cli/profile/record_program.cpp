@@ -14,7 +14,7 @@ namespace tilecast::profile {
 namespace {
 
 /// A name that also works in the program's own children, and leaves nothing behind.
-std::string path_of(const cli::Descriptor& file) {
+std::string path_of(const Descriptor& file) {
   return fmt::format("/proc/{}/fd/{}", getpid(), file.get());
 }
 
@@ -28,10 +28,10 @@ int run_to_end(std::vector<std::string> command, bool spares_output) {
   pid_t child = 0;
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) cli::throw_errno("cannot run '" + command[0] + "'", error);
+  if (error != 0) throw_errno("cannot run '" + command[0] + "'", error);
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) cli::throw_errno("cannot wait for '" + command[0] + "'");
+    if (errno != EINTR) throw_errno("cannot wait for '" + command[0] + "'");
   }
   return status;
 }
@@ -52,8 +52,8 @@ void read_findings(const std::string& path, const std::string& copy, Recording& 
 
 Recording record_program(const cli::ProfileOptions& options,
                          const tilecast_sim::Settings& settings) {
-  const cli::Descriptor profiles = judge::memory_file();
-  const cli::Descriptor findings = judge::memory_file();
+  const Descriptor profiles = judge::memory_file();
+  const Descriptor findings = judge::memory_file();
   setenv("TILECAST_SIM_PROFILE", path_of(profiles).c_str(), 1);
   setenv("TILECAST_SIM_FINDINGS", path_of(findings).c_str(), 1);
   const int status = run_to_end(options.program, options.json);

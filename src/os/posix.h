@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// Throws "what: the system's reason".
 [[noreturn]] inline void throw_errno(const std::string& what, int error = errno) {
@@ -53,4 +53,4 @@ inline Mapping map_memory(std::size_t size, int protection, int flags, int fd) {
   return {data == MAP_FAILED ? nullptr : static_cast<char*>(data), Unmap{size}};
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast
