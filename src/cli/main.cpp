@@ -180,6 +180,7 @@ Command add_judge(CLI::App& app) {
   parser->add_flag("--no-broadcast", options->no_broadcast, "No input broadcasts");
   count("--max-rank", options->max_rank, 64, "The highest rank (default 10)");
   count("--max-elements", options->max_elements, 1 << 26, "The largest case (default 300000)");
+  count("--max-last-axis", options->max_last_axis, 1 << 26, "The longest last axis");
   count("--multiple-of", options->multiple_of, 1 << 16, "The last axis is a multiple of this");
   count("--cores", options->cores, 1024, "Vector cores (default: several counts)");
   text("--seed", options->seed, "N", "Other values, and some other shapes (default 0)");

@@ -39,6 +39,18 @@ std::uint64_t draw_integer(std::uint64_t random, Values values, ContestType type
   return pick < limits.size() ? limits[pick] : random;
 }
 
+double draw_between(std::uint64_t random, Interval range, ContestType type) {
+  const double share = static_cast<double>(random >> 11) * 0x1p-53;
+  if (is_float(type)) return range.low + share * (range.high - range.low);
+  const double low = std::ceil(range.low);
+  return low + std::floor(share * (std::ceil(range.high) - low));
+}
+
+/// Of 32 bytes. Few kernels have larger tiles, since several must fit in UB.
+constexpr std::int64_t kBlocksInTile = 1024;
+/// More than one copy can move.
+constexpr std::int64_t kManyRows = 4200;
+
 /// A case before it meets the problem. Each pattern has a letter for each of the last axes of an
 /// input that broadcasts: 'n' for the whole size, or '1'. An empty one is the whole shape.
 struct Sketch {
@@ -50,6 +62,7 @@ struct Sketch {
 
 bool is_free(const InputRule& rule) { return rule.axes.front() == "*"; }
 bool is_open(const InputRule& rule) { return rule.axes.front() == "..."; }
+bool has_range(const InputRule& rule) { return rule.range.has_value(); }
 bool is_fixed(const std::string& axis) { return axis[0] >= '0' && axis[0] <= '9'; }
 
 /// The names of the axes, the innermost last.
@@ -112,7 +125,14 @@ void add_broadcasts(const Problem& problem, std::int64_t block, std::vector<Sket
     add({9, 4 * block}, 0, "n1", "1n");
     add({3, 5, 7}, 4, "n1n", "n1");
     add({2, 2, 2, 2, 2, 2, 2, 2, 3}, 2, "n1n1n1n1n", "1n1n1n1n1");
-    add({3, 8192 + block}, 2, i % 2 == 0 ? "n" : "n1");
+    add({kBlocksInTile * block + 3}, 1, "1");
+    add({block, block}, 2, "n1", "1n");  // The counts are equal, but not the shapes.
+    for (const char* row_or_column : {"n", "n1"}) {
+      add({block, block}, 1, row_or_column);  // The count does not tell which it is.
+      add({600, block}, 2, row_or_column);    // More rows on a core than a call has repeats.
+      add({kManyRows, 3}, 1, row_or_column);
+      add({2, (kBlocksInTile + 1) * block}, 2, row_or_column);
+    }
   }
 }
 
@@ -132,23 +152,35 @@ std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std
                                   {{67, block + 3}, 7},
                                   {{2, 1, 2, 1, 2, 1, 2, 1, 2, 3}, 3},
                                   {{random(0, 9), random(1, 9), random(2, 99)}, 5},
-                                  {{8, 128}, 2, Values::special},
                                   {{4097}, 1},
                                   {{16384}, 2},
                                   {{33, 257 + random(3, 200)}},
                                   {{65536 + block + 1}, 1},
-                                  {{512, 512}}};
+                                  // Unequal shares, of several tiles each.
+                                  {{6250 * block - 3}, 3},
+                                  {{256, 512}}};
+  if (!axis_names(problem).empty()) {
+    sketches.push_back({{kManyRows, 3}, 1});
+    sketches.push_back({{3, kBlocksInTile * block + 3}, 2});
+  }
+  if (!std::ranges::all_of(problem.inputs, has_range)) {
+    sketches.push_back({{8, 128}, 2, Values::special});
+  }
   if (problem.rounds_once) sketches.push_back({{8, 128}, 2, Values::large});
   if (scope.broadcasts) add_broadcasts(problem, block, sketches);
   if (scope.max_elements > kUsualElements) {
-    sketches.push_back({{scope.max_elements / scope.multiple * scope.multiple}});
-    sketches.push_back(
-        {{scope.max_elements / 4099, 4099}, 0, Values::plain, {scope.broadcasts ? "n" : ""}});
+    const std::int64_t longest = std::min(scope.max_elements, scope.max_last_axis);
+    for (const std::int64_t wanted : {longest, std::min<std::int64_t>(longest, 4099)}) {
+      const std::int64_t row = std::max(wanted - wanted % scope.multiple, scope.multiple);
+      const std::int64_t rows = std::max<std::int64_t>(scope.max_elements / row, 1);
+      const char* pattern = scope.broadcasts && wanted != longest ? "n" : "";
+      sketches.push_back({rows > 1 ? Shape{rows, row} : Shape{row}, 0, Values::plain, {pattern}});
+    }
   }
   return sketches;
 }
 
-/// Folds the leading axes together, and rounds the last one up. False if it cannot be done.
+/// Folds the leading axes together, and fits the last one. False if it cannot be done.
 bool narrow(Sketch& sketch, const Scope& scope) {
   Shape& shape = sketch.shape;
   while (std::ssize(shape) > scope.max_rank) {
@@ -157,7 +189,8 @@ bool narrow(Sketch& sketch, const Scope& scope) {
     shape.erase(shape.begin());
   }
   shape.back() = (shape.back() + scope.multiple - 1) / scope.multiple * scope.multiple;
-  return count_of(shape) <= scope.max_elements;
+  shape.back() = std::min(shape.back(), scope.max_last_axis / scope.multiple * scope.multiple);
+  return shape.back() > 0 && count_of(shape) <= scope.max_elements;
 }
 
 std::vector<Attribute> attributes_for(const Problem& problem, const Column& column,
@@ -284,17 +317,23 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope,
   return simpler;
 }
 
-std::vector<Array> make_inputs(const Recipe& recipe, std::uint64_t seed) {
+std::vector<Array> make_inputs(const Problem& problem, const Recipe& recipe, std::uint64_t seed) {
   std::vector<Array> inputs;
   for (const Shape& shape : recipe.shapes) {
     const std::uint64_t stream = scramble(scramble(seed) + inputs.size());
     const ContestType type = recipe.column[inputs.size()];
+    const std::optional<Interval>& range = problem.inputs[inputs.size()].range;
     Array& input = inputs.emplace_back(type, shape);
     for (std::int64_t i = 0; i < input.count(); ++i) {
+      const std::uint64_t random = scramble(stream + i);
       if (is_float(type)) {
-        input.set(i, draw_real(scramble(stream + i), recipe.values, type));
+        input.set(
+            i, range ? draw_between(random, *range, type) : draw_real(random, recipe.values, type));
+      } else if (range) {
+        const auto whole = static_cast<std::int64_t>(draw_between(random, *range, type));
+        input.set(i, static_cast<std::uint64_t>(whole));
       } else {
-        input.set(i, draw_integer(scramble(stream + i), recipe.values, type));
+        input.set(i, draw_integer(random, recipe.values, type));
       }
     }
   }

@@ -30,6 +30,7 @@ struct Scope {
   std::int64_t multiple = 1;  ///< Of the last axis.
   int cores = 0;              ///< 0 for several counts.
   std::uint64_t seed = 0;
+  std::int64_t max_last_axis = kMostElements;
 };
 
 /// Small ones first.
@@ -39,7 +40,7 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope);
 std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope, const Recipe& recipe);
 
 /// An element depends only on the seed, its input and its index.
-std::vector<Array> make_inputs(const Recipe& recipe, std::uint64_t seed);
+std::vector<Array> make_inputs(const Problem& problem, const Recipe& recipe, std::uint64_t seed);
 
 /// Whether the shapes obey the problem's rules.
 bool fits(const Problem& problem, const std::vector<Shape>& shapes);

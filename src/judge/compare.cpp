@@ -7,19 +7,6 @@
 namespace tilecast::judge {
 namespace {
 
-struct Tolerance {
-  double absolute = 0;
-  double relative = 0;
-  double most_error = 0;
-};
-
-Tolerance tolerance_of(ContestType type) {
-  if (type == ContestType::f32) return {9.77e-4, 1.53e-5, 1e-2};
-  if (type == ContestType::f16) return {1.95e-3, 1.95e-3, 1e-1};
-  if (type == ContestType::bf16) return {1.56e-2, 1.56e-2, 1};
-  return {};
-}
-
 double error_between(double actual, double expected) {
   if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
   const double error = std::abs(actual - expected);
@@ -28,8 +15,14 @@ double error_between(double actual, double expected) {
 
 }  // namespace
 
-Comparison compare(const Array& actual, const Array& expected) {
-  const Tolerance tolerance = tolerance_of(expected.type());
+Tolerance usual_tolerance(ContestType type) {
+  if (type == ContestType::f32) return {9.77e-4, 1.53e-5, 1e-2};
+  if (type == ContestType::f16) return {1.95e-3, 1.95e-3, 1e-1};
+  if (type == ContestType::bf16) return {1.56e-2, 1.56e-2, 1};
+  return {};
+}
+
+Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance) {
   Comparison result = {.count = expected.count()};
   for (std::int64_t i = 0; i < result.count; ++i) {
     const std::uint64_t apart = actual.bits(i) - expected.bits(i);
@@ -40,14 +33,15 @@ Comparison compare(const Array& actual, const Array& expected) {
         is_real ? error_between(actual.real(i), expected.real(i)) : static_cast<double>(steps);
     result.max_error = std::max(result.max_error, error);
     if (error == 0 ||
-        (error <= tolerance.most_error &&
+        (std::isfinite(error) && error <= tolerance.most_error &&
          error <= tolerance.absolute + tolerance.relative * std::abs(expected.real(i)))) {
       continue;
     }
     if (result.wrong++ == 0) result.first_wrong = i;
     if (!is_real || steps > 1) result.only_last_bit = false;
   }
-  result.passes = result.wrong * 100 <= result.count && result.max_error <= tolerance.most_error;
+  result.passes = result.wrong * 100 <= result.count && std::isfinite(result.max_error) &&
+                  result.max_error <= tolerance.most_error;
   return result;
 }
 

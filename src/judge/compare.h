@@ -5,6 +5,15 @@
 
 namespace tilecast::judge {
 
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+  double most_error = 0;
+};
+
+/// That of the contest's Add problem. Integers have none.
+Tolerance usual_tolerance(ContestType type);
+
 struct Comparison {
   bool passes = true;
   std::int64_t count = 0;
@@ -14,6 +23,6 @@ struct Comparison {
   bool only_last_bit = true;  ///< Each wrong float is a neighbour of the right one.
 };
 
-Comparison compare(const Array& actual, const Array& expected);
+Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance);
 
 }  // namespace tilecast::judge

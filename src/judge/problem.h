@@ -1,20 +1,28 @@
 // What a kernel is asked to compute.
 #pragma once
 
+#include <map>
 #include <memory>
 
-#include "judge/array.h"
+#include "judge/compare.h"
 
 namespace tilecast::judge {
 
 /// A type for each input and then each output, like a column of an operator's definition.
 using Column = std::vector<ContestType>;
 
+/// From `low`, up to but without `high`.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
 /// In `axes`, a name stands for the same size in every input, and a number for itself. "..." may
 /// come first, for any further axes. A lone "*" is any shape that broadcasts with the others.
 struct InputRule {
   std::string name;
   std::vector<std::string> axes;
+  std::optional<Interval> range{};  ///< Of all its values. Without one, they are the contest's.
 };
 
 struct AttributeRule {
@@ -35,9 +43,14 @@ class Problem {
 
   std::size_t output_count() const { return columns.front().size() - inputs.size(); }
 
+  Tolerance tolerance_of(ContestType type) const {
+    return tolerances.contains(type) ? tolerances.at(type) : usual_tolerance(type);
+  }
+
   std::vector<InputRule> inputs;
   std::vector<AttributeRule> attributes;
   std::vector<Column> columns;
+  std::map<ContestType, Tolerance> tolerances;  ///< Where they are not the usual ones.
   std::vector<ContestType> usual_types;  ///< Those judged unless others are asked for. Empty: all.
   bool attributes_are_factors = false;   ///< Then integer tensors get whole ones.
   /// Then a right kernel meets the contest's absolute limit even on large values.

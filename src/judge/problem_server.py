@@ -5,6 +5,7 @@ element. A reply that starts with "!" is an error.
 """
 
 import math
+import numbers
 import os
 import re
 import sys
@@ -29,7 +30,7 @@ def load(path: str) -> dict[str, Any]:
     except UnicodeDecodeError:
         text = source.decode("gb18030", "replace")
     sys.path[0] = os.path.dirname(os.path.abspath(path))
-    problem: dict[str, Any] = {"__name__": "problem", "__file__": path, "attributes": {}}
+    problem: dict[str, Any] = {"__name__": "problem", "__file__": path}
     exec(compile(text, path, "exec"), problem)
     for name, kind, example in (
         ("inputs", dict, '{"x": "... n"}'),
@@ -37,13 +38,41 @@ def load(path: str) -> dict[str, Any]:
     ):
         value = problem.get(name)
         require(isinstance(value, kind) and value, f"it needs a line such as {name} = {example}")
-    require(isinstance(problem["attributes"], dict), "attributes must be a dict")
+    for name in ("attributes", "ranges", "tolerances"):
+        require(isinstance(problem.setdefault(name, {}), dict), f"{name} must be a dict")
     require(callable(problem.get("reference")), "it needs a function named reference")
     return problem
 
 
+def as_numbers(value: object, count: int) -> list[float]:
+    """Gives an empty list unless the value is that many numbers."""
+    if not isinstance(value, (list, tuple)) or len(value) != count:
+        return []
+    return [float(x) for x in value] if all(isinstance(x, numbers.Real) for x in value) else []
+
+
+def describe_range(name: str, value: object) -> str:
+    ends = as_numbers(value, 2)
+    require(
+        ends and -(2.0**63) <= ends[0] < ends[1] <= 2.0**63,
+        f"the range of {name!r} must be (low, high), with low below high and both within 2**63",
+    )
+    return f"range {ends[0]} {ends[1]}"
+
+
+def describe_tolerance(dtype: str, value: object) -> str:
+    limits = as_numbers(value, 3)
+    require(
+        dtype in ("f32", "f16", "bf16") and limits and all(x >= 0 for x in limits),
+        f"the tolerance of {dtype!r} must be for f32, f16 or bf16, and be (atol, rtol, limit)",
+    )
+    return " ".join(["tolerance", dtype, *map(str, limits)])
+
+
 def describe(problem: dict[str, Any]) -> str:
-    lines = []
+    lines = [describe_tolerance(*item) for item in problem["tolerances"].items()]
+    for name in problem["ranges"]:
+        require(name in problem["inputs"], f"ranges has {name!r}, which is not an input")
     for name, axes in problem["inputs"].items():
         axis = r"([A-Za-z_]\w*|[1-9]\d{0,6})"
         require(
@@ -53,6 +82,8 @@ def describe(problem: dict[str, Any]) -> str:
             f'input {name!r} needs a name and a shape such as "*", "...", "... n" or "m 64"',
         )
         lines.append(f"input {name} {axes}")
+        if name in problem["ranges"]:
+            lines.append(describe_range(name, problem["ranges"][name]))
     for name, choices in problem["attributes"].items():
         require(
             str(name).isidentifier()

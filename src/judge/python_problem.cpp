@@ -79,6 +79,11 @@ class PythonProblem : public Problem {
     const std::string& kind = words.at(0);
     if (kind == "input") {
       inputs.push_back({words.at(1), {words.begin() + 2, words.end()}});
+    } else if (kind == "range") {
+      inputs.back().range = {std::stod(words.at(1)), std::stod(words.at(2))};
+    } else if (kind == "tolerance") {
+      tolerances[type_named(words.at(1))] = {std::stod(words.at(2)), std::stod(words.at(3)),
+                                             std::stod(words.at(4))};
     } else if (kind == "column") {
       Column& column = columns.emplace_back();
       for (std::size_t i = 1; i < words.size(); ++i) column.push_back(type_named(words[i]));

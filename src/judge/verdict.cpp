@@ -143,7 +143,7 @@ class Session {
   }
 
   Trial attempt(const Recipe& recipe, bool is_timed) {
-    const std::vector<Array> inputs = make_inputs(recipe, plan_.scope.seed);
+    const std::vector<Array> inputs = make_inputs(problem_, recipe, plan_.scope.seed);
     const std::vector<Array> expected =
         problem_.reference(recipe.column, inputs, recipe.attributes);
     std::vector<Array> actual;
@@ -199,7 +199,8 @@ class Session {
                      const std::vector<Array>& expected, Trial& trial) {
     Comparison& all = trial.numbers.emplace();
     for (std::size_t i = 0; i < actual.size(); ++i) {
-      const Comparison one = compare(actual[i], expected[i]);
+      const Comparison one =
+          compare(actual[i], expected[i], problem_.tolerance_of(expected[i].type()));
       all.count += one.count;
       all.wrong += one.wrong;
       all.max_error = std::max(all.max_error, one.max_error);
@@ -210,8 +211,9 @@ class Session {
                               actual[i].text(at), find_writer(c, i, at)};
       if (is_poison && !element.writer) {
         blame(trial, "unwritten", "part of the output was never written");
-      } else if (one.only_last_bit) {
-        blame(trial, "rounding", "results are one step off; round to nearest even (CAST_RINT)");
+      } else if (one.only_last_bit && actual[i].type() != ContestType::f32) {
+        blame(trial, "rounding",
+              "results are one step off; compute in f32, and round once with CAST_RINT");
       } else if (trial.recipe.values != Values::plain && !has_fault("wrong-value")) {
         blame(trial, "special-value", "results are wrong for infinities, NaN or large values");
       }

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "../cli/sandbox.h"
 #include "api/operators.h"
 #include "judge/kernel_file.h"
 #include "judge/verdict.h"
+#include "tilecast/error.h"
 
 namespace tilecast::judge {
 namespace {
@@ -21,6 +23,34 @@ Array filled(ContestType type, std::int64_t count, double value) {
   for (std::int64_t i = 0; i < count; ++i) array.set(i, value);
   return array;
 }
+
+Comparison compare(const Array& actual, const Array& expected) {
+  return compare(actual, expected, usual_tolerance(expected.type()));
+}
+
+/// Judges a kernel that makes the mistake which $MISTAKE names.
+class FallibleAdd {
+ public:
+  explicit FallibleAdd(const std::string& name)
+      : kernel_(SOURCE_DIR "/tests/judge/" + name, *problem_, TOOLKIT) {
+    EXPECT_FALSE(kernel_.compilation().failure) << kernel_.compilation().printed;
+    plan.show_progress = [](const std::string&) {};
+  }
+
+  Verdict judge_with(const char* mistake) {
+    kernel_.restart();
+    setenv("MISTAKE", mistake, 1);
+    Verdict verdict = reach_verdict(*problem_, kernel_, plan);
+    unsetenv("MISTAKE");
+    return verdict;
+  }
+
+  Plan plan;
+
+ private:
+  std::unique_ptr<Problem> problem_ = operator_problem("add");
+  KernelFile kernel_;
+};
 
 TEST(Rule, RoundsTheReferenceOnce) {
   EXPECT_EQ(filled(ContestType::f16, 1, 1 + 0x1p-11 + 0x1p-40).real(0), 1 + 0x1p-10);
@@ -44,6 +74,26 @@ TEST(Rule, AllowsOnePercentOfSmallErrors) {
   }
 }
 
+TEST(Rule, NeverMatchesANumberWithNanOrInfinity) {
+  const Tolerance unlimited = {1e-3, 1e-3, INFINITY};
+  for (const double bad : {double{NAN}, double{INFINITY}}) {
+    Array expected = filled(ContestType::f32, 1000, 1);
+    expected.set(7, bad);
+    EXPECT_FALSE(compare(filled(ContestType::f32, 1000, 1), expected, unlimited).passes);
+  }
+}
+
+TEST(Cases, ReachTheLargestSizeUnderOtherLimits) {
+  const auto problem = operator_problem("add");
+  const Scope scope = {.columns = {problem->columns[0]},
+                       .max_elements = 1 << 24,
+                       .multiple = 16,
+                       .max_last_axis = 1030};
+  const std::vector<Recipe> recipes = choose_cases(*problem, scope);
+  for (const Recipe& recipe : recipes) EXPECT_LE(recipe.shapes[1].back(), 1024);
+  EXPECT_EQ(recipes.back().shapes[0], (Shape{1 << 14, 1024}));
+}
+
 TEST(Cases, StayInScopeAndReplay) {
   for (const Operator& op : operators()) {
     const auto problem = operator_problem(op.signature.name);
@@ -61,21 +111,12 @@ TEST(Cases, StayInScopeAndReplay) {
 }
 
 TEST(BrokenKernels, FailWithTheRightCause) {
-  const auto problem = operator_problem("add");
-  KernelFile kernel(SOURCE_DIR "/tests/judge/broken_add.asc", *problem, TOOLKIT);
-  ASSERT_FALSE(kernel.compilation().failure) << kernel.compilation().printed;
-  Plan plan;
-  plan.scope.max_elements = 5000;
-  plan.show_progress = [](const std::string&) {};
-  for (const Column& column : problem->columns) {
-    if (std::ranges::count(problem->usual_types, column[0]) > 0)
-      plan.scope.columns.push_back(column);
-  }
-  const auto judge_with = [&](const char* mistake) {
-    kernel.restart();
-    setenv("MISTAKE", mistake, 1);
-    return reach_verdict(*problem, kernel, plan);
-  };
+  FallibleAdd add("broken_add.asc");
+  Plan& plan = add.plan;
+  plan.scope.max_elements = 4500;
+  for (const ContestType type : {ContestType::f32, ContestType::f16, ContestType::i32})
+    plan.scope.columns.emplace_back(3, type);
+  const auto judge_with = [&](const char* mistake) { return add.judge_with(mistake); };
   EXPECT_TRUE(judge_with("none").faults.empty());
   const Verdict twice = judge_with("two_launches");
   EXPECT_TRUE(twice.faults.empty());
@@ -127,10 +168,33 @@ TEST(BrokenKernels, FailWithTheRightCause) {
     EXPECT_LE(verdict.faults.size(), 3);
     EXPECT_LE(first.numbers.value_or(Comparison()).count, most_elements);
   }
-  unsetenv("MISTAKE");
 }
 
-class JudgeCommand : public cli::Sandbox {};
+TEST(BrokenKernels, FailOnPathsThatOnlySomeShapesTake) {
+  FallibleAdd add("tuned_add.asc");
+  add.plan.scope.columns = {Column(3, ContestType::f16)};
+  EXPECT_TRUE(add.judge_with("none").faults.empty());
+  for (const auto& [mistake, cause] :
+       std::vector<std::pair<const char*, const char*>>{{"one_tail_for_all", "unwritten"},
+                                                        {"scalar_overwritten", "wrong-value"},
+                                                        {"too_many_repeats", "truncated"},
+                                                        {"no_batch_offset", "wrong-value"},
+                                                        {"whole_rows", "out-of-bounds"},
+                                                        {"no_row_offset", "wrong-value"},
+                                                        {"equal_counts", "out-of-bounds"},
+                                                        {"column_as_row", "wrong-value"}}) {
+    const Verdict verdict = add.judge_with(mistake);
+    ASSERT_FALSE(verdict.faults.empty()) << mistake;
+    EXPECT_EQ(verdict.faults[0].smallest.cause, cause) << mistake;
+  }
+}
+
+class JudgeCommand : public cli::Sandbox {
+ protected:
+  static bool has_numpy() {
+    return shell("\"${TILECAST_PYTHON:-python3}\" -c 'import numpy'").status == 0;
+  }
+};
 
 TEST_F(JudgeCommand, PassesWhatExportWrites) {
   for (const Operator& op : operators()) {
@@ -193,9 +257,7 @@ TEST_F(JudgeCommand, RefusesBadUsage) {
 }
 
 TEST_F(JudgeCommand, TakesProblemsFromPython) {
-  if (shell("\"${TILECAST_PYTHON:-python3}\" -c 'import numpy'").status != 0) {
-    GTEST_SKIP() << "no Python with NumPy";
-  }
+  if (!has_numpy()) GTEST_SKIP() << "no Python with NumPy";
   const std::string examples = SOURCE_DIR "/examples/judge/";
   const Outcome outcome = shell("tilecast judge '" + examples + "leaky_relu.asc' --problem '" +
                                 examples + "leaky_relu.py'");
@@ -210,6 +272,40 @@ TEST_F(JudgeCommand, TakesProblemsFromPython) {
 
   cli::write_file("p.py", "inputs = {'x': '...'}\n1 / 0\n");
   EXPECT_THAT(shell("tilecast judge k.asc --problem p.py").err, HasSubstr("line 2: ZeroDivision"));
+}
+
+TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
+  if (!has_numpy()) GTEST_SKIP() << "no Python with NumPy";
+  const auto problem_with = [](const std::string& lines) {
+    cli::write_file("p.py",
+                    "inputs = {'x': '...', 'i': '...'}\ndtypes = [('f32', 'i32', 'f32')]\n"
+                    "reference = lambda x, i: x\n" +
+                        lines);
+    return python_problem("p.py");
+  };
+  const auto problem =
+      problem_with("ranges = {'x': (5, 6), 'i': (-1, 2)}\ntolerances = {'f32': (0, 0.5, 9)}");
+  EXPECT_EQ(problem->tolerance_of(ContestType::f32).relative, 0.5);
+  EXPECT_EQ(problem->tolerance_of(ContestType::f16).most_error, 0.1);
+  std::set<std::string> integers;
+  for (const Recipe& recipe : choose_cases(*problem, {problem->columns, true, 10, 2000})) {
+    EXPECT_EQ(recipe.values, Values::plain);
+    const std::vector<Array> inputs = make_inputs(*problem, recipe, 0);
+    for (std::int64_t i = 0; i < inputs[0].count(); ++i) {
+      ASSERT_NEAR(inputs[0].real(i), 5.5, 0.5);
+      integers.insert(inputs[1].text(i));
+    }
+  }
+  EXPECT_THAT(integers, testing::UnorderedElementsAre("-1", "0", "1"));
+
+  for (const auto& [lines, message] : std::vector<std::pair<std::string, std::string>>{
+           {"ranges = {'y': (0, 1)}", "'y', which is not an input"},
+           {"ranges = {'x': (1, 1)}", "low below high"},
+           {"tolerances = {'i32': (1, 0, 1)}", "must be for f32"},
+           {"tolerances = {'f32': 1e-3}", "(atol, rtol, limit)"}}) {
+    const auto load = [&, text = lines] { problem_with(text); };
+    EXPECT_THAT(load, testing::ThrowsMessage<ValueError>(HasSubstr(message)));
+  }
 }
 
 }  // namespace

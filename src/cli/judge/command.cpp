@@ -67,6 +67,7 @@ judge::Plan make_plan(const JudgeOptions& options, const judge::Problem& problem
   scope.broadcasts = !options.no_broadcast;
   scope.max_rank = options.max_rank.value_or(scope.max_rank);
   scope.max_elements = options.max_elements.value_or(scope.max_elements);
+  scope.max_last_axis = options.max_last_axis.value_or(scope.max_last_axis);
   scope.multiple = options.multiple_of;
   scope.cores = options.cores;
   scope.seed = options.seed;

@@ -18,6 +18,7 @@ struct JudgeOptions {
   bool no_broadcast = false;
   std::optional<int> max_rank;
   std::optional<std::int64_t> max_elements;
+  std::optional<std::int64_t> max_last_axis;
   std::int64_t multiple_of = 1;
   int cores = 0;
   std::uint64_t seed = 0;
