@@ -2,6 +2,7 @@
 #pragma once
 
 #include "register/tilingdata_base.h"
+#include "tilecast_sim/host/library_sizes.h"
 #include "tilecast_sim/scratch_sizes.h"
 #include "tiling/platform/platform_ascendc.h"
 
