@@ -253,11 +253,26 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   return result;
 }
 
+/// Tiling code often divides by a count that is 0 for a small shape. A division holds no lock, so
+/// the handler may allocate. It returns to the division, which then ends the process.
+void name_bad_divisions() {
+  struct sigaction action = {};
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
+  action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
+    std::signal(signal, SIG_DFL);
+    if (info->si_code <= 0) std::raise(signal);
+    const sim::Site site = sim::Site::returning_to(static_cast<char*>(info->si_addr) + 1);
+    std::fprintf(stderr, "%s: host code divides an integer by zero\n", to_string(site).c_str());
+  };
+  sigaction(SIGFPE, &action, nullptr);
+}
+
 void serve(const char* library, const std::string& profile_file) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_file = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
+  name_bad_divisions();  // First, so that the simulator's handler for kernels comes before it.
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));
   const Callee callee =

@@ -24,7 +24,7 @@ class KernelFile : public Subject {
   std::vector<std::string> sources() const override {
     return submission_.is_project() ? std::vector<std::string>() : std::vector{path_};
   }
-  void restart() { submission_.restart(); }
+  void restart() override { submission_.restart(); }
 
  private:
   static Interface interface_of(const Problem& problem, const ProjectOptions& project) {

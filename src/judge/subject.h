@@ -18,6 +18,9 @@ class Subject {
   /// cause, so their messages may name shapes.
   virtual CaseResult run(const Case& c, const Limits& limits) = 0;
 
+  /// The next case gets a new process.
+  virtual void restart() = 0;
+
   /// Narrows the problem: a column that it does not take gets no cases.
   virtual bool takes(const Column& /*column*/) const { return true; }
 

@@ -122,7 +122,18 @@ class Session {
       ++fault.cases;
       return;
     }
-    verdict_.faults.push_back({plan_.only || broke_limit(trial) ? trial : shrink(trial)});
+    if (plan_.only || broke_limit(trial)) return verdict_.faults.push_back({trial});
+    Trial smallest = shrink(trial);
+    if (passes_alone(smallest)) {
+      smallest.message += ", but only after other calls: look for a static or global variable";
+    }
+    verdict_.faults.push_back({std::move(smallest)});
+  }
+
+  /// Cases share a process, but a replay has its own.
+  bool passes_alone(const Trial& trial) {
+    subject_.restart();
+    return attempt(trial.recipe, false).cause.empty();
   }
 
   Trial shrink(Trial smallest) {

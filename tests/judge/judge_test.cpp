@@ -132,6 +132,17 @@ TEST(BrokenKernels, FailWithTheRightCause) {
   EXPECT_THAT(judge_with("frees_output").faults.at(0).smallest.message,
               HasSubstr("freed the output"));
 
+  const auto first_fault = [&](const char* mistake) {
+    return judge_with(mistake).faults.at(0).smallest;
+  };
+  EXPECT_THAT(first_fault("cached_total").message, HasSubstr("only after other calls"));
+  EXPECT_THAT(first_fault("lost_tail").message, Not(HasSubstr("other calls")));
+#ifdef __x86_64__  // Elsewhere a division by zero gives 0.
+  EXPECT_THAT(first_fault("zero_tiles").printed,
+              testing::ContainsRegex("broken_add.asc:[0-9]+: host code divides"));
+  EXPECT_EQ(first_fault("zero_share").cause, "bad-parameter");
+#endif
+
   struct Expectation {
     const char* mistake;
     const char* cause;
