@@ -77,8 +77,9 @@ class Builder {
     if (source.language == Language::ascend_c) {
       command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};
     }
-    // Graph programs use bare names such as "types.h", which must not hide anyone else's.
-    for (const char* folder : {"/include/ge", "/include/graph", "/include/op_proto"}) {
+    // These hold bare names such as "types.h", which must not hide anyone else's.
+    for (const char* folder :
+         {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api"}) {
       command = command + Words{"-idirafter", toolkit_ + folder};
     }
     return command + options_.preprocessor + dependency_flags(source) +

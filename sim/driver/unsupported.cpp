@@ -13,7 +13,7 @@ constexpr std::string_view kUnsupportedNames =
     "InitDetermineComputeWorkspace IsBasicBlockInSoftMax LayerNorm LayerNormGrad Mean Normalize "
     "NotifyNextBlock Pad ReadGmByPassDCache Scatter SelectWithBytesMask "
     "SelectWithBytesMaskShapeInfo SetNextTaskStart SoftmaxFlashV2 SoftmaxFlashV3 SoftmaxGrad "
-    "SoftmaxGradFront SortConfig Subs TopK TransData TransposeParamsExt UnPad WaitPreBlock "
+    "SoftmaxGradFront SortConfig Subs TopK TransData UnPad WaitPreBlock "
     "WaitPreTaskEnd WelfordFinalize WelfordUpdate WriteGmByPassDCache aclmdlRI ";
 
 /// Code that is written in the compiler's own intrinsics has at least one of these.

@@ -31,6 +31,13 @@ expect(0 "^6400 2048.640.0/2 -0.5.1/2 -1.5.$" ./built_ins)
 expect(1 "built_ins.asc:17:[^\n]*'LayerNorm' is a part of CANN that tilecast does not simulate"
   ${TILECAST} cc -fsyntax-only -DUNSUPPORTED ${here}/built_ins.asc)
 
+file(WRITE ${WORK}/parts.cpp [[
+  #include "lib/math/kernel_operator_sin_intf.h"
+  #include "tiling/math/sin_tiling.h"
+  auto* sizes = AscendC::GetSinMaxMinTmpSize;
+  AscendC::TPipe* owner;]])
+expect(0 "^$" ${TILECAST} cc -fsyntax-only parts.cpp)
+
 expect(1 "half|Float16" ${TILECAST} cc -fsyntax-only ${here}/refused.asc)
 string(REGEX MATCHALL "refused.asc:[0-9]+:[0-9]+: error" lines "${output}")
 list(TRANSFORM lines REPLACE "refused.asc:([0-9]+).*" "\\1")
