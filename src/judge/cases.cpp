@@ -58,6 +58,7 @@ struct Sketch {
   int cores = 0;
   Values values = Values::plain;
   std::vector<std::string> patterns = {};
+  std::vector<Attribute> attributes = {};  ///< Empty to draw them.
 };
 
 bool is_free(const InputRule& rule) { return rule.axes.front() == "*"; }
@@ -163,9 +164,11 @@ std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std
     sketches.push_back({{kManyRows, 3}, 1});
     sketches.push_back({{3, kBlocksInTile * block + 3}, 2});
   }
-  if (!std::ranges::all_of(problem.inputs, has_range)) {
-    sketches.push_back({{8, 128}, 2, Values::special});
-  }
+  const Sketch special = {{8, 128}, 2, Values::special};
+  for (const auto& attributes : problem.special_attributes)
+    sketches.emplace_back(special).attributes = attributes;
+  if (problem.special_attributes.empty() && !std::ranges::all_of(problem.inputs, has_range))
+    sketches.push_back(special);
   if (problem.rounds_once) sketches.push_back({{8, 128}, 2, Values::large});
   if (scope.broadcasts) add_broadcasts(problem, block, sketches);
   if (scope.max_elements > kUsualElements) {
@@ -270,6 +273,7 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {
       Recipe recipe = {column, shapes_for(problem, sketch),
                        attributes_for(problem, column, scramble(scope.seed) + recipes.size()),
                        scope.cores > 0 ? scope.cores : sketch.cores, sketch.values};
+      if (!sketch.attributes.empty()) recipe.attributes = sketch.attributes;
       const bool is_small = std::ranges::all_of(
           recipe.shapes, [&](const Shape& shape) { return count_of(shape) <= scope.max_elements; });
       if (is_small && fits(problem, recipe.shapes) &&

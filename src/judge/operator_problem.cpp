@@ -91,6 +91,9 @@ class OperatorProblem : public Problem {
          ++i) {
       attributes.push_back({signature.factors[i], {1.0F, 2.0F, 0.0F, 3.0F, -0.5F}});
     }
+    // All agree that a beta of 0 hides NaN. PyTorch and the vendor's chips differ on an alpha of 0.
+    if (std::string_view(signature.name) == "addr")
+      special_attributes = {{0.0F, 2.0F}, {2.0F, 1.0F}};
     for (const DType dtype : kContestDTypes) {
       Column& column = columns.emplace_back(inputs.size() + 1, contest_type(dtype));
       for (std::size_t i = 0; i < inputs.size(); ++i) {

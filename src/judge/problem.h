@@ -49,6 +49,8 @@ class Problem {
 
   std::vector<InputRule> inputs;
   std::vector<AttributeRule> attributes;
+  /// If there are any, each of these is tried on special values, and no others are.
+  std::vector<std::vector<Attribute>> special_attributes;
   std::vector<Column> columns;
   std::map<ContestType, Tolerance> tolerances;  ///< Where they are not the usual ones.
   std::vector<ContestType> usual_types;  ///< Those judged unless others are asked for. Empty: all.

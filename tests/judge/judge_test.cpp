@@ -94,6 +94,20 @@ TEST(Cases, ReachTheLargestSizeUnderOtherLimits) {
   EXPECT_EQ(recipes.back().shapes[0], (Shape{1 << 14, 1024}));
 }
 
+TEST(Cases, GiveAddrNanWithAZeroBetaButNeverAZeroAlpha) {
+  const auto problem = operator_problem("addr");
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    int hidden = 0;
+    for (const Recipe& recipe :
+         choose_cases(*problem, {.columns = {problem->columns[0]}, .seed = seed})) {
+      if (recipe.values != Values::special) continue;
+      EXPECT_THAT(to_text(*problem, recipe), Not(HasSubstr("alpha=0")));
+      hidden += to_text(*problem, recipe).find("beta=0") != std::string::npos ? 1 : 0;
+    }
+    EXPECT_EQ(hidden, 1);
+  }
+}
+
 TEST(Cases, StayInScopeAndReplay) {
   for (const Operator& op : operators()) {
     const auto problem = operator_problem(op.signature.name);
