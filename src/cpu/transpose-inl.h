@@ -19,6 +19,12 @@ HWY_BEFORE_NAMESPACE();
 namespace tilecast::cpu::HWY_NAMESPACE {
 
 #if HWY_TARGET != HWY_SCALAR
+/// One cache line in each column of a strip.
+struct Lines {
+  const std::int64_t* offsets;
+  std::int64_t below;  ///< In bytes, from the rows being turned.
+};
+
 /// Turns `Squares` squares that lie side by side. Each 16 bytes of a vector hold a row of one, so a
 /// wide vector turns two with the instructions that one takes.
 template <class T, int Squares>
@@ -71,10 +77,10 @@ struct Turner {
     turn(column, kSide, to, pitch);
   }
 
-  /// A cache line's worth of each column. The columns at `coming` are prefetched a few at a time,
-  /// so that memory has requests to serve all the while.
+  /// A cache line's worth of each column. The `coming` lines are prefetched a few at a time, so
+  /// that memory has requests to serve all the while.
   static HWY_INLINE void turn_lines(const std::byte* base, const std::int64_t* offsets,
-                                    const std::int64_t* coming, std::byte* to, std::int64_t pitch) {
+                                    Lines coming, std::byte* to, std::int64_t pitch) {
     // Columns that are a power of two apart share one set of the cache. Bytes have more columns to
     // a square than a set has ways, so each of their lines is read just once, into a block.
     constexpr bool kStaged = sizeof(T) == 1;
@@ -88,7 +94,8 @@ struct Turner {
     HWY_UNROLL(1)
     for (int row = 0; row < kPerLine; row += kSide) {
       HWY_UNROLL(8)
-      for (int i = 0; i < kWidth * kSide / kPerLine; ++i) prefetch(base, *coming++);
+      for (int i = 0; i < kWidth * kSide / kPerLine; ++i)
+        prefetch(base, *coming.offsets++ + coming.below);
       const auto column = [&](int i) HWY_ATTR {
         const T* line = kStaged ? block[i].data() : reinterpret_cast<const T*>(base + offsets[i]);
         return hn::LoadU(Narrow(), line + row);
@@ -104,22 +111,30 @@ HWY_NOINLINE void transpose_tall(const Columns columns, std::byte* to, std::int6
   using Turn = Turner<T, Squares>;
   constexpr std::int64_t kBytes = sizeof(T);
 
-  // Columns are too short for the hardware to see them coming.
-  constexpr std::int64_t kColumnsAhead = std::max(Turn::kWidth, 8);
+  // Columns are too short for the hardware to see them coming. Prefetches run only a few lines
+  // ahead, since the lines of columns a power of two apart would push each other out of the cache.
+  constexpr int kLinesInFlight = 32;
+  constexpr std::int64_t kAhead = std::max(kLinesInFlight / Turn::kWidth, 2) * kLineBytes;
+  const std::int64_t whole_bytes = columns.height / Turn::kPerLine * kLineBytes;
+  const std::int64_t ahead = std::min(kAhead, whole_bytes);
   // The last strip steps back rather than stick out, and so does the last square of each.
   const std::int64_t last = std::max<std::int64_t>(columns.count - Turn::kWidth, 0);
   for (std::int64_t next = 0; next < columns.count; next += Turn::kWidth) {
     const std::int64_t first = std::min(next, last);
-    const std::int64_t* coming = columns.offsets + std::min(first + kColumnsAhead, last);
     const std::int64_t* offsets = columns.offsets + first;
+    const Lines in_this_strip = {offsets, ahead};
+    const Lines in_next_strip = {columns.offsets + std::min(first + Turn::kWidth, last),
+                                 ahead - whole_bytes};
     std::byte* corner = to + first * kBytes;
     std::int64_t row = 0;
-    for (; row + Turn::kPerLine <= columns.height; row += Turn::kPerLine) {
-      Turn::turn_lines(columns.base + row * kBytes, offsets, coming, corner + row * pitch, pitch);
+    for (; row * kBytes < whole_bytes; row += Turn::kPerLine) {
+      Turn::turn_lines(columns.base + row * kBytes, offsets,
+                       row * kBytes + ahead < whole_bytes ? in_this_strip : in_next_strip,
+                       corner + row * pitch, pitch);
     }
-    for (int i = 0; row != 0 && i < Turn::kWidth; ++i) {
-      prefetch(columns.base, coming[i] + (columns.height - 1) * kBytes);
-    }
+    // A column may end in one line more than those.
+    for (int i = 0; row != 0 && i < Turn::kWidth; ++i)
+      prefetch(columns.base, in_next_strip.offsets[i] + (columns.height - 1) * kBytes);
     for (; row < columns.height; row += Turn::kSide) {
       const std::int64_t top = std::min(row, columns.height - Turn::kSide);
       Turn::turn(columns.base + top * kBytes, offsets, corner + top * pitch, pitch);

@@ -7,6 +7,7 @@ namespace {
 
 /// How far ahead inputs are prefetched: enough to cover the filling of a buffer between two runs.
 constexpr std::int64_t kAhead = 2 << 10;
+constexpr std::int64_t kMostRunsAhead = 6;
 
 }  // namespace
 
@@ -23,7 +24,10 @@ Job make_job(const Call& call, const KernelSet& kernels,
 }
 
 Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
-    : call_(call), tiling_(tiling), sink_(call, tiling, scratch_) {
+    : call_(call),
+      tiling_(tiling),
+      runs_ahead_(std::min(1 + kAhead / (tiling.run() * size_of(call.dtype())), kMostRunsAhead)),
+      sink_(call, tiling, scratch_) {
   std::array<Source, kMaxInputs> sources{};
   starts_[0] = call.start(0);
   for (int operand = 1; operand < call.operand_count(); ++operand) {
@@ -129,13 +133,14 @@ void Worker::compute_tile() {
   for (std::int64_t run = 0; more; ++run) {
     const std::int64_t count = tiling_.row * runs_.extent(0);
     more = runs_.advance();
-    // The hardware cannot foresee the jump to the next run, so this run prefetches that one.
+    // The hardware cannot foresee the jump to the next run, so this run prefetches a later one.
     Addresses next{};
     for (int operand = 0; operand < call_.operand_count(); ++operand) {
       next[operand] = more || panels_[operand] ? corner[operand] + runs_.offsets()[operand]
                                                : starts_[operand] + tiles_.offsets()[operand];
       if (operand > 0 && !feeds_[operand]->is_buffered()) {
-        job_.inputs.sources[operand - 1].ahead = next[operand] - at[operand];
+        job_.inputs.sources[operand - 1].ahead =
+            (next[operand] - at[operand]) * (more ? runs_ahead_ : 1);
       }
     }
     compute_run(at, count, run);

@@ -35,6 +35,7 @@ class Worker {
 
   const Call& call_;
   const Tiling& tiling_;
+  std::int64_t runs_ahead_;  ///< A short run is over before memory could deliver the next.
   Scratch scratch_;
   Sink sink_;
   std::array<std::optional<Feed>, kMaxOperands> feeds_;
