@@ -2,13 +2,10 @@
 
 #include "ascend/job.h"
 #include "ascend/platform.h"
+#include "core/describe.h"
 
 namespace tilecast::ascend {
 namespace {
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string describe(const Bursts& bursts) {
   return fmt::format("{} of {}", counted(bursts.count, "burst"), counted(bursts.bytes, "byte"));

@@ -24,8 +24,8 @@ std::string describe_plan(const Call& call) {
   const Plan& plan = call.plan();
   if (plan.count == 0) return "plan: the result is empty, so nothing runs\n";
   std::string text =
-      fmt::format("plan: {} element{} on {} merged {}, strides in elements\n", plan.count,
-                  plan.count == 1 ? "" : "s", plan.rank, plan.rank == 1 ? "axis" : "axes");
+      fmt::format("plan: {} on {} merged {}, strides in elements\n", counted(plan.count, "element"),
+                  plan.rank, plan.rank == 1 ? "axis" : "axes");
   text += fmt::format("  {:>12}", "size");
   for (int operand = 0; operand < call.operand_count(); ++operand) {
     text += fmt::format(" {:>12}", call.name(operand));
@@ -40,6 +40,10 @@ std::string describe_plan(const Call& call) {
 }
 
 }  // namespace
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 std::string describe(const Call& call, const Arguments& arguments, const ConstTensorView& out) {
   const Signature& signature = call.op().signature;

@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/describe.h"
 #include "core/shape.h"
+#include "cpu/plain.h"
 #include "cpu/tiling.h"
 
 namespace tilecast::cpu {
 namespace {
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 bool is_same_in_every_run(const Plan& plan, const Tiling& tiling, int operand) {
   for (int axis = tiling.cut; axis < plan.rank; ++axis) {
@@ -45,9 +43,25 @@ std::string describe_conversion(DType from, DType to) {
   return from == to ? "" : fmt::format("; converted from {} to {}", name_of(from), name_of(to));
 }
 
+std::string describe_plain(const Call& call, std::string_view instruction_set, int threads) {
+  const Plan& plan = call.plan();
+  std::string text = fmt::format(
+      "cpu: {} on {}; {} of {}, without tiles\n", instruction_set, counted(threads, "thread"),
+      counted(plan.count / plan.axes[0].size, "row"), counted(plan.axes[0].size, "element"));
+  for (int operand = 1; operand < call.operand_count(); ++operand) {
+    if (!call.touches(operand)) continue;
+    text += fmt::format(
+        "  {:<6} {}\n", call.name(operand),
+        plan.axes[0].stride[operand] == 0 ? "one value for each row" : "read where it lies");
+  }
+  return text + fmt::format("  {:<6} written through the cache\n", "out");
+}
+
 }  // namespace
 
 std::string describe(const Call& call, std::string_view instruction_set) {
+  if (const int threads = plain_threads(call); threads > 0)
+    return describe_plain(call, instruction_set, threads);
   const Tiling tiling = make_tiling(call);
   Dims tile;
   for (int axis = call.plan().rank - 1; axis >= 0; --axis) tile.push_back(tiling.extent[axis]);

@@ -6,40 +6,12 @@
 
 #include "core/float_mode.h"
 #include "core/overlap.h"
+#include "cpu/plain.h"
 #include "cpu/threads.h"
 #include "cpu/worker.h"
 
 namespace tilecast::cpu {
 namespace {
-
-/// A small call that is one run with nothing to gather or convert, for which making a tiling would
-/// take longer than the work.
-bool is_one_plain_run(const Call& call) {
-  const Plan& plan = call.plan();
-  if (plan.rank != 1 || work_bytes(call) >= 2 * kLeastShareBytes) return false;
-  for (int operand = 0; operand < call.operand_count(); ++operand) {
-    const std::int64_t stride = plan.axes[0].stride[operand];
-    if (stride != 0 && stride != 1) return false;
-    if (call.stored_type(operand) != call.formula_type(operand)) return false;
-  }
-  return true;
-}
-
-void run_plain(const Call& call, const KernelSet& kernels) {
-  std::array<std::array<std::byte, kLineBytes>, kMaxInputs> lines;
-  std::array<Source, kMaxInputs> sources{};
-  for (int operand = 1; operand < call.operand_count(); ++operand) {
-    const int bytes = size_of(call.stored_type(operand));
-    if (call.plan().axes[0].stride[operand] == 1) {
-      sources[operand - 1] = {call.start(operand), bytes, 0};
-    } else {
-      fill_line(call.start(operand), bytes, lines[operand - 1].data());
-      sources[operand - 1] = {lines[operand - 1].data(), 0, 0};
-    }
-  }
-  write_cached(make_job(call, kernels, sources), call.plan().count,
-               const_cast<std::byte*>(call.start(0)));
-}
 
 /// Tiles are dealt out in tasks. A thread's first task is fixed, so a job of one task a thread
 /// finds its data in the same core's cache every time. Larger jobs have more, taken as threads come
@@ -121,8 +93,8 @@ int leading_axis(const Call& call, const Tiling& tiling) {
 }  // namespace
 
 void run(const Call& call, const KernelSet& kernels) {
-  if (is_one_plain_run(call)) {
-    run_plain(call, kernels);
+  if (const int threads = plain_threads(call); threads > 0) {
+    run_plain(call, kernels, threads);
   } else {
     run_tiled(call, kernels);
   }

@@ -35,7 +35,7 @@ void Feed::prepare(const std::byte* from, std::int64_t count, std::byte* to) {
   if (access_ == Access::constant) {
     Element converted;
     if (convert_ != nullptr) convert_(from, 1, converted.bytes.data());
-    fill_line(convert_ != nullptr ? converted.bytes.data() : from, seen_bytes_, to);
+    fill_lines(convert_ != nullptr ? converted.bytes.data() : from, {1, 0}, seen_bytes_, to);
     return;
   }
   if (gather_) gather_->pack(from, count * stored_bytes_, convert_ != nullptr ? unconverted_ : to);

@@ -56,10 +56,4 @@ class Feed {
   std::size_t oldest_ = 0;
 };
 
-/// Fills a line with one element. The line has kLineBytes and no more.
-inline void fill_line(const std::byte* element, int bytes, std::byte* line) {
-  const int size = size_class(bytes);
-  moves().repeat[size](element, {1, 0}, kLineBytes >> size, line);
-}
-
 }  // namespace tilecast::cpu

@@ -22,7 +22,7 @@ namespace tilecast::cpu::HWY_NAMESPACE {
 
 inline constexpr int kNoneHeld = -1;
 
-/// Walks the inputs line by line and evaluates formulas on them. Input `Held` is loaded only once.
+/// Walks the inputs line by line and evaluates formulas on them. Input `Held` is loaded once a row.
 template <class Lanes, unsigned Reads, int Held>
 class Evaluator {
  public:
@@ -30,13 +30,25 @@ class Evaluator {
   using Stored = typename Lanes::Stored;
   static constexpr int kPerLine = kLineBytes / sizeof(Stored);
 
-  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first)
-      : factors_(inputs.factors), held_(load_held(inputs)) {
+  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first) : factors_(inputs.factors) {
     HWY_UNROLL(kMaxInputs)
     for (int i = 0; i < kMaxInputs; ++i) {
       if (((Reads >> i) & 1) == 0) continue;
       sources_[i] = inputs.sources[i];
       sources_[i].data += first * sources_[i].stride;
+    }
+  }
+
+  HWY_INLINE void start_row() {
+    if constexpr (Held != kNoneHeld) held_ = Lanes::load(elements<Stored>(Held));
+  }
+
+  /// From the end of a row of `lines`.
+  HWY_INLINE void next_row(std::int64_t lines) {
+    HWY_UNROLL(kMaxInputs)
+    for (int i = 0; i < kMaxInputs; ++i) {
+      if (((Reads >> i) & 1) != 0)
+        sources_[i].data += sources_[i].row_step - lines * kPerLine * sources_[i].stride;
     }
   }
 
@@ -91,14 +103,6 @@ class Evaluator {
  private:
   static constexpr bool moves(int input) { return ((Reads >> input) & 1) != 0 && input != Held; }
 
-  static HWY_INLINE Value load_held(const KernelInputs& inputs) {
-    if constexpr (Held == kNoneHeld) {
-      return Lanes::factor(Element{});
-    } else {
-      return Lanes::load(reinterpret_cast<const Stored*>(inputs.sources[Held].data));
-    }
-  }
-
   template <class T>
   HWY_INLINE const T* elements(int input) const {
     return reinterpret_cast<const T*>(sources_[input].data);
@@ -115,13 +119,18 @@ void loop(const KernelInputs& inputs, std::int64_t first, std::int64_t lines, st
   using Walker = Evaluator<Lanes, Formula::kReads, Held>;
   Walker walker(inputs, first);
   const bool prefetches = Streaming || inputs.prefetches;
-  auto* to = reinterpret_cast<typename Lanes::Stored*>(out);
-  for (const auto* end = to + lines * Walker::kPerLine; to != end; to += Walker::kPerLine) {
-    for (int at = 0; at < Walker::kPerLine; at += Lanes::kCount) {
-      Lanes::template store<Streaming>(walker.evaluate(Formula(), at), to + at);
+  const std::int64_t row_step = inputs.output_row_step;
+  for (std::int64_t rows = Streaming ? 1 : inputs.rows; rows > 0; --rows, out += row_step) {
+    walker.start_row();
+    auto* to = reinterpret_cast<typename Lanes::Stored*>(out);
+    for (const auto* end = to + lines * Walker::kPerLine; to != end; to += Walker::kPerLine) {
+      for (int at = 0; at < Walker::kPerLine; at += Lanes::kCount) {
+        Lanes::template store<Streaming>(walker.evaluate(Formula(), at), to + at);
+      }
+      if (prefetches) walker.prefetch_lines();
+      walker.next_line();
     }
-    if (prefetches) walker.prefetch_lines();
-    walker.next_line();
+    walker.next_row(lines);
   }
 }
 

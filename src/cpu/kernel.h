@@ -27,13 +27,18 @@ struct Source {
   std::int64_t stride;
   /// How many bytes ahead of each load to prefetch.
   std::int64_t ahead;
+  /// Bytes from one row to the next.
+  std::int64_t row_step;
 };
 
 struct KernelInputs {
-  std::array<Source, kMaxInputs> sources;
+  std::array<Source, kMaxInputs> sources;  ///< Not cleared, which would cost a small call a tenth.
   std::array<Element, kMaxFactors> factors;
   /// For data that is cached already, prefetches only get in the way of the loads.
   bool prefetches = false;
+  /// A cached loop does the same for each row. A streaming one does only the first.
+  std::int64_t rows = 1;
+  std::int64_t output_row_step = 0;
 };
 
 /// Writes `lines` lines of results to `out`, starting from element `first` of the inputs.

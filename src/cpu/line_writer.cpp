@@ -1,17 +1,22 @@
 #include "cpu/line_writer.h"
 
 #include <cstring>
+#include <span>
+#include <utility>
 
 #include "cpu/moves.h"
 
 // A partial line at either end of a run is computed as the whole line of the run's first or last
-// results, into a temporary, and only the wanted part is kept. That reads nothing outside the run,
-// and in place the part computed from overwritten inputs is the part thrown away.
+// results, which reads nothing outside the run. In place it goes into a temporary, and the part
+// computed from overwritten inputs is thrown away.
 
 namespace tilecast::cpu {
 namespace {
 
 using Line = std::array<std::byte, kLineBytes>;
+
+/// Stores that straddle lines are slower, which on a long run outweighs the cost of a head.
+constexpr std::int64_t kLeastAlignedBytes = 16 * kLineBytes;
 
 std::int64_t bytes_to_next_line(const std::byte* address) {
   return static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(address) % kLineBytes);
@@ -33,11 +38,30 @@ void write_short(const Job& job, std::int64_t count, std::byte* out) {
   std::memcpy(out, results.data(), count << job.size_class);
 }
 
+/// Writes at least bytes `begin` to `end` of the line of results that starts at byte `at`.
+void write_part(const Job& job, std::int64_t at, std::int64_t begin, std::int64_t end,
+                std::byte* out) {
+  Line line;
+  job.kernel.cached(job.inputs, at >> job.size_class, 1, job.may_repeat ? out + at : line.data());
+  if (!job.may_repeat) std::memcpy(out + at + begin, line.data() + begin, end - begin);
+}
+
 }  // namespace
 
+void complete_job(const Call& call, const KernelSet& kernels, Job& job) {
+  job.kernel = kernels[0];
+  job.size_class = size_class(size_of(call.dtype()));
+  job.input_count = call.operand_count() - 1;
+  job.inputs.factors = call.factors();
+  job.may_repeat = true;
+  for (int i = job.input_count - 1; i >= 0; --i) {
+    if (call.start(i + 1) == call.start(0)) job.may_repeat = false;
+    if (job.inputs.sources[i].stride == 0 && kernels[i + 1].cached != nullptr)
+      job.kernel = kernels[i + 1];
+  }
+}
+
 void write_cached(const Job& job, std::int64_t count, std::byte* out) {
-  // Stores that straddle lines are slower, which on a long run outweighs the cost of a head.
-  constexpr std::int64_t kLeastAlignedBytes = 16 * kLineBytes;
   const std::int64_t bytes = count << job.size_class;
   if (bytes < kLineBytes) {
     write_short(job, count, out);
@@ -45,15 +69,26 @@ void write_cached(const Job& job, std::int64_t count, std::byte* out) {
   }
   const std::int64_t head = bytes >= kLeastAlignedBytes ? bytes_to_next_line(out) : 0;
   const std::int64_t tail = (bytes - head) % kLineBytes;
-  Line line;
-  if (head != 0) {
-    job.kernel.cached(job.inputs, 0, 1, line.data());
-    std::memcpy(out, line.data(), head);
-  }
+  if (head != 0) write_part(job, 0, 0, head, out);
   job.kernel.cached(job.inputs, head >> job.size_class, (bytes - head) / kLineBytes, out + head);
-  if (tail != 0) {
-    job.kernel.cached(job.inputs, (bytes - kLineBytes) >> job.size_class, 1, line.data());
-    std::memcpy(out + bytes - tail, line.data() + kLineBytes - tail, tail);
+  if (tail != 0) write_part(job, bytes - kLineBytes, kLineBytes - tail, kLineBytes, out);
+}
+
+void write_rows(Job& job, std::int64_t count, std::byte* out) {
+  const std::int64_t bytes = count << job.size_class;
+  const bool has_whole_lines =
+      bytes % kLineBytes == 0 && (bytes < kLeastAlignedBytes || bytes_to_next_line(out) == 0);
+  if (job.inputs.rows == 1 || has_whole_lines || (job.may_repeat && bytes >= kLineBytes)) {
+    write_cached(job, count, out);
+    return;
+  }
+  // A temporary has room for only one row's part.
+  for (std::int64_t rows = std::exchange(job.inputs.rows, 1); rows > 0; --rows) {
+    write_cached(job, count, out);
+    if (rows == 1) return;
+    out += job.inputs.output_row_step;
+    for (Source& source : std::span(job.inputs.sources.data(), job.input_count))
+      source.data += source.row_step;
   }
 }
 
@@ -73,8 +108,8 @@ void LineStreamer::write(const Job& job, std::int64_t count, std::byte* out) {
     if (waiting_ == 0) {
       std::memcpy(out, seam[1].data(), head);
     } else {
-      KernelInputs joined{};
-      joined.sources[0] = {reinterpret_cast<const std::byte*>(&seam), 1, 0};
+      KernelInputs joined;
+      joined.sources[0] = {reinterpret_cast<const std::byte*>(&seam), 1, 0, 0};
       moves().copy.streaming(joined, head, 1, out - waiting_);
     }
   }

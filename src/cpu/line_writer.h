@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/call.h"
 #include "cpu/kernel.h"
 
 namespace tilecast::cpu {
@@ -15,10 +16,17 @@ struct Job {
   int size_class;  ///< Of a result.
   int input_count;
   KernelInputs inputs;
+  bool may_repeat = false;  ///< Results can be computed twice, since they replace no input.
 };
+
+/// Fills in all but the sources, and picks the best kernel for their strides.
+void complete_job(const Call& call, const KernelSet& kernels, Job& job);
 
 /// Writes `count` results through the cache. Nothing beyond them is read or written.
 void write_cached(const Job& job, std::int64_t count, std::byte* out);
+
+/// The same for a job of any number of rows, each of `count` results.
+void write_rows(Job& job, std::int64_t count, std::byte* out);
 
 /// Streams runs of results to memory.
 ///

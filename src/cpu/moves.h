@@ -78,4 +78,10 @@ constexpr int size_class(std::int64_t bytes) {
 /// For the best instruction set that this machine has.
 const Moves& moves();
 
+/// Fills a line with each of the `elements`, which have `bytes`. Nothing beyond is written.
+inline void fill_lines(const std::byte* from, Level elements, int bytes, std::byte* lines) {
+  const int size = size_class(bytes);
+  moves().repeat[size](from, elements, kLineBytes >> size, lines);
+}
+
 }  // namespace tilecast::cpu

@@ -25,6 +25,11 @@ Sink::Sink(const Call& call, const Tiling& tiling, Scratch& scratch)
   if (scattered_ || convert_ != nullptr)
     results_ = scratch.take(tiling.run() * size_of(call.dtype()));
   converted_ = convert_ != nullptr ? scratch.take(tiling.run() * stored_bytes_) : results_;
+  copy_.kernel = moves_.copy;
+  copy_.size_class = 0;
+  copy_.input_count = 1;
+  copy_.inputs.sources[0] = {converted_, 1, 0, 0};
+  copy_.may_repeat = true;
   if (tiling.streaming) {
     const std::size_t count = streamer_count(tiling);
     streamers_ = {scratch.take<LineStreamer>(static_cast<std::int64_t>(count)), count};
@@ -43,8 +48,7 @@ void Sink::write(const Job& job, std::int64_t count, std::byte* out, std::int64_
     scattered_->resize(count * stored_bytes_);
     scatter(scattered_->count - 1, converted_, out);
   } else {
-    const Job copy = {moves_.copy, 0, 1, {{Source{converted_, 1, 0}}, {}}};
-    write_dense(copy, count * stored_bytes_, out, run);
+    write_dense(copy_, count * stored_bytes_, out, run);
   }
 }
 

@@ -37,6 +37,7 @@ class Sink {
   std::optional<RunLayout> scattered_;
   std::byte* results_ = nullptr;
   std::byte* converted_ = nullptr;
+  Job copy_;  ///< From `converted_` to a dense output.
   /// One for each run of a tile, since the next tile carries on where each of them ended. There are
   /// none unless the output is streamed.
   std::span<LineStreamer> streamers_;

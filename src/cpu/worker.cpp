@@ -11,24 +11,11 @@ constexpr std::int64_t kMostRunsAhead = 6;
 
 }  // namespace
 
-Job make_job(const Call& call, const KernelSet& kernels,
-             const std::array<Source, kMaxInputs>& sources) {
-  Job job = {kernels[0],
-             size_class(size_of(call.dtype())),
-             call.operand_count() - 1,
-             {sources, call.factors()}};
-  for (int i = job.input_count - 1; i >= 0; --i) {
-    if (sources[i].stride == 0 && kernels[i + 1].cached != nullptr) job.kernel = kernels[i + 1];
-  }
-  return job;
-}
-
 Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
     : call_(call),
       tiling_(tiling),
       runs_ahead_(std::min(1 + kAhead / (tiling.run() * size_of(call.dtype())), kMostRunsAhead)),
       sink_(call, tiling, scratch_) {
-  std::array<Source, kMaxInputs> sources{};
   starts_[0] = call.start(0);
   for (int operand = 1; operand < call.operand_count(); ++operand) {
     starts_[operand] = call.start(operand);
@@ -36,9 +23,9 @@ Worker::Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels)
       panels_[operand].emplace(call, tiling, operand, scratch_);
     }
     const Feed& feed = feeds_[operand].emplace(call, tiling, operand, scratch_);
-    sources[operand - 1] = {nullptr, feed.stride(), feed.is_buffered() ? 0 : kAhead};
+    job_.inputs.sources[operand - 1] = {nullptr, feed.stride(), feed.is_buffered() ? 0 : kAhead, 0};
   }
-  job_ = make_job(call, kernels, sources);
+  complete_job(call, kernels, job_);
   job_.inputs.prefetches = tiling.prefetches;
   std::copy_n(tiling.extent.begin(), call.plan().rank, extents_.begin());
   make_odometers();

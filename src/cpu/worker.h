@@ -48,8 +48,4 @@ class Worker {
   Extents extents_;                     ///< The current tile's.
 };
 
-/// A job for the call, with its factors and the best kernel for inputs of these strides.
-Job make_job(const Call& call, const KernelSet& kernels,
-             const std::array<Source, kMaxInputs>& sources);
-
 }  // namespace tilecast::cpu

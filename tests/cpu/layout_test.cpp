@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "support/cpu_settings.h"
@@ -99,6 +100,19 @@ TEST_P(Layouts, RowsAboutAsLongAsATile) {
          {elements_in(bytes) - 1, elements_in(bytes), elements_in(bytes) + 1}) {
       check({{{5, 1}}, {{n}}}, {{5, n}});
       check({{{5, n}, {n + 3, 1}}, {{n}}}, {{5, n}, {n + 1, 1}});
+    }
+  }
+}
+
+// One kernel call takes many such rows, unless each ends in part of a line and works in place.
+TEST_P(Layouts, CachedMatrices) {
+  for (const auto& [m, bytes] : {std::pair{3, 24}, {16, 72}, {70, 256}, {33, 1024}, {131, 1064}}) {
+    const std::int64_t n = elements_in(bytes);
+    check({{{m, n}, {-n - 1, 1}}, {{m, 1}, {-2, 1}}, {{n}}, {{1}}}, {{m, n}, {n + 3, 1}});
+    for (const std::int64_t margin : {0, 1}) {
+      Tensor matrix = make_tensor(GetParam(), {m, n}, {n, 1}, {false, margin});
+      fill_random(random_, matrix);
+      ASSERT_TRUE(right_on_cpu({"add", {matrix, tensor({{m, 1}})}, {3}, matrix}));
     }
   }
 }
