@@ -20,8 +20,7 @@ std::string describe(const Tiling& tiling, int index, int element_bytes) {
   if (input.expansion == Expansion::gather) text += ", expanded by Gather";
   if (input.repeats_line) text += ", copied to every line";
   if (input.first_wheel == tiling.wheel_count) return text + ", once";
-  std::int64_t kept = 1;
-  for (int wheel = 0; wheel < input.first_wheel; ++wheel) kept *= tiling.wheel_steps[wheel];
+  const std::int64_t kept = tiles_unchanged(tiling, input);
   return kept == 1 ? text : fmt::format("{}, kept for {} tiles", text, kept);
 }
 
@@ -34,7 +33,7 @@ std::string describe(const Call& call, const Variant& variant, std::string_view 
       "{}: {} on {}, each {} of {}; {} bytes of UB\n", backend, counted(tiling.tiles, "tile"),
       counted(tiling.cores, "core"), counted(tiling.lines, "line"),
       counted(std::int64_t{tiling.row} * tiling.piece, variant.splits_words ? "word" : "element"),
-      kQueueBuffers * (tiling.input_bytes + tiling.output_bytes) + tiling.work_bytes);
+      ub_bytes_of(tiling));
   const auto add_line = [&](int operand, const std::string& how) {
     text +=
         fmt::format("  {:<6} {}{}\n", call.name(operand), how,

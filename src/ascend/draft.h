@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ascend/placement.h"
 #include "ascend/recipe.h"
 #include "ascend/staging.h"
 
@@ -13,12 +14,6 @@ namespace ascend {
 /// DMA moves aligned pieces of up to this, and cores that store into the same one hold each other
 /// up.
 constexpr std::int64_t kBoundaryBytes = 512;
-
-constexpr bool has(unsigned inputs, int input) { return ((inputs >> input) & 1U) != 0; }
-
-constexpr int element_bytes(const Recipe& recipe, int input) {
-  return has(recipe.conditions, input) ? 1 : recipe.stored_bytes;
-}
 
 /// The bursts of one full tile.
 struct Bursts {
@@ -46,6 +41,13 @@ inline Bursts bursts_of(const Tiling& tiling, const Transfer& transfer, int oper
   return {count, length * element, starts & -starts};
 }
 
+/// For how many tiles in a row the input stays the same.
+inline std::int64_t tiles_unchanged(const Tiling& tiling, const InputTiling& input) {
+  std::int64_t tiles = 1;
+  for (int wheel = 0; wheel < input.first_wheel; ++wheel) tiles *= tiling.wheel_steps[wheel];
+  return tiles;
+}
+
 class Draft {
  public:
   /// The walk first goes along the axes where operand `kept` stays the same. For the output, which
@@ -66,42 +68,14 @@ class Draft {
     for (int input = 0; input < kMaxInputs; ++input) {
       if (has(recipe.reads, input)) stage(input);
     }
-    place_queues();
-    place_work();
+    Placement(recipe, tiling).place();
   }
 
   /// The Tiling is sound only if this has 32 bits, and `ub_bytes` is no more than the chip has.
   std::int64_t tiles() const { return tiles_; }
-  std::int64_t ub_bytes() const {
-    return kQueueBuffers * (std::int64_t{tiling_.input_bytes} + tiling_.output_bytes) +
-           tiling_.work_bytes;
-  }
+  std::int64_t ub_bytes() const { return ub_bytes_of(tiling_); }
 
  private:
-  /// Deals out a buffer. Two sources of an instruction that lie a multiple of 512 bytes apart share
-  /// their banks, so parts that are read together are asked to start in different halves of that.
-  class Dealer {
-   public:
-    std::uint32_t take(std::int64_t bytes, int half) {
-      if (bytes > 0 && next_ / kRepeatBytes % 2 != static_cast<std::uint32_t>(half % 2))
-        next_ += kRepeatBytes;
-      return take(bytes);
-    }
-
-    std::uint32_t take(std::int64_t bytes) {
-      const std::uint32_t at = next_;
-      next_ += static_cast<std::uint32_t>(round_up(bytes, kRepeatBytes));
-      return at;
-    }
-
-    std::uint32_t total() const {
-      return static_cast<std::uint32_t>(round_up(std::max(next_, 1U), 2 * kRepeatBytes));
-    }
-
-   private:
-    std::uint32_t next_ = 0;
-  };
-
   void describe_box() {
     const auto last = [this](int axis, std::int64_t step) {
       return static_cast<std::uint32_t>(axis < 0 ? 1 : (plan_.axes[axis].size - 1) % step + 1);
@@ -140,8 +114,11 @@ class Draft {
     int wheel = 0;
     while (wheel < tiling_.wheel_count && stays(wheel)) ++wheel;
     input.first_wheel = static_cast<std::uint8_t>(wheel);
-    input.is_resident = input.expansion != Expansion::none || input.repeats_line || wheel > 0 ||
-                        bytes != recipe_.value_bytes;
+    const bool outlasts_buffer = wheel > 0 && !recipe_.has_planes;
+    input.is_copied = bytes != recipe_.value_bytes ||
+                      (input.expansion == Expansion::none ? input.repeats_line || outlasts_buffer
+                                                          : is_reversed(input));
+    input.is_resident = input.is_copied || input.expansion != Expansion::none || recipe_.has_planes;
     // What is read only once would just push the output out of L2.
     input.transfer.bypasses_l2 = !shares_sectors(input.transfer, index + 1, bytes);
     for (wheel = 0; wheel < tiling_.wheel_count; ++wheel)
@@ -153,83 +130,6 @@ class Draft {
     constexpr std::int64_t kSectorBytes = 128;
     const Bursts bursts = bursts_of(tiling_, transfer, operand, element);
     return bursts.alignment < kSectorBytes && bursts.bytes < 16 * kSectorBytes;
-  }
-
-  void place_queues() {
-    Dealer inputs;
-    for (int i = 0; i < kMaxInputs; ++i) {
-      InputTiling& input = tiling_.inputs[i];
-      if (has(recipe_.reads, i))
-        input.staged_at = inputs.take(std::int64_t{input.staged} * element_bytes(recipe_, i), i);
-    }
-    tiling_.input_bytes = inputs.total();
-    Dealer output;
-    output.take(box_.elements() * recipe_.stored_bytes);
-    tiling_.output_bytes = output.total();
-  }
-
-  /// The most staged elements among the inputs for which `counts(input, its number)` holds.
-  template <class Counts>
-  std::int64_t most_staged(const Counts& counts) const {
-    std::int64_t most = 0;
-    for (int i = 0; i < kMaxInputs; ++i) {
-      if (has(recipe_.reads, i) && counts(tiling_.inputs[i], i))
-        most = std::max<std::int64_t>(most, tiling_.inputs[i].staged);
-    }
-    return most;
-  }
-
-  static bool is_reversed(const InputTiling& input) {
-    const Transfer& transfer = input.transfer;
-    return std::any_of(transfer.levels, transfer.levels + transfer.level_count,
-                       [](const Level& level) { return level.stride < 0; });
-  }
-
-  void place_work() {
-    const std::int64_t tile_bytes = box_.elements() * recipe_.value_bytes;
-    std::int64_t for_tables = 0;
-    Dealer work;
-    for (int i = 0; i < kMaxInputs; ++i) {
-      InputTiling& input = tiling_.inputs[i];
-      if (!has(recipe_.reads, i)) continue;
-      if (input.expansion == Expansion::stretch) input.table.at = work.take(kBlockBytes);
-      if (input.expansion != Expansion::gather) continue;
-      input.table.at = work.take(4 * (input.repeats_line ? box_.pitch : box_.elements()));
-      for_tables = 2 * 4 * round_up(std::min<std::int64_t>(box_.pitch, kTableChunk), kRepeatBytes);
-    }
-    tiling_.tables_end = work.take(0);
-    for (int i = 0; i < kMaxInputs; ++i) {
-      InputTiling& input = tiling_.inputs[i];
-      if (!has(recipe_.reads, i) || !input.is_resident) continue;
-      // Stretching goes on to a multiple of eight elements.
-      input.resident_at =
-          work.take(tile_bytes + (input.expansion == Expansion::stretch ? kRepeatBytes : 0), i);
-    }
-    tiling_.temporary_bytes = static_cast<std::uint32_t>(round_up(tile_bytes, 2 * kRepeatBytes));
-    tiling_.temporaries_at =
-        work.take(std::int64_t{recipe_.temporaries} * tiling_.temporary_bytes, 1);
-    place_expansion(work);
-    work.take(std::max<std::int64_t>(tiling_.tables_end + for_tables - work.take(0), 0));
-    tiling_.work_bytes = work.total();
-  }
-
-  void place_expansion(Dealer& work) {
-    using Input = const InputTiling&;
-    const std::int64_t bytes = recipe_.value_bytes;
-    tiling_.halves_at = work.take(2 * most_staged([this](Input, int i) {
-                                    return has(recipe_.conditions, i) && recipe_.value_bytes == 4;
-                                  }));
-    const std::int64_t in_column =
-        most_staged([](Input in, int) { return in.expansion == Expansion::column; });
-    const std::int64_t stretched =
-        most_staged([](Input in, int) { return in.expansion == Expansion::stretch; });
-    tiling_.blocks_at = work.take(
-        kBlockBytes * std::max(in_column, std::min<std::int64_t>(stretched, kStretchChunk)));
-    const std::uint32_t slack_at =
-        work.take(bytes * most_staged([](Input in, int) { return is_reversed(in); }));
-    tiling_.compact_at = work.take(
-        bytes * most_staged([](Input in, int) { return in.expansion != Expansion::none; }));
-    tiling_.slack = tiling_.compact_at - slack_at;
   }
 
   const Plan& plan_;

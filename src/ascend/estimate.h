@@ -17,28 +17,32 @@ class Estimate {
     const double tiles = static_cast<double>(divide_up(tiling_.tiles, tiling_.cores));
     const double elements = static_cast<double>(tiling_.pitch) * tiling_.lines;
     const Copies store = copies(tiling_.output, 0, recipe_.stored_bytes);
-    const double compute =
-        recipe_.steps * vector_step(elements, 2) + conversion(elements, recipe_.stored_bytes);
+    const double compute = recipe_.has_planes ? recipe_.steps * plane_step() + gather(elements)
+                                              : recipe_.steps * vector_step(elements, 2) +
+                                                    conversion(elements, recipe_.stored_bytes);
     // The cycles for which each resource is busy.
     double hbm = 0;
     double l2 = tiles * store.bytes;
     double loads = 0;
     double vector = tiles * compute;
     double first_load = 0;
-    double tables = 0;
+    double tables = recipe_.has_planes ? table(2, tiling_.lines, tiling_.pitch) : 0;
     double first_tile = alone(store) + compute;
     for (int i = 0; i < kMaxInputs; ++i) {
       if (!has(recipe_.reads, i)) continue;
       const InputTiling& input = tiling_.inputs[i];
       const Copies load = copies(input.transfer, i + 1, element_bytes(recipe_, i));
-      const double times = std::min(tiles, 1 + (tiles - 1) / tiles_unchanged(input));
+      const double times =
+          std::min(tiles, 1 + (tiles - 1) / static_cast<double>(tiles_unchanged(tiling_, input)));
       hbm += from_hbm(load) * tiling_.tiles / tiles_sharing(i + 1) / tiling_.cores;
       l2 += load.bytes * times;
       loads += alone(load) * times;
       vector += preparation(input, i) * times;
       first_load += std::max(alone(load), load.bytes * tiling_.cores / kHbmBytes);
       first_tile += preparation(input, i) * times / tiles;
-      tables += table(input);
+      if (input.expansion == Expansion::gather)
+        tables +=
+            table(input.table.term_count, input.repeats_line ? 1 : tiling_.lines, input.period);
     }
     hbm *= tiling_.cores / static_cast<double>(kHbmBytes);
     l2 *= tiling_.cores / static_cast<double>(kL2Bytes);
@@ -93,12 +97,6 @@ class Estimate {
             count * static_cast<double>(round_up(bursts.bytes, alignment) + unit - alignment)};
   }
 
-  double tiles_unchanged(const InputTiling& input) const {
-    double tiles = 1;
-    for (int wheel = 0; wheel < input.first_wheel; ++wheel) tiles *= tiling_.wheel_steps[wheel];
-    return tiles;
-  }
-
   double tiles_sharing(int operand) const {
     double tiles = 1;
     for (int wheel = 0; wheel < tiling_.wheel_count; ++wheel) {
@@ -111,6 +109,18 @@ class Estimate {
     return kInstructionCycles + elements * recipe_.value_bytes / kRepeatBytes * cycles_per_repeat;
   }
 
+  /// Between a 64-bit sum and a product.
+  double plane_step() const { return 16 * vector_step(tiling_.plane, 2); }
+
+  static double gather(double elements) { return kInstructionCycles + elements / kGathered; }
+
+  /// Repeating the first `made` elements until there are `wanted`.
+  double repetition(double made, double wanted) const {
+    return made < wanted
+               ? vector_step(std::min(made, wanted - made), 1) + repetition(2 * made, wanted)
+               : 0;
+  }
+
   double conversion(double elements, int stored_bytes) const {
     return stored_bytes == recipe_.value_bytes
                ? 0
@@ -119,11 +129,13 @@ class Estimate {
 
   double preparation(const InputTiling& input, int index) const {
     const double lines = input.repeats_line ? 1 : tiling_.lines;
-    const double made = lines * tiling_.pitch;
     double cycles = conversion(input.staged, element_bytes(recipe_, index));
-    if (cycles == 0 && input.is_resident) cycles = vector_step(input.staged, 1);
-    if (has(recipe_.scaled, index)) cycles += vector_step(input.staged, 1);
-    if (input.expansion == Expansion::gather) cycles += kInstructionCycles + made / kGathered;
+    if (cycles == 0 && input.is_copied) cycles = vector_step(input.staged, 1);
+    if (recipe_.has_planes) cycles += 2 * vector_step(2.0 * tiling_.plane, 2);
+    if (has(recipe_.scaled, index))
+      cycles += recipe_.has_planes ? plane_step() : vector_step(input.staged, 1);
+    if (input.expansion == Expansion::gather)
+      cycles += gather(lines * input.period) + repetition(input.period, tiling_.pitch);
     if (input.expansion == Expansion::stretch) {
       const double bytes = static_cast<double>(input.stretch) * recipe_.value_bytes;
       const double repeats = bytes <= kBlockBytes ? 1.0 / 8 : std::max(bytes / kRepeatBytes, 1.0);
@@ -136,21 +148,14 @@ class Estimate {
           divide_up(std::int64_t{tiling_.pitch} * recipe_.value_bytes, kRepeatBytes));
       cycles += (1 + std::min(lines, repeats)) * kInstructionCycles + lines * repeats;
     }
-    for (std::uint32_t done = 1; input.repeats_line && done < tiling_.lines; done *= 2) {
-      cycles +=
-          vector_step(static_cast<double>(std::min(done, tiling_.lines - done)) * tiling_.pitch, 1);
-    }
-    return cycles;
+    return cycles + repetition(lines * tiling_.pitch, 1.0 * tiling_.lines * tiling_.pitch);
   }
 
-  double table(const InputTiling& input) const {
+  static double table(int terms, double lines, std::uint32_t width) {
     constexpr double kEntriesInRepeat = kRepeatBytes / 4.0;
-    if (input.expansion != Expansion::gather) return 0;
-    const double pass =
-        static_cast<double>(divide_up(tiling_.pitch, kTableChunk) * kInstructionCycles) +
-        tiling_.pitch / kEntriesInRepeat;
-    return (3 + 5 * input.table.term_count) * pass +
-           (input.repeats_line ? 0 : tiling_.pitch * (tiling_.lines - 1) / kEntriesInRepeat);
+    const double pass = static_cast<double>(divide_up(width, kTableChunk) * kInstructionCycles) +
+                        width / kEntriesInRepeat;
+    return (3 + 5 * terms) * pass + width * (lines - 1) / kEntriesInRepeat;
   }
 
   const Tiling& tiling_;

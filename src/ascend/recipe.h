@@ -21,7 +21,14 @@ struct Recipe {
   int value_bytes;
   int steps;
   int temporaries;
+  bool has_planes;  ///< See device/word_pairs.h.
 };
+
+constexpr bool has(unsigned inputs, int input) { return ((inputs >> input) & 1U) != 0; }
+
+constexpr int element_bytes(const Recipe& recipe, int input) {
+  return has(recipe.conditions, input) ? 1 : recipe.stored_bytes;
+}
 
 /// What the vector unit makes of a formula. An input that is multiplied by a factor counts as a
 /// leaf: it is scaled before it is broadcast, while there is less of it.
@@ -70,14 +77,15 @@ struct Shape<formula::Choice<C, A, B>> : JoinedShape<Shape<A>, Shape<B>, 1U << C
 
 /// A result that needs no narrowing is built up in the output buffer, which saves a temporary.
 template <class Formula>
-constexpr Recipe make_recipe(int stored_bytes, int value_bytes) {
+constexpr Recipe make_recipe(int stored_bytes, int value_bytes, bool has_planes) {
   return {Formula::kReads,
           Shape<Formula>::kConditions,
           Shape<Formula>::kScaled,
           stored_bytes,
           value_bytes,
           Shape<Formula>::kSteps,
-          larger(Shape<Formula>::kDepth, 1) - (stored_bytes == value_bytes ? 1 : 0)};
+          larger(Shape<Formula>::kDepth, 1) - (stored_bytes == value_bytes && !has_planes ? 1 : 0),
+          has_planes};
 }
 
 }  // namespace ascend

@@ -55,6 +55,7 @@ class Staging {
   void stage(InputTiling& input, std::int64_t value_bytes) const {
     input.repeats_line = box_.lines > 1 && line_stride() == 0;
     input.expansion = Expansion::none;
+    input.period = narrow(period(value_bytes));
     const std::int64_t staged =
         arrives_as_lines() ? stage_as_lines(input.transfer) : stage_to_expand(input, value_bytes);
     input.staged = static_cast<std::uint32_t>(std::min<std::int64_t>(staged, kFarTooMany));
@@ -159,6 +160,15 @@ class Staging {
     // Up to a block, an instruction's repeat takes eight elements. Beyond, it takes one.
     const bool pays = times * value_bytes <= kBlockBytes ? times > 2 : times > 10;
     return pays && line_stride() == 0 ? times : 0;
+  }
+
+  /// A line that merely repeats its row starts over, at the start of a block, after this much.
+  std::int64_t period(std::int64_t value_bytes) const {
+    constexpr std::int64_t kLeastGathered = 128;  // Fewer take less time than starting a copy.
+    if (box_.cut < 0 || stride(box_.cut) != 0 || line_stride() != 0) return box_.pitch;
+    std::int64_t unit = box_.row;
+    while (unit * value_bytes % kBlockBytes != 0) unit *= 2;
+    return std::min(round_up(kLeastGathered, unit), box_.pitch);
   }
 
   /// Digit k of a line's index is floor(i / size[k]) less a multiple of the next such quotient, so

@@ -37,10 +37,8 @@ class Tiler {
   }
 
  private:
-  enum : std::int64_t {
-    kReservedBytes = 8 << 10,  ///< The top of UB, which the vendor's library uses.
-    kMostElements = 1 << 15,   ///< In a tile, which keeps sizes in 16 bits and tables exact.
-  };
+  /// In a tile, which keeps sizes in 16 bits and tables exact.
+  enum : std::int64_t { kMostElements = 1 << 15 };
 
   void try_lines_of(int cut, std::int64_t row) {
     const std::int64_t size = plan_.axes[cut].size;

@@ -19,16 +19,21 @@ constexpr std::uint32_t kBlockBytes = 32;
 constexpr std::uint32_t kRepeatBytes = 256;
 constexpr std::uint32_t kMostRepeats = 255;
 constexpr int kQueueBuffers = 2;
+/// The top of UB, which the vendor's library uses.
+constexpr std::int64_t kReservedBytes = 8 << 10;
 
 constexpr int kMostLineAxes = 8;
 constexpr int kMostLevels = kMostLineAxes + 2;
-/// Each wheel at least doubles the number of tiles, so an output that needs more has 2^27 of them.
-constexpr int kMostWheels = 26;
+/// Each wheel at least doubles the number of tiles, so an output that needs more has 2^26 of them.
+constexpr int kMostWheels = 25;
 
 /// Tables are computed this many entries at a time, in two temporaries.
 constexpr std::uint32_t kTableChunk = 2048;
 /// Elements are stretched this many at a time, by way of a block for each.
 constexpr std::uint32_t kStretchChunk = 512;
+
+/// Multiplying 64-bit integers takes this many planes beside the operands.
+constexpr std::uint32_t kSparePlanes = 5;
 
 /// Tiles at the output's edges are short in their piece or their lines.
 enum class Span : std::uint8_t { whole, piece, lines };
@@ -77,8 +82,12 @@ struct InputTiling {
   Table table;
   std::uint32_t staged;  ///< Elements in its part of the input buffer, padding included.
   std::uint32_t staged_at;
+  std::uint32_t copied_at;    ///< Where they go in the computing type, if they are copied.
   std::uint32_t resident_at;  ///< Where its lines are kept, in the computing type.
+  std::uint32_t slack;        ///< Unused bytes at `copied_at`, for edge tiles if it is reversed.
+  std::uint16_t period;       ///< Gather makes this much of a line, and the rest is copies of that.
   std::uint16_t stretch;      ///< For that expansion, how many times.
+  bool is_copied;             ///< If not, it is scaled and expanded in the input buffer.
   bool is_resident;           ///< If not, the formula reads it straight from the input buffer.
   bool repeats_line;          ///< All lines are alike.
   Expansion expansion;
@@ -117,10 +126,13 @@ struct Tiling {
   std::uint32_t tables_end;
   std::uint32_t temporaries_at;
   std::uint32_t temporary_bytes;
-  std::uint32_t halves_at;   ///< For bytes on their way to 32 bits.
-  std::uint32_t blocks_at;   ///< For a column, with a block for each element.
-  std::uint32_t compact_at;  ///< For staged elements in the computing type, about to be expanded.
-  std::uint32_t slack;       ///< Unused bytes before those, for edge tiles of reversed operands.
+  std::uint32_t halves_at;  ///< For bytes on their way to 32 bits.
+  std::uint32_t blocks_at;  ///< For a column, with a block for each element.
+
+  // Only for tiles that are split into planes.
+  std::uint32_t plane;  ///< The words in each.
+  std::uint32_t spares_at;
+  std::uint32_t joining_at;  ///< The table that leads from planes back to lines.
 
   Transfer output;
   InputTiling inputs[kMaxInputs];

@@ -22,7 +22,7 @@ struct Variant {
 template <class Formula>
 Variant describe_variant(Storage type) {
   const LaneKind kind = lane_kind<Formula>(type);
-  return {make_recipe<Formula>(stored_bytes(kind), value_bytes(kind)),
+  return {make_recipe<Formula>(stored_bytes(kind), value_bytes(kind), kind == LaneKind::word_pairs),
           type == Storage::i64 || type == Storage::f64, nullptr};
 }
 

@@ -92,6 +92,23 @@ TEST(AscendKernels, EachExpansionIsChosenAndRight) {
   }
 }
 
+// Each pair of these meets, so every carry between digits of 16 bits and between words is taken.
+TEST(AscendKernels, I64CarriesBetweenItsWords) {
+  std::vector<std::uint64_t> values;
+  const std::uint64_t words[] = {0,          1,          0xFFFF,     0x1'0000,
+                                 0x7FFFFFFF, 0x80000000, 0xFFFF0001, 0xFFFFFFFF};
+  for (const std::uint64_t high : words) {
+    for (const std::uint64_t low : words) values.push_back(high << 32 | low);
+  }
+  const std::int64_t n = std::ssize(values);
+  const Tensor column = tensor_of_bits(DType::i64, {n, 1}, values);
+  const Tensor row = tensor_of_bits(DType::i64, {n}, values);
+  const Tensor out = make_tensor(DType::i64, {n, n});
+  EXPECT_TRUE(right_on_ascend({"add", {column, row}, {1}, out}));
+  EXPECT_TRUE(right_on_ascend({"add", {column, row}, {std::int64_t{-0x1234'5678'9ABC'DEF1}}, out}));
+  EXPECT_TRUE(right_on_ascend({"fused_mul_add_add", {column, row, row, column}, {}, out}));
+}
+
 TEST(AscendKernels, WhereMovesF64) {
   Recipe recipe = anything();
   recipe.types = {DType::f64};

@@ -33,12 +33,13 @@ TILECAST_DEVICE void make_entries(const LocalTensor<int32_t>& entries, const Tab
   }
 }
 
-/// The byte offsets by which Gather makes `lines` lines. One table serves every tile.
+/// The byte offsets by which Gather makes `lines` lines, or the first `width` elements of a single
+/// one. One table serves every tile.
 TILECAST_DEVICE void make_table(const Tiling& tiling, const Table& table, uint32_t lines,
-                                const Bytes& work) {
+                                uint32_t width, const Bytes& work) {
   const LocalTensor<int32_t> entries = view<int32_t>(work, table.at);
-  for (uint32_t first = 0; first < tiling.pitch; first += kTableChunk) {
-    make_entries(entries[first], table, first, smaller(kTableChunk, tiling.pitch - first),
+  for (uint32_t first = 0; first < width; first += kTableChunk) {
+    make_entries(entries[first], table, first, smaller(kTableChunk, width - first),
                  tiling.row * tiling.piece, work[tiling.tables_end]);
   }
   for (uint32_t done = 1; done < lines; done *= 2) {
@@ -110,11 +111,10 @@ TILECAST_DEVICE void stretch(const LocalTensor<T>& to, const LocalTensor<T>& val
   }
 }
 
-/// Makes every line like the first.
+/// Repeats the first `made` elements until there are `wanted`.
 template <class T>
-TILECAST_DEVICE void repeat_line(const LocalTensor<T>& tile, uint32_t lines, uint32_t pitch) {
-  for (uint32_t done = 1; done < lines; done *= 2)
-    copy_blocks(tile[done * pitch], tile, smaller(done, lines - done) * pitch);
+TILECAST_DEVICE void repeat_start(const LocalTensor<T>& tile, uint32_t made, uint32_t wanted) {
+  for (; made < wanted; made *= 2) copy_blocks(tile[made], tile, smaller(made, wanted - made));
 }
 
 TILECAST_DEVICE uint32_t distinct_lines(const Tiling& tiling, const InputTiling& input) {
@@ -126,31 +126,31 @@ template <class T>
 TILECAST_DEVICE void prepare_to_expand(const Tiling& tiling, const InputTiling& input,
                                        const Bytes& work) {
   if (input.expansion == Expansion::gather)
-    make_table(tiling, input.table, distinct_lines(tiling, input), work);
+    make_table(tiling, input.table, distinct_lines(tiling, input), input.period, work);
   if (input.expansion == Expansion::stretch)
     make_pattern(view<T>(work, input.table.at), input.stretch);
 }
 
 /// Makes a full tile from the compact elements, even at an edge, since later tiles may keep it.
+/// They lie in `compact`, after the input's slack.
 template <class T>
-TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input, uint32_t shortfall,
-                            const Bytes& work) {
-  const LocalTensor<T> tile = view<T>(work, input.resident_at);
+TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input,
+                            const LocalTensor<T>& tile, const LocalTensor<T>& compact,
+                            uint32_t shortfall, const Bytes& work) {
   const uint32_t lines = distinct_lines(tiling, input);
   if (input.expansion == Expansion::column) {
-    spread_column(tile, view<T>(work, tiling.compact_at), view<T>(work, tiling.blocks_at), lines,
-                  tiling.pitch);
+    spread_column(tile, compact, view<T>(work, tiling.blocks_at), lines, tiling.pitch);
   } else if (input.expansion == Expansion::stretch) {
-    stretch(tile, view<T>(work, tiling.compact_at), view<T>(work, tiling.blocks_at),
-            view<T>(work, input.table.at), tiling.row * tiling.piece / input.stretch,
-            input.stretch);
+    stretch(tile, compact, view<T>(work, tiling.blocks_at), view<T>(work, input.table.at),
+            tiling.row * tiling.piece / input.stretch, input.stretch);
   } else if (input.expansion == Expansion::gather) {
-    AscendC::Gather(
-        tile, view<T>(work, tiling.compact_at - tiling.slack), view<uint32_t>(work, input.table.at),
-        static_cast<uint32_t>(tiling.slack - shortfall * sizeof(T)), lines * tiling.pitch);
+    AscendC::Gather(tile, compact, view<uint32_t>(work, input.table.at),
+                    static_cast<uint32_t>(input.slack - shortfall * sizeof(T)),
+                    lines * input.period);
     settle();
+    repeat_start(tile, input.period, tiling.pitch);
   }
-  if (input.repeats_line) repeat_line(tile, tiling.lines, tiling.pitch);
+  repeat_start(tile, lines * tiling.pitch, tiling.lines * tiling.pitch);
 }
 
 }  // namespace ascend

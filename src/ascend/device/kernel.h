@@ -52,7 +52,7 @@ class Kernel {
   using Bits = typename BitsOf<sizeof(Value)>::Type;
   using Tensor = LocalTensor<Value>;
   static constexpr int32_t kTemporaries = larger(Shape<Formula>::kDepth, 1);
-  static constexpr bool kNarrows = sizeof(Stored) != sizeof(Value);
+  static constexpr bool kNarrows = sizeof(Stored) != sizeof(Value) || Lanes::kHasPlanes;
 
   static TILECAST_DEVICE bool is_read(int32_t i) { return ((Formula::kReads >> i) & 1) != 0; }
   static TILECAST_DEVICE bool is_condition(int32_t i) {
@@ -71,6 +71,7 @@ class Kernel {
   }
 
   TILECAST_DEVICE void make_tables() {
+    lanes_.start(tiling_, work_);
     for (int32_t i = 0; i < kMaxInputs; ++i) {
       if (is_read(i)) prepare_to_expand<Bits>(tiling_, tiling_.inputs[i], work_);
     }
@@ -97,6 +98,7 @@ class Kernel {
   TILECAST_DEVICE void compute(const Reach& reach) {
     Bytes staged = inputs_.DeQue<uint8_t>();
     Operands<Lanes> tiles;
+    tiles.lanes = &lanes_;
     for (int32_t i = 0; i < kMaxInputs; ++i) {
       const InputTiling& input = tiling_.inputs[i];
       if (!is_read(i)) continue;
@@ -105,16 +107,17 @@ class Kernel {
                                           : view<Value>(staged, input.staged_at);
     }
     const LocalTensor<Stored> out = outputs_.AllocTensor<Stored>();
-    tiles.count = (reach.lines - 1) * tiling_.pitch + tiling_.row * reach.piece;
+    const uint32_t count = (reach.lines - 1) * tiling_.pitch + tiling_.row * reach.piece;
+    tiles.count = Lanes::kHasPlanes ? 2 * tiling_.plane : count;
     for (int32_t i = 0; i < kTemporaries; ++i) {
       const int32_t place = kNarrows ? i : i - 1;
       tiles.temporaries[i] =
           place < 0 ? out.template ReinterpretCast<Value>()
                     : view<Value>(work_, tiling_.temporaries_at + place * tiling_.temporary_bytes);
     }
-    const Tensor result = evaluate<Formula>(tiles, tiling_, reach);
-    const bool is_an_input = Shape<Formula>::kDepth == 0 && Lanes::kScalesEarly;
-    if (kNarrows || is_an_input) Lanes::narrow(out, result, tiles.temporaries[0], tiles.count);
+    const Tensor result = Evaluator<Formula>::evaluate(tiles);
+    if (kNarrows || Shape<Formula>::kDepth == 0)
+      lanes_.narrow(out, result, tiles.temporaries[0], count);
     outputs_.EnQue(out);
     inputs_.FreeTensor(staged);
   }
@@ -128,19 +131,18 @@ class Kernel {
   /// Widens, scales and broadcasts an input, in that order: each step then has the least to do.
   TILECAST_DEVICE void prepare(int32_t i, const Bytes& staged) {
     const InputTiling& input = tiling_.inputs[i];
-    Tensor values = staged.ReinterpretCast<Value>();
-    if (input.is_resident) {
-      values = view<Value>(
-          work_, input.expansion == Expansion::none ? input.resident_at : tiling_.compact_at);
-      if (is_condition(i)) {
-        widen_condition(values, staged, input.staged, Flag<Shape<Formula>::kConditions != 0>());
-      } else {
-        Lanes::widen(values, staged.ReinterpretCast<Stored>(), input.staged);
-      }
+    const Bytes compact = input.is_copied ? work_[input.copied_at] : staged;
+    const Tensor values = view<Value>(compact, input.slack);
+    if (is_condition(i)) {
+      widen_condition(values, staged, input.staged, Flag<Shape<Formula>::kConditions != 0>());
+    } else if (input.is_copied) {
+      Lanes::widen(values, staged.ReinterpretCast<Stored>(), input.staged);
     }
-    if (is_scaled(i))
-      scale(values, i, Flag < Shape<Formula>::kScaled != 0 && Lanes::kScalesEarly > ());
-    if (input.is_resident) expand<Bits>(tiling_, input, shortfalls_[i], work_);
+    if (!Lanes::kHasPlanes) scale(values, i, Flag<Shape<Formula>::kScaled != 0>());
+    const Bytes lines = work_[Lanes::kHasPlanes ? tiling_.temporaries_at : input.resident_at];
+    expand(tiling_, input, view<Bits>(lines, 0), view<Bits>(compact, 0), shortfalls_[i], work_);
+    split(input.expansion == Expansion::none ? values : view<Value>(lines, 0), i,
+          Flag<Lanes::kHasPlanes>());
   }
 
   // Each of these is compiled only for the formulas that need it, since not all types have it.
@@ -155,14 +157,24 @@ class Kernel {
                                        uint32_t /*count*/, Flag<false> /*needed*/) {}
 
   TILECAST_DEVICE void scale(const Tensor& values, int32_t i, Flag<true> /*needed*/) {
-    Lanes::scale(values, tiling_.factors[Evaluator<Formula>::factor_of(i)],
+    if (!is_scaled(i)) return;
+    lanes_.scale(values, tiling_.factors[Evaluator<Formula>::factor_of(i)],
                  tiling_.inputs[i].staged);
   }
   TILECAST_DEVICE void scale(const Tensor& /*values*/, int32_t /*i*/, Flag<false> /*needed*/) {}
 
+  /// Arithmetic needs the planes, so these are scaled last.
+  TILECAST_DEVICE void split(const Tensor& lines, int32_t i, Flag<true> /*needed*/) {
+    const Tensor planes = view<Value>(work_, tiling_.inputs[i].resident_at);
+    lanes_.split(planes, lines);
+    scale(planes, i, Flag<Shape<Formula>::kScaled != 0>());
+  }
+  TILECAST_DEVICE void split(const Tensor& /*lines*/, int32_t /*i*/, Flag<false> /*needed*/) {}
+
   const Tiling& tiling_;
   GM_ADDR const* operands_;
   Walk walk_;
+  Lanes lanes_;
   AscendC::TQue<AscendC::TPosition::VECIN, 1> inputs_;
   AscendC::TQue<AscendC::TPosition::VECOUT, 1> outputs_;
   AscendC::TBuf<AscendC::TPosition::VECCALC> work_buffer_;

@@ -2,12 +2,14 @@
 // Every Lanes type offers:
 //
 //   Stored, Value    an element in GM, and in the computing type
+//   start            once, before any of the rest
 //   widen            from one to the other, in a different place
 //   narrow           back again; `spare` may be `from`
 //   scale, add, multiply
 #pragma once
 
 #include "ascend/device/basics.h"
+#include "ascend/device/word_pairs.h"
 #include "ascend/lane_kind.h"
 
 namespace tilecast {
@@ -27,7 +29,9 @@ struct PlainLanes {
   using Stored = T;
   using Value = T;
   using Tensor = LocalTensor<T>;
-  static constexpr bool kScalesEarly = true;
+  static constexpr bool kHasPlanes = false;
+
+  static TILECAST_DEVICE void start(const Tiling& /*tiling*/, const Bytes& /*work*/) {}
 
   static TILECAST_DEVICE void widen(const Tensor& to, const Tensor& from, uint32_t count) {
     copy_blocks(to, from, count);
@@ -139,11 +143,6 @@ struct BoolLanes : PlainLanes<int16_t> {
     AscendC::Max(to, a, b, count);
     settle();
   }
-};
-
-/// For i64. Its two words are moved and broadcast like any others, but the scalar unit computes.
-struct WordPairLanes : PlainLanes<int32_t> {
-  static constexpr bool kScalesEarly = false;
 };
 
 template <LaneKind Kind>
