@@ -114,6 +114,8 @@ class Draft {
     int wheel = 0;
     while (wheel < tiling_.wheel_count && stays(wheel)) ++wheel;
     input.first_wheel = static_cast<std::uint8_t>(wheel);
+    input.queue =
+        input.expansion != Expansion::none || input.repeats_line ? kEarlyQueue : kLateQueue;
     const bool outlasts_buffer = wheel > 0 && !recipe_.has_planes;
     input.is_copied = bytes != recipe_.value_bytes ||
                       (input.expansion == Expansion::none ? input.repeats_line || outlasts_buffer

@@ -11,7 +11,8 @@ namespace tilecast {
 namespace ascend {
 
 inline std::int64_t ub_bytes_of(const Tiling& tiling) {
-  return kQueueBuffers * (std::int64_t{tiling.input_bytes} + tiling.output_bytes) +
+  return kQueueBuffers * (std::int64_t{tiling.input_bytes[kEarlyQueue]} +
+                          tiling.input_bytes[kLateQueue] + tiling.output_bytes) +
          tiling.work_bytes;
 }
 
@@ -72,11 +73,12 @@ class Placement {
   }
 
   void place_queues() {
-    Dealer inputs;
+    Dealer queues[kInputQueues];
     for_each_input([&](InputTiling& input, int i) {
-      input.staged_at = inputs.take(std::int64_t{input.staged} * element_bytes(recipe_, i), i);
+      input.staged_at =
+          queues[input.queue].take(std::int64_t{input.staged} * element_bytes(recipe_, i), i);
     });
-    tiling_.input_bytes = inputs.total();
+    for (int i = 0; i < kInputQueues; ++i) tiling_.input_bytes[i] = queues[i].total();
     Dealer output;
     output.take(elements_ * recipe_.stored_bytes);
     tiling_.output_bytes = output.total();

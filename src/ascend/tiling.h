@@ -19,6 +19,7 @@ constexpr std::uint32_t kBlockBytes = 32;
 constexpr std::uint32_t kRepeatBytes = 256;
 constexpr std::uint32_t kMostRepeats = 255;
 constexpr int kQueueBuffers = 2;
+enum InputQueue : std::uint8_t { kEarlyQueue, kLateQueue, kInputQueues };
 /// The top of UB, which the vendor's library uses.
 constexpr std::int64_t kReservedBytes = 8 << 10;
 
@@ -80,7 +81,7 @@ struct Table {
 struct InputTiling {
   Transfer transfer;
   Table table;
-  std::uint32_t staged;  ///< Elements in its part of the input buffer, padding included.
+  std::uint32_t staged;  ///< Elements in its part of an input buffer, padding included.
   std::uint32_t staged_at;
   std::uint32_t copied_at;    ///< Where they go in the computing type, if they are copied.
   std::uint32_t resident_at;  ///< Where its lines are kept, in the computing type.
@@ -91,6 +92,7 @@ struct InputTiling {
   bool is_resident;           ///< If not, the formula reads it straight from the input buffer.
   bool repeats_line;          ///< All lines are alike.
   Expansion expansion;
+  InputQueue queue;
   std::uint8_t first_wheel;  ///< It stays the same until this wheel or a later one turns.
 };
 
@@ -119,7 +121,7 @@ struct Tiling {
   std::int64_t wheel_strides[kMostWheels][kMaxOperands];
   std::int64_t offsets[kMaxOperands];
 
-  std::uint32_t input_bytes;  ///< Of one buffer of the queue that all inputs share.
+  std::uint32_t input_bytes[kInputQueues];  ///< Of one buffer, as for the next.
   std::uint32_t output_bytes;
   std::uint32_t work_bytes;
   // Places in the work buffer. Only tables outlast the making of tables, which uses all the rest.

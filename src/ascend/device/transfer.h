@@ -27,9 +27,10 @@ class Copies {
   /// How many elements earlier everything is staged than it would be for a full tile.
   TILECAST_DEVICE uint32_t shortfall() const { return shortfall_; }
 
-  /// `origin` is where the tile's first element is in `from`.
+  /// `origin` is where the tile's first element is in the operand.
   template <class T>
-  TILECAST_DEVICE void load(const LocalTensor<T>& to, const GlobalTensor<T>& from, int64_t origin) {
+  TILECAST_DEVICE void load(const LocalTensor<T>& to, GM_ADDR operand, int64_t origin) {
+    const GlobalTensor<T> from = in_gm<T>(operand);
     const AscendC::DataCopyExtParams params(bursts(), length_ * sizeof(T), gm_gap(sizeof(T)),
                                             ub_gap(sizeof(T)), 0);
     const AscendC::DataCopyPadExtParams<T> no_padding;
@@ -39,8 +40,8 @@ class Copies {
   }
 
   template <class T>
-  TILECAST_DEVICE void store(const GlobalTensor<T>& to, int64_t origin,
-                             const LocalTensor<T>& from) {
+  TILECAST_DEVICE void store(GM_ADDR operand, int64_t origin, const LocalTensor<T>& from) {
+    const GlobalTensor<T> to = in_gm<T>(operand);
     const AscendC::DataCopyExtParams params(bursts(), length_ * sizeof(T), ub_gap(sizeof(T)),
                                             gm_gap(sizeof(T)), 0);
     do {
@@ -49,6 +50,14 @@ class Copies {
   }
 
  private:
+  template <class T>
+  TILECAST_DEVICE GlobalTensor<T> in_gm(GM_ADDR operand) const {
+    GlobalTensor<T> tensor;
+    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(operand));
+    if (transfer_.bypasses_l2) tensor.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+    return tensor;
+  }
+
   static TILECAST_DEVICE int64_t distance(const Level& level) {
     return level.stride < 0 ? -level.stride : level.stride;
   }

@@ -9,9 +9,12 @@ namespace ascend {
 class Walk {
  public:
   TILECAST_DEVICE explicit Walk(const Tiling& tiling) : tiling_(tiling) {
-    const auto core = static_cast<uint64_t>(AscendC::GetBlockIdx());
-    auto tile = static_cast<uint32_t>(tiling.tiles * core / tiling.cores);
-    left_ = static_cast<uint32_t>(tiling.tiles * (core + 1) / tiling.cores) - tile;
+    // The first cores start first, so they take the tiles that are left over.
+    const auto core = static_cast<uint32_t>(AscendC::GetBlockIdx());
+    const uint32_t share = tiling.tiles / tiling.cores;
+    const uint32_t left_over = tiling.tiles % tiling.cores;
+    uint32_t tile = share * core + smaller(core, left_over);
+    left_ = share + (core < left_over ? 1 : 0);
     for (int32_t operand = 0; operand < kMaxOperands; ++operand)
       offsets_[operand] = tiling.offsets[operand];
     for (int32_t wheel = 0; wheel < tiling.wheel_count; tile /= tiling.wheel_steps[wheel++]) {
