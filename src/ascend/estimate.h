@@ -24,6 +24,7 @@ class Estimate {
     double hbm = 0;
     double l2 = tiles * store.bytes;
     double loads = 0;
+    double queueing = 0;
     double vector = tiles * compute;
     double first_load = 0;
     double tables = recipe_.has_planes ? table(2, tiling_.lines, tiling_.pitch) : 0;
@@ -36,6 +37,8 @@ class Estimate {
           std::min(tiles, 1 + (tiles - 1) / static_cast<double>(tiles_unchanged(tiling_, input)));
       hbm += from_hbm(load) * tiling_.tiles / tiles_sharing(i + 1) / tiling_.cores;
       l2 += load.bytes * times;
+      queueing =
+          std::max(queueing, times * tiling_.cores * kSameLineCycles / lines_of(load, i + 1));
       loads += alone(load) * times;
       vector += preparation(input, i) * times;
       first_load += std::max(alone(load), load.bytes * tiling_.cores / kHbmBytes);
@@ -51,8 +54,8 @@ class Estimate {
     const double turns = (tiles * kLatencyCycles + loads + vector) / kQueueBuffers;
     const double stores = tiles * alone(store);
     // Pipes overlap, though never perfectly. That breaks ties in favour of less work.
-    return std::max({hbm, l2, loads, stores, vector, turns}) * (tiles - 1) / tiles + first_tile +
-           (l2 + loads + stores + vector) / 64;
+    return std::max({hbm, l2, queueing, loads, stores, vector, turns}) * (tiles - 1) / tiles +
+           first_tile + (l2 + loads + stores + vector) / 64;
   }
 
  private:
@@ -64,6 +67,7 @@ class Estimate {
   static constexpr int kLatencyCycles = 580;
   static constexpr int kCopyCycles = 30;
   static constexpr int kBurstCycles = 4;
+  static constexpr int kSameLineCycles = 17;  ///< Cores take turns at a line of L2.
   static constexpr int kInstructionCycles = 26;
   static constexpr int kGathered = 5;  ///< Elements in a cycle.
 
@@ -105,6 +109,11 @@ class Estimate {
     return tiles;
   }
 
+  /// The lines of L2 over which the operand's different loads are spread.
+  double lines_of(const Copies& load, int operand) const {
+    return std::max(1.0, tiling_.tiles / tiles_sharing(operand) * load.asked / kBoundaryBytes);
+  }
+
   double vector_step(double elements, double cycles_per_repeat) const {
     return kInstructionCycles + elements * recipe_.value_bytes / kRepeatBytes * cycles_per_repeat;
   }
@@ -127,6 +136,18 @@ class Estimate {
                : (stored_bytes == 1 ? 3 : 1) * vector_step(elements, 1);
   }
 
+  /// Brcb takes a cycle for eight blocks, and GatherMask two for a repeat.
+  double stretching(const InputTiling& input) const {
+    const std::int64_t bytes = std::int64_t{input.stretch} * recipe_.value_bytes;
+    const bool has_pattern = bytes <= kMostPatternBlocks * kBlockBytes;
+    const std::int64_t blocks = input.staged * (has_pattern ? divide_up(bytes, kBlockBytes) : 1);
+    const std::int64_t elements = std::int64_t{tiling_.row} * tiling_.piece / input.stretch;
+    const std::int64_t repeats =
+        has_pattern ? blocks / 8 : elements * divide_up(bytes, kRepeatBytes);
+    return static_cast<double>(divide_up(blocks, kStretchBlocks) * 3 * kInstructionCycles +
+                               blocks / 8 + 2 * repeats);
+  }
+
   double preparation(const InputTiling& input, int index) const {
     const double lines = input.repeats_line ? 1 : tiling_.lines;
     double cycles = conversion(input.staged, element_bytes(recipe_, index));
@@ -136,13 +157,9 @@ class Estimate {
       cycles += recipe_.has_planes ? plane_step() : vector_step(input.staged, 1);
     if (input.expansion == Expansion::gather)
       cycles += gather(lines * input.period) + repetition(input.period, tiling_.pitch);
-    if (input.expansion == Expansion::stretch) {
-      const double bytes = static_cast<double>(input.stretch) * recipe_.value_bytes;
-      const double repeats = bytes <= kBlockBytes ? 1.0 / 8 : std::max(bytes / kRepeatBytes, 1.0);
-      cycles +=
-          static_cast<double>(divide_up(input.staged, kStretchChunk) * 3 * kInstructionCycles) +
-          input.staged * (1.0 / 8 + 2 * repeats);
-    }
+    if (input.expansion == Expansion::stretch) cycles += stretching(input);
+    if (input.expansion == Expansion::column && lines == 1)
+      return cycles + kInstructionCycles + vector_step(1.0 * tiling_.lines * tiling_.pitch, 1);
     if (input.expansion == Expansion::column) {
       const auto repeats = static_cast<double>(
           divide_up(std::int64_t{tiling_.pitch} * recipe_.value_bytes, kRepeatBytes));

@@ -105,7 +105,8 @@ class Placement {
     const std::int64_t tile_bytes = elements_ * recipe_.value_bytes;
     for_each_input([&](InputTiling& input, int i) {
       // Stretching goes on to a multiple of eight elements.
-      const std::int64_t excess = input.expansion == Expansion::stretch ? kRepeatBytes : 0;
+      const std::int64_t excess =
+          input.expansion == Expansion::stretch ? kMostPatternBlocks * kRepeatBytes : 0;
       input.resident_at = work_.take(input.is_resident ? tile_bytes + excess : 0, i);
     });
     tiling_.temporary_bytes = static_cast<std::uint32_t>(round_up(tile_bytes, 2 * kRepeatBytes));
@@ -141,7 +142,8 @@ class Placement {
       if (has(recipe_.conditions, i) && recipe_.value_bytes == 4) halves = std::max(halves, staged);
       if (input.expansion == Expansion::column) blocks = std::max(blocks, staged);
       if (input.expansion == Expansion::stretch)
-        blocks = std::max(blocks, std::min<std::int64_t>(staged, kStretchChunk));
+        blocks =
+            std::max(blocks, std::min<std::int64_t>(staged * kMostPatternBlocks, kStretchBlocks));
     });
     tiling_.halves_at = work_.take(2 * halves);
     tiling_.blocks_at = work_.take(kBlockBytes * blocks);

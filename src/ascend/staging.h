@@ -139,7 +139,7 @@ class Staging {
     end_burst(input.transfer, outer, count - inner);
     const bool is_column = count == 0 || (count == 1 && axes[0].level.span == Span::lines &&
                                           line_stride() == 1 && box_.lines <= kMostRepeats);
-    input.stretch = narrow(stretch(value_bytes));
+    input.stretch = narrow(stretch());
     input.expansion = is_column            ? Expansion::column
                       : input.stretch != 0 ? Expansion::stretch
                                            : Expansion::gather;
@@ -150,16 +150,14 @@ class Staging {
 
   /// How many times each element comes in a row, if a line is just dense elements so stretched and
   /// that is quicker than Gather. Otherwise 0.
-  std::int64_t stretch(std::int64_t value_bytes) const {
+  std::int64_t stretch() const {
     std::int64_t times = 1;
     int axis = 0;
     while (axis < box_.cut && stride(axis) == 0) times *= plan_.axes[axis++].size;
     for (std::int64_t expected = 1; axis <= box_.cut; expected *= plan_.axes[axis++].size) {
       if (stride(axis) != expected) return 0;
     }
-    // Up to a block, an instruction's repeat takes eight elements. Beyond, it takes one.
-    const bool pays = times * value_bytes <= kBlockBytes ? times > 2 : times > 10;
-    return pays && line_stride() == 0 ? times : 0;
+    return times > 2 && line_stride() == 0 ? times : 0;
   }
 
   /// A line that merely repeats its row starts over, at the start of a block, after this much.

@@ -30,8 +30,10 @@ constexpr int kMostWheels = 25;
 
 /// Tables are computed this many entries at a time, in two temporaries.
 constexpr std::uint32_t kTableChunk = 2048;
-/// Elements are stretched this many at a time, by way of a block for each.
-constexpr std::uint32_t kStretchChunk = 512;
+/// Elements are stretched by way of this many blocks at a time.
+constexpr std::uint32_t kStretchBlocks = 512;
+/// Rows of up to this many blocks are packed several to a repeat.
+constexpr std::uint32_t kMostPatternBlocks = 2;
 
 /// Multiplying 64-bit integers takes this many planes beside the operands.
 constexpr std::uint32_t kSparePlanes = 5;

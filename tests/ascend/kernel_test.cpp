@@ -72,6 +72,8 @@ TEST(AscendKernels, EachExpansionIsChosenAndRight) {
   const Layout layouts[] = {{"spread by Brcb and Copy", {70, 1024}, {1, 0}},
                             {"copied to every line", {70, 1024}, {0, 1}},
                             {"stretched by Brcb and GatherMask", {20'003, 5}, {1, 0}},
+                            {"stretched by Brcb and GatherMask", {7'001, 13}, {1, 0}},
+                            {"stretched by Brcb and GatherMask", {3'001, 29}, {1, 0}},
                             {"stretched by Brcb and GatherMask", {3'001, 37}, {1, 0}},
                             {"expanded by Gather", {20'003, 3}, {0, 1}},
                             {"expanded by Gather", {301, 259}, {-1, 301}}};

@@ -77,32 +77,40 @@ TILECAST_DEVICE void spread_column(const LocalTensor<T>& to, const LocalTensor<T
   settle();
 }
 
-/// The bits by which GatherMask keeps the first `times` elements of each block.
+/// The bits by which GatherMask keeps the first `times` elements of each block, or pair of blocks.
 template <class T>
 TILECAST_DEVICE void make_pattern(const LocalTensor<T>& pattern, uint32_t times) {
-  if (times * sizeof(T) > kBlockBytes) return;
-  const uint32_t bits = (1U << times) - 1;
-  AscendC::Duplicate(pattern.template ReinterpretCast<uint16_t>(),
-                     static_cast<uint16_t>(sizeof(T) == 2 ? bits : bits * 0x101), kBlockBytes / 2);
+  const uint32_t blocks = blocks_for(times * sizeof(T));
+  if (blocks > kMostPatternBlocks) return;
+  uint32_t bits = 0xFFFFFFFFU >> (32 - times);
+  for (uint32_t period = blocks * kBlockBytes / sizeof(T); period < 32; period *= 2)
+    bits |= bits << period;
+  AscendC::Duplicate(pattern.template ReinterpretCast<uint32_t>(), bits, kBlockBytes / 4);
   settle();
 }
 
-/// Puts each of `values` `times` times in a row. Brcb makes a block of each, and GatherMask packs
-/// as much of that as is wanted.
+/// Puts each of `values` `times` times in a row. Brcb makes a block or two of each, and GatherMask
+/// packs as much of that as is wanted. For longer rows, it reads one block over and over.
 template <class T>
 TILECAST_DEVICE void stretch(const LocalTensor<T>& to, const LocalTensor<T>& values,
                              const LocalTensor<T>& blocks, const LocalTensor<T>& pattern,
                              uint32_t count, uint32_t times) {
   constexpr uint8_t kEveryElement = 7;
-  for (uint32_t done = 0; done < count; done += kStretchChunk) {
-    const auto now = static_cast<uint16_t>(smaller(kStretchChunk, count - done));
+  const bool has_pattern = blocks_for(times * sizeof(T)) <= kMostPatternBlocks;
+  const auto each = static_cast<uint16_t>(has_pattern ? blocks_for(times * sizeof(T)) : 1);
+  for (uint32_t done = 0; done < count; done += kStretchBlocks / each) {
+    const auto now = static_cast<uint16_t>(smaller(kStretchBlocks / each, count - done));
     const auto repeats = static_cast<uint8_t>((now + 7) / 8);
-    AscendC::Brcb(blocks, values[done], repeats, AscendC::BrcbRepeatParams(1, 8));
+    for (uint32_t block = 0; block < each; ++block) {
+      AscendC::Brcb(blocks[block * kBlockBytes / sizeof(T)], values[done], repeats,
+                    AscendC::BrcbRepeatParams(each, static_cast<uint16_t>(8 * each)));
+    }
     settle();
     uint64_t kept = 0;
-    if (times * sizeof(T) <= kBlockBytes) {
+    if (has_pattern) {
       AscendC::GatherMask(to[done * times], blocks, pattern, false, 0,
-                          AscendC::GatherMaskParams(1, repeats, 8, 0), kept);
+                          AscendC::GatherMaskParams(1, static_cast<uint16_t>(repeats * each), 8, 0),
+                          kept);
     } else {
       AscendC::GatherMask(to[done * times], blocks, kEveryElement, true, times,
                           AscendC::GatherMaskParams(0, now, 1, 0), kept);
@@ -138,6 +146,10 @@ TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input,
                             const LocalTensor<T>& tile, const LocalTensor<T>& compact,
                             uint32_t shortfall, const Bytes& work) {
   const uint32_t lines = distinct_lines(tiling, input);
+  if (input.expansion == Expansion::column && lines == 1) {  // One value, for all the lines.
+    spread_column(tile, compact, view<T>(work, tiling.blocks_at), 1, tiling.lines * tiling.pitch);
+    return;
+  }
   if (input.expansion == Expansion::column) {
     spread_column(tile, compact, view<T>(work, tiling.blocks_at), lines, tiling.pitch);
   } else if (input.expansion == Expansion::stretch) {
