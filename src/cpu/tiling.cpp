@@ -116,8 +116,9 @@ class Tiler {
     // Runs of whole cache lines have no tails.
     const std::int64_t unit =
         kLineBytes / std::gcd(tiling_.row * size_of(call_.stored_type(0)), kLineBytes);
-    tiling_.run_rows = even_piece(plan_.axes[tiling_.cut].size,
-                                  std::max<std::int64_t>(limit / tiling_.row, 1), unit);
+    std::int64_t rows = std::max<std::int64_t>(limit / tiling_.row, 1);
+    if (rows < unit && unit * tiling_.row * widest_ <= std::min(2 * bytes, kRunBytes)) rows = unit;
+    tiling_.run_rows = even_piece(plan_.axes[tiling_.cut].size, rows, unit);
     for (int axis = 0; axis < plan_.rank; ++axis) {
       tiling_.extent[axis] = axis < tiling_.cut ? plan_.axes[axis].size : 1;
     }
@@ -169,10 +170,11 @@ class Tiler {
 
   /// Whether some buffer never holds the same elements twice.
   bool refills_every_run() const {
+    const int first = tiling_.cut + (tiling_.run_rows == plan_.axes[tiling_.cut].size ? 1 : 0);
     for (int operand = 0; operand < call_.operand_count(); ++operand) {
       const auto moves_on = [operand](const Axis& axis) { return axis.stride[operand] != 0; };
       if (needs_buffer(operand) &&
-          std::all_of(plan_.axes + tiling_.cut, plan_.axes + plan_.rank, moves_on)) {
+          std::all_of(plan_.axes + first, plan_.axes + plan_.rank, moves_on)) {
         return true;
       }
     }
