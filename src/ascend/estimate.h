@@ -144,8 +144,9 @@ class Estimate {
     const std::int64_t elements = std::int64_t{tiling_.row} * tiling_.piece / input.stretch;
     const std::int64_t repeats =
         has_pattern ? blocks / 8 : elements * divide_up(bytes, kRepeatBytes);
-    return static_cast<double>(divide_up(blocks, kStretchBlocks) * 3 * kInstructionCycles +
-                               blocks / 8 + 2 * repeats);
+    const std::int64_t cycles =
+        divide_up(blocks, kStretchBlocks) * 3 * kInstructionCycles + blocks / 8 + 2 * repeats;
+    return static_cast<double>(cycles);
   }
 
   double preparation(const InputTiling& input, int index) const {
