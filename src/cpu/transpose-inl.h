@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "cpu/moves.h"
 #include "cpu/window-inl.h"
@@ -117,24 +118,30 @@ HWY_NOINLINE void transpose_tall(const Columns columns, std::byte* to, std::int6
   constexpr std::int64_t kAhead = std::max(kLinesInFlight / Turn::kWidth, 2) * kLineBytes;
   const std::int64_t whole_bytes = columns.height / Turn::kPerLine * kLineBytes;
   const std::int64_t ahead = std::min(kAhead, whole_bytes);
+  const std::int64_t columns_ahead =
+      kAhead / std::clamp<std::int64_t>(whole_bytes, kLineBytes, kAhead) * Turn::kWidth;
+  // The hardware does see columns that share their lines.
+  const bool are_apart = whole_bytes != 0 || std::abs(columns.offsets[1]) > kLineBytes;
   // The last strip steps back rather than stick out, and so does the last square of each.
   const std::int64_t last = std::max<std::int64_t>(columns.count - Turn::kWidth, 0);
   for (std::int64_t next = 0; next < columns.count; next += Turn::kWidth) {
     const std::int64_t first = std::min(next, last);
     const std::int64_t* offsets = columns.offsets + first;
     const Lines in_this_strip = {offsets, ahead};
-    const Lines in_next_strip = {columns.offsets + std::min(first + Turn::kWidth, last),
-                                 ahead - whole_bytes};
+    const Lines in_later_strip = {columns.offsets + std::min(first + columns_ahead, last),
+                                  ahead - whole_bytes};
     std::byte* corner = to + first * kBytes;
     std::int64_t row = 0;
     for (; row * kBytes < whole_bytes; row += Turn::kPerLine) {
       Turn::turn_lines(columns.base + row * kBytes, offsets,
-                       row * kBytes + ahead < whole_bytes ? in_this_strip : in_next_strip,
+                       row * kBytes + ahead < whole_bytes ? in_this_strip : in_later_strip,
                        corner + row * pitch, pitch);
     }
     // A column may end in one line more than those.
-    for (int i = 0; row != 0 && i < Turn::kWidth; ++i)
-      prefetch(columns.base, in_next_strip.offsets[i] + (columns.height - 1) * kBytes);
+    for (int i = 0; are_apart && i < Turn::kWidth; ++i) {
+      if (whole_bytes == 0) prefetch(columns.base, in_later_strip.offsets[i]);
+      prefetch(columns.base, in_later_strip.offsets[i] + (columns.height - 1) * kBytes);
+    }
     for (; row < columns.height; row += Turn::kSide) {
       const std::int64_t top = std::min(row, columns.height - Turn::kSide);
       Turn::turn(columns.base + top * kBytes, offsets, corner + top * pitch, pitch);
