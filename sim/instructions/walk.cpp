@@ -194,6 +194,18 @@ void Walk::check_overlap(std::size_t source, const char* name, bool accumulates,
     }
   }
   if (!reads_result && !straddles) return;
+  // Released operators widen the upper part of a buffer into the whole of it. No element is then
+  // overwritten before its turn, but the vendor promises nothing.
+  if (is_one_run_ && operands_[0].width > operands_[source].width &&
+      accesses_[0].hull.end <= accesses_[source].hull.end) {
+    core_
+        .warning(Check::bad_parameter, site,
+                 "{} widens into its own source, which the vendor does not support: the card's "
+                 "result may differ",
+                 name)
+        .fix("give the result a buffer of its own");
+    return;
+  }
   core_
       .error(Check::bad_parameter, site, "{} has {} and {} overlapping, so that {}", name,
              operands_[0].name, operands_[source].name,

@@ -34,6 +34,11 @@ using IfTwoNumbers =
     std::enable_if_t<sizeof...(Both) == 2 && std::is_arithmetic<std::common_type_t<Both...>>::value,
                      std::common_type_t<Both...>>;
 
+template <class... One>
+using IfOneNumber =
+    std::enable_if_t<sizeof...(One) == 1 && std::is_arithmetic<std::common_type_t<One...>>::value,
+                     std::common_type_t<One...>>;
+
 namespace device_rules {
 
 #define TILECAST_REFUSE(op, assign)                         \
@@ -64,6 +69,17 @@ template <class... Both>
 constexpr IfTwoNumbers<Both...> max(Both... both) {
   const IfTwoNumbers<Both...> two[] = {static_cast<IfTwoNumbers<Both...>>(both)...};
   return two[0] < two[1] ? two[1] : two[0];
+}
+
+template <class... One>
+constexpr IfOneNumber<One...> abs(One... one) {
+  const IfOneNumber<One...> value[] = {one...};
+  return value[0] <= 0 ? 0 - value[0] : value[0];
+}
+
+template <class... One>
+IfOneNumber<One...> sqrt(One... one) {
+  return static_cast<IfOneNumber<One...>>(__builtin_sqrt(static_cast<double>(one)...));
 }
 
 }  // namespace device_rules

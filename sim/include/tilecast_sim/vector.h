@@ -106,14 +106,15 @@ bool& saturation_flag(Site site) {
     TILECAST_COMPUTE(name, lw::Op::op, src0, lw::operand(src1), lw::dense(count));             \
   }
 
-// The count form lets 32-bit integers through, but still counts 16-bit words.
-#define TILECAST_LOGIC(name, op)                                                               \
-  TILECAST_BINARY_STRIDED(name, op, TILECAST_WORDS)                                            \
-  template <class T>                                                                           \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            int64_t count, TILECAST_HERE) {                                                    \
-    TILECAST_INTEGERS(name);                                                                   \
-    TILECAST_COMPUTE(name, lw::Op::op, src0, lw::operand(src1), lw::dense(count));             \
+// The count form lets 8-bit and 32-bit integers through, but still counts 16-bit words.
+#define TILECAST_LOGIC(name, op)                                                                   \
+  TILECAST_BINARY_STRIDED(name, op, TILECAST_WORDS)                                                \
+  template <class T>                                                                               \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,     \
+            int64_t count, TILECAST_HERE) {                                                        \
+    TILECAST_TAKES(name, "integers of up to 32 bits", int8_t, uint8_t, int16_t, uint16_t, int32_t, \
+                   uint32_t);                                                                      \
+    TILECAST_COMPUTE(name, lw::Op::op, src0, lw::operand(src1), lw::dense(count));                 \
   }
 
 #define TILECAST_UNARY(name, op, check)                                                           \

@@ -88,6 +88,7 @@ TEST(Arithmetic, Logic) {
     const auto x = filled<uint16_t>(0, {0xF00C}), y = filled<uint16_t>(1, {0x100A}), z = filled<uint16_t>(2);
     GIVES(And(z, x, y, 1), 0x1008);
     GIVES(Or(z, x, y, 1), 0xF00E);
+    GIVES(And(blank<uint8_t>(2), blank<uint8_t>(0), blank<uint8_t>(1), 1), 0x1008);
     GIVES(Not(z, x, 1), 0x0FF3);
     GIVES(ShiftRight<uint16_t>(z, x, 12, 1), 15);
   });
@@ -146,6 +147,17 @@ TEST(Lanes, OnlySrc1Accumulates) {
   faulty(Check::bad_parameter, [&] { Abs(x()[8], x(), 64); });
   faulty(Check::bad_parameter, [&] { Abs(x()[64], x(), 128); });
   faulty(Check::bad_parameter, [&] { Cast(x(), blank<half>(0), CAST_NONE, 64); });
+}
+
+TEST(Lanes, WideningTheUpperHalfOfABufferIsAWarning) {
+  const auto findings = run([] {
+    const auto narrow = filled(0, counting<half>(1984));
+    Cast(blank<float>(0), narrow[992], CAST_NONE, 992);
+    expect_values(blank<float>(0), counting<long double>(992, 992));
+  });
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].severity, Severity::warning);
+  faulty(Check::bad_parameter, [] { Cast(blank<float>(0), blank<half>(0)[976], CAST_NONE, 992); });
 }
 
 TEST(Lanes, WrongParametersAreReported) {
