@@ -91,11 +91,19 @@ class BoundsCheck final : public CoreListener {
   }
 
   void explain(Notes notes, const Access& access) {
-    core_.note_memory(notes, access)
-        .fix(access.space == Space::ub ? "make the buffer larger or the count smaller; InitBuffer "
-                                         "counts bytes, and this call may not"
-                                       : "give the last tile and the last core their true length, "
-                                         "and copy it with DataCopyPad");
+    core_.note_memory(notes, access).fix(fix_for(access));
+  }
+
+  static const char* fix_for(const Access& access) {
+    if (access.space == Space::ub) {
+      return "make the buffer larger or the count smaller; InitBuffer counts bytes, and this call "
+             "may not";
+    }
+    if (access.allocation->is_workspace) {
+      return "ask for a workspace of GetLibApiWorkSpaceSize() plus all the bytes that the kernel "
+             "uses";
+    }
+    return "give the last tile and the last core their true length, and copy it with DataCopyPad";
   }
 
   Core& core_;

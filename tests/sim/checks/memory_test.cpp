@@ -59,6 +59,19 @@ TEST_F(OutOfBounds, WriteIntoThePadding) {
   EXPECT_THAT(text, HasSubstr("writes bytes 1000 to 1027 of a 1024-byte allocation"));
 }
 
+TEST_F(OutOfBounds, AWorkspaceThatIsTooSmallIsNamedInTheFix) {
+  const GmBytes workspace((16 << 20) + 32);
+  const auto text = expect_error(Check::out_of_bounds, {}, [&](bool mended) {
+    SetSysWorkspace(static_cast<uint8_t*>(workspace.data()));
+    GlobalTensor<float> own;
+    own.SetGlobalBuffer(reinterpret_cast<float*>(GetUserWorkspace(nullptr)));
+    const auto tile = loaded(x);
+    blame_next();
+    DataCopy(own, tile, mended ? 8 : 16);
+  });
+  EXPECT_THAT(text, HasSubstr("GetLibApiWorkSpaceSize() plus"));
+}
+
 TEST_F(OutOfBounds, ReadOfThePaddingIsAWarningUntilItReachesAResult) {
   expect_warning(Check::out_of_bounds, {}, [&](bool mended) {
     blame_next();
