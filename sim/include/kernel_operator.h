@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tilecast_sim/base.h"
+#include "tilecast_sim/bits.h"
 #include "tilecast_sim/cast.h"
 #include "tilecast_sim/compare.h"
 #include "tilecast_sim/core_type.h"

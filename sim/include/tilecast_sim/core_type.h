@@ -23,9 +23,11 @@ int64_t read_clock(Site site);
 
 template <KernelMetaType type>
 void declare_kernel_type(TILECAST_HERE) {
-  static_assert(type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0,
-                "tilecast simulates the vector core: kernel types other than KERNEL_TYPE_AIV_ONLY "
-                "and KERNEL_TYPE_MIX_AIV_1_0 are out of scope");
+  // The types from KERNEL_TYPE_AICORE on are other chips', and the vendor's build passes over them.
+  static_assert(
+      type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0 || type >= KERNEL_TYPE_AICORE,
+      "tilecast simulates the vector core: kernel types other than KERNEL_TYPE_AIV_ONLY "
+      "and KERNEL_TYPE_MIX_AIV_1_0 are out of scope");
   if (type == KERNEL_TYPE_AIV_ONLY) declare_vector_only(site);
 }
 

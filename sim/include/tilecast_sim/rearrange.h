@@ -54,6 +54,25 @@ struct GatherMaskParams {
   uint8_t src1RepeatStride = 8;
 };
 
+enum class TransposeType : uint8_t {
+  TRANSPOSE_TYPE_NONE,
+  TRANSPOSE_ND2ND_B16 = 10,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW
+};
+
+struct TransposeParamsExt {
+  TransposeParamsExt() = default;
+  TransposeParamsExt(uint16_t n, uint16_t c, uint16_t h, uint16_t w, TransposeType type)
+      : nSize(n), cSize(c), hSize(h), wSize(w), transposeType(type) {}
+
+  uint16_t nSize = 0;
+  uint16_t cSize = 0;
+  uint16_t hSize = 0;
+  uint16_t wSize = 0;
+  TransposeType transposeType = TransposeType::TRANSPOSE_ND2ND_B16;
+};
+
 struct TransDataTo5HDParams {
   constexpr TransDataTo5HDParams() = default;
   constexpr TransDataTo5HDParams(bool dst_high, bool src_high, uint8_t repeats, uint16_t dst_repeat,
@@ -96,6 +115,8 @@ uint64_t gather_mask(const Local& dst, const Local& src, const Local* bits, uint
                      uint32_t element, bool is_counted, uint32_t count,
                      const AscendC::GatherMaskParams& params, Site site);
 void transpose(const Local& dst, const Local& src, Site site);
+void transpose(const Local& dst, const Local& src, const Local& scratch, uint32_t element,
+               const AscendC::TransposeParamsExt& params, Site site);
 void transpose(const Local* dst, const Local* src, uint32_t element,
                const AscendC::TransDataTo5HDParams& params, Site site);
 void transpose(const uint64_t* dst, const uint64_t* src, uint32_t element,
@@ -216,6 +237,15 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_HE
   static_assert(tilecast_sim::is_among<T, half, int16_t, uint16_t>(),
                 "on Atlas A2/A3, Transpose takes half, int16_t or uint16_t");
   tilecast_sim::transpose(dst.tilecast_place(), src.tilecast_place(), site);
+}
+
+template <class T>
+void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+               const LocalTensor<uint8_t>& sharedTmpBuffer, const TransposeParamsExt& params,
+               TILECAST_HERE) {
+  tilecast_sim::transpose(dst.tilecast_place(), src.tilecast_place(),
+                          sharedTmpBuffer.tilecast_place(), tilecast_sim::transposed_size<T>(),
+                          params, site);
 }
 
 template <class T>

@@ -18,6 +18,8 @@ uint8_t checked_rank(uint8_t rank, Site site);
 
 namespace AscendC {
 
+constexpr int32_t K_MAX_DIM = 8;
+
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {

@@ -9,6 +9,8 @@ using namespace AscendC;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
+constexpr auto kChannelsLast = TransposeType::TRANSPOSE_NCHW2NHWC;
+
 /// A 4 KiB tensor, the `slot`th in UB, whose first `count` elements are 0, `step`, 2 `step`...
 template <class T = float>
 LocalTensor<T> ramp(int slot, int count = 0, int step = 1) {
@@ -91,6 +93,33 @@ CLEAN(Transposes) {
   expect_at(ramp<uint8_t>(0), {{17, 64}, {50, 129}});
 }
 
+CLEAN(TransposeMovesChannels) {
+  Transpose(ramp(0), ramp(1, 48), ramp<uint8_t>(2), {2, 3, 2, 4, kChannelsLast});
+  expect_at(ramp(0), {{0, 0}, {1, 8}, {2, 16}, {3, 1}, {23, 23}, {25, 32}});
+  Transpose(ramp(3), ramp(0), ramp<uint8_t>(2), {2, 3, 2, 4, TransposeType::TRANSPOSE_NHWC2NCHW});
+  expect_at(ramp(3), {{1, 1}, {10, 10}, {46, 46}});
+  Transpose(ramp<uint16_t>(0), ramp<uint16_t>(1, 256), {},
+            {0, 0, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16});
+  expect_at(ramp<uint16_t>(0), {{1, 16}});
+}
+
+CLEAN(TheInternalSetMaskSetsTheMask) {
+  AscendCUtils::SetMask<float>(3);
+  AscendCUtils::SetMask<float, false>(5);
+  Adds<float, false>(ramp(0, 8), ramp(0), 10, MASK_PLACEHOLDER, 1, {});
+  expect_at(ramp(0), {{2, 12}, {3, 3}});
+}
+
+TEST(Library, CountsAndFindsBits) {
+  EXPECT_EQ(GetBitCount<0>(0xF0), 60);
+  EXPECT_EQ(GetSFFValue<1>(0x50), 4);
+  EXPECT_EQ(GetSFFValue<0>(~0ULL), -1);
+  EXPECT_EQ(CountLeadingZero(0), 64);
+  EXPECT_EQ(CountLeadingZero(5), 61);
+  EXPECT_EQ(CountBitsCntSameAsSignBit(-4), 61);
+  EXPECT_EQ(CountBitsCntSameAsSignBit(0), -1);
+}
+
 CLEAN(ReductionsReadOnlyTheirLanes) {
   ReduceSum(ramp(0)[1], ramp(1, 100), ramp(2), 100);
   EXPECT_EQ(GetAccVal<float>(), 4950);
@@ -140,6 +169,9 @@ TEST(Library, Faults) {
   FAULT(uninitialized, ReduceSum(ramp(0), ramp(1, 9), ramp(2), 10); ramp(0).GetValue(0));
   FAULT(uninitialized, Sin(ramp(0), ramp(1, 8), ramp<uint8_t>(2, 8), 8); ramp(2).GetValue(0));
   FAULT(ub_overflow, TPipe p; TBuf<> b; p.InitBuffer(b, 196480); Sin(b.Get<float>(), b.Get<float>()[8], 8));
+  FAULT(bad_parameter, Transpose(ramp(0), ramp(1), ramp<uint8_t>(2), {1, 3, 3, 3, kChannelsLast}));
+  FAULT(bad_parameter, Transpose(ramp(0), ramp(0), ramp<uint8_t>(2), {1, 3, 2, 4, kChannelsLast}));
+  FAULT(out_of_bounds, Transpose(ramp(0), ramp(1), ramp<uint8_t>(2), {1, 7, 2, 4, kChannelsLast}));
   FAULT(bad_parameter, Trap());
   // clang-format on
 }
