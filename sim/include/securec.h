@@ -37,6 +37,12 @@ static inline errno_t strcpy_s(char* to, size_t room, const char* from) {
   return from ? memmove_s(to, room, from, strlen(from) + 1) : EINVAL;
 }
 
+static inline errno_t strcat_s(char* to, size_t room, const char* from) {
+  if (!to) return EINVAL;
+  const char* end = (const char*)memchr(to, 0, room);
+  return end ? strcpy_s(to + (end - to), room - (size_t)(end - to), from) : EINVAL;
+}
+
 /// These give -1 if the text does not fit.
 static inline int vsnprintf_s(char* to, size_t room, size_t count, const char* format,
                               va_list values) {

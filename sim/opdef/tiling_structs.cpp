@@ -28,6 +28,12 @@ bool add_tiling_struct(const char* type, optiling::TilingDef* (*make)()) {
 }
 
 std::string Records::declare(const optiling::TilingDef& data, std::string& source) {
+  // The kernel's library takes its own structs, so they must not be declared again.
+  for (const std::string own : {"SoftMaxTiling", "LogSoftMaxTiling", "RmsNormTiling"}) {
+    if (own != data.name_) continue;
+    source += "#include \"tilecast_sim/library_tiling.h\"\n";
+    return "alignas(8) " + own;
+  }
   const std::string head = std::string("struct alignas(8) ") + data.name_ + " {\n";
   if (source.find(head) != std::string::npos) return data.name_;
   std::string body;

@@ -26,13 +26,9 @@ constexpr Named kDtypeNames[] = {
     NAMED(DT_INT4), NAMED(DT_UINT1), NAMED(DT_INT2), NAMED(DT_UINT2), NAMED(DT_COMPLEX32),
     NAMED(DT_HIFLOAT8), NAMED(DT_FLOAT8_E5M2), NAMED(DT_FLOAT8_E4M3FN), NAMED(DT_FLOAT8_E8M0),
     NAMED(DT_FLOAT6_E3M2), NAMED(DT_FLOAT6_E2M3), NAMED(DT_FLOAT4_E2M1), NAMED(DT_FLOAT4_E1M2),};
-constexpr Named kFormatNames[] = {
-    NAMED(FORMAT_NCHW), NAMED(FORMAT_NHWC), NAMED(FORMAT_ND), NAMED(FORMAT_NC1HWC0),
-    NAMED(FORMAT_FRACTAL_Z), NAMED(FORMAT_NC1HWC0_C04), NAMED(FORMAT_FRACTAL_Z_C04),
-    NAMED(FORMAT_CHWN), NAMED(FORMAT_HWCN), NAMED(FORMAT_NDHWC), NAMED(FORMAT_FRACTAL_ZZ),
-    NAMED(FORMAT_FRACTAL_NZ), NAMED(FORMAT_NCDHW), NAMED(FORMAT_DHWCN), NAMED(FORMAT_NDC1HWC0),
-    NAMED(FORMAT_FRACTAL_Z_3D), NAMED(FORMAT_CN), NAMED(FORMAT_NC), NAMED(FORMAT_DHWNC),
-    NAMED(FORMAT_RESERVED), NAMED(FORMAT_ALL), NAMED(FORMAT_NULL), NAMED(FORMAT_NCL),};
+#undef NAMED
+#define NAMED(name) {ge::name, #name},
+constexpr Named kFormatNames[] = {TILECAST_FORMATS(NAMED)};
 #undef NAMED
 // clang-format on
 
@@ -44,8 +40,7 @@ std::string dtype_name(Dtype dtype) {
 }
 
 std::string format_name(Format format) {
-  const auto* found = std::ranges::find(kFormatNames, format, &Named::first);
-  return found != std::end(kFormatNames) ? found->second : "FORMAT_RESERVED";
+  return std::string("FORMAT_") + ge::GetFormatName(static_cast<ge::Format>(format));
 }
 
 }  // namespace tilecast_sim::opdef
@@ -54,9 +49,13 @@ std::string ge::TypeUtils::DataTypeToSerialString(DataType type) {
   return tilecast_sim::opdef::dtype_name(type);
 }
 
-std::string ge::TypeUtils::FormatToSerialString(Format format) {
-  return tilecast_sim::opdef::format_name(format).substr(std::strlen("FORMAT_"));
+const char* ge::GetFormatName(Format format) {
+  using tilecast_sim::opdef::kFormatNames;
+  const auto* found = std::ranges::find(kFormatNames, format, &tilecast_sim::opdef::Named::first);
+  return found != std::end(kFormatNames) ? found->second + std::strlen("FORMAT_") : "RESERVED";
 }
+
+std::string ge::TypeUtils::FormatToSerialString(Format format) { return GetFormatName(format); }
 
 bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key,
                                        std::string& value) const {
@@ -116,17 +115,6 @@ std::optional<int64_t> broadcast_size(int64_t a, int64_t b) {
   return b == ge::UNKNOWN_DIM ? std::optional(a) : std::nullopt;
 }
 
-template <typename T>
-bool read_integers(const gert::Tensor& tensor, gert::Shape& values) {
-  const T* data = tensor.GetData<T>();
-  values.SetScalar();
-  for (int64_t i = 0; i < tensor.GetShapeSize(); ++i) {
-    if (data == nullptr) return false;
-    values.AppendDim(static_cast<int64_t>(data[i]));
-  }
-  return true;
-}
-
 }  // namespace
 
 std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
@@ -151,12 +139,12 @@ bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t inpu
   const gert::Tensor* tensor = context->GetInputTensor(static_cast<size_t>(input));
   switch (tensor != nullptr ? tensor->GetDataType() : ge::DT_UNDEFINED) {
     case ge::DT_INT32:
-      return read_integers<int32_t>(*tensor, values);
+      return GetValueToShape<int32_t>(tensor, values);
     case ge::DT_UINT32:
-      return read_integers<uint32_t>(*tensor, values);
+      return GetValueToShape<uint32_t>(tensor, values);
     case ge::DT_INT64:
     case ge::DT_UINT64:
-      return read_integers<int64_t>(*tensor, values);
+      return GetValueToShape<int64_t>(tensor, values);
     default:
       return false;
   }

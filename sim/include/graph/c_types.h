@@ -1,6 +1,8 @@
 // The numbers of ge::DataType and ge::Format, under the names that template keys use.
 #pragma once
 
+#include "tilecast_sim/host/formats.h"
+
 typedef enum {
   C_DT_FLOAT = 0,
   C_DT_FLOAT16 = 1,
@@ -46,29 +48,6 @@ typedef enum {
   C_DT_MAX = 42
 } C_DataType;
 
-typedef enum {
-  C_FORMAT_NCHW = 0,
-  C_FORMAT_NHWC = 1,
-  C_FORMAT_ND = 2,
-  C_FORMAT_NC1HWC0 = 3,
-  C_FORMAT_FRACTAL_Z = 4,
-  C_FORMAT_NC1HWC0_C04 = 12,
-  C_FORMAT_FRACTAL_Z_C04 = 13,
-  C_FORMAT_CHWN = 14,
-  C_FORMAT_HWCN = 16,
-  C_FORMAT_NDHWC = 27,
-  C_FORMAT_FRACTAL_ZZ = 28,
-  C_FORMAT_FRACTAL_NZ = 29,
-  C_FORMAT_NCDHW = 30,
-  C_FORMAT_DHWCN = 31,
-  C_FORMAT_NDC1HWC0 = 32,
-  C_FORMAT_FRACTAL_Z_3D = 33,
-  C_FORMAT_CN = 34,
-  C_FORMAT_NC = 35,
-  C_FORMAT_DHWNC = 36,
-  C_FORMAT_RESERVED = 40,
-  C_FORMAT_ALL = 41,
-  C_FORMAT_NULL = 42,
-  C_FORMAT_NCL = 47,
-  C_FORMAT_MAX = 255
-} C_Format;
+#define TILECAST_FORMAT(name) C_##name,
+typedef enum { TILECAST_FORMATS(TILECAST_FORMAT) C_FORMAT_END, C_FORMAT_MAX = 255 } C_Format;
+#undef TILECAST_FORMAT

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "tilecast_sim/host/formats.h"
+
 namespace ge {
 
 using char_t = char;
@@ -63,32 +65,9 @@ enum DataType {
   DT_MAX
 };
 
-enum Format {
-  FORMAT_NCHW = 0,
-  FORMAT_NHWC = 1,
-  FORMAT_ND = 2,
-  FORMAT_NC1HWC0 = 3,
-  FORMAT_FRACTAL_Z = 4,
-  FORMAT_NC1HWC0_C04 = 12,
-  FORMAT_FRACTAL_Z_C04 = 13,
-  FORMAT_CHWN = 14,
-  FORMAT_HWCN = 16,
-  FORMAT_NDHWC = 27,
-  FORMAT_FRACTAL_ZZ = 28,
-  FORMAT_FRACTAL_NZ = 29,
-  FORMAT_NCDHW = 30,
-  FORMAT_DHWCN = 31,
-  FORMAT_NDC1HWC0 = 32,
-  FORMAT_FRACTAL_Z_3D = 33,
-  FORMAT_CN = 34,
-  FORMAT_NC = 35,
-  FORMAT_DHWNC = 36,
-  FORMAT_RESERVED = 40,
-  FORMAT_ALL = 41,
-  FORMAT_NULL = 42,
-  FORMAT_NCL = 47,
-  FORMAT_MAX = 0xff
-};
+#define TILECAST_FORMAT(name) name,
+enum Format { TILECAST_FORMATS(TILECAST_FORMAT) FORMAT_END, FORMAT_MAX = 0xff };
+#undef TILECAST_FORMAT
 
 enum Placement { kPlacementHost = 0, kPlacementDevice = 1, kPlacementEnd };
 
@@ -159,5 +138,8 @@ inline int64_t GetSizeInBytes(int64_t count, DataType type) {
 }
 
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
+
+/// Such as "ND".
+const char* GetFormatName(Format format);
 
 }  // namespace ge

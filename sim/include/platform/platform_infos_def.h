@@ -1,7 +1,9 @@
 // The older way to ask about the chip.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "tiling/platform/platform_ascendc.h"
 
@@ -33,3 +35,8 @@ class PlatFormInfos {
 };
 
 }  // namespace fe
+
+// CANN's header has these, and projects rely on them.
+using std::map;
+using std::string;
+using std::vector;

@@ -5,6 +5,7 @@
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/infer_shape_range_context.h"
 #include "exe_graph/runtime/tiling_context.h"
+#include "tilecast_sim/host/standard_headers.h"
 #include "tilecast_sim/host/unique_name.h"
 
 namespace tilecast_sim {
@@ -47,6 +48,8 @@ class OpImplRegisterV2 {
     return *this;
   }
   OpImplRegisterV2& InferShapeRange(InferShapeRangeKernelFunc) { return *this; }
+  /// The key finds a prebuilt binary, and here each is built when it is needed.
+  OpImplRegisterV2& GenSimplifiedKey(ge::graphStatus (*)(TilingContext*, char*)) { return *this; }
   OpImplRegisterV2& InferDataType(InferDataTypeKernelFunc function) {
     to_->infer_dtype = function;
     return *this;

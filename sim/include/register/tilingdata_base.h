@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "securec.h"
+#include "tilecast_sim/host/standard_headers.h"
 #include "tilecast_sim/host/unique_name.h"
 
 namespace tilecast_sim {

@@ -73,6 +73,7 @@ TILECAST_SIZES(Swish, GetSwishTmpSize)
 
 namespace AscendC {
 
+using TensorDataType = ge::DataType;
 using TensorShape = ge::Shape;
 
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,

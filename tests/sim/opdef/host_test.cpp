@@ -5,9 +5,11 @@
 #include "log/log.h"
 #include "op_host/infershape_broadcast_util.h"
 #include "op_host/infershape_reduce_util.h"
+#include "platform/platform_info.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
 #include "sim/opdef/operator.h"
+#include "tiling/platform/platform_ascendc.h"
 #include "util/fp16.h"
 #include "util/math_util.h"
 
@@ -115,6 +117,29 @@ TEST(Definition, ExpandsListsAndFollowedInputsIntoColumns) {
   EXPECT_THAT(infer_shapes(op, blend_call()), ElementsAre(Sizes{3, 5}));
   EXPECT_THAT(infer_dtypes(op, blend_call()), ElementsAre(ge::DT_FLOAT16));
   EXPECT_THAT([] { describe("Ragged"); }, ThrowsMessage<Error>(HasSubstr("y has 1 dtypes")));
+}
+
+TEST(Names, HaveTheVendorsNumbers) {
+  EXPECT_EQ(format_name(25), "FORMAT_C1HWNCoC0");
+  EXPECT_EQ(ge::FORMAT_NCL, 47);
+  EXPECT_EQ(C_FORMAT_FRACTAL_NZ, 29);
+  EXPECT_EQ(static_cast<int>(platform_ascendc::SocVersion::ASCEND910_93), 11);
+}
+
+TEST(Platform, AnswersWithoutAContext) {
+  fe::PlatformInfo info;
+  fe::OptionalInfo options;
+  ASSERT_EQ(fe::PlatformInfoManager::Instance().GetPlatformInfoWithOutSocVersion(info, options),
+            0U);
+  EXPECT_EQ(info.str_info.short_soc_version, "Ascend910B");
+  EXPECT_EQ(info.soc_info.vector_core_cnt, 2 * info.soc_info.ai_core_cnt);
+}
+
+TEST(SecureC, AppendsOnlyWhatFits) {
+  char text[5] = "ab";
+  EXPECT_EQ(strcat_s(text, sizeof text, "cd"), EOK);
+  EXPECT_STREQ(text, "abcd");
+  EXPECT_NE(strcat_s(text, sizeof text, "e"), EOK);
 }
 
 TEST(TemplateKeys, HoldDtypesByValueAndNumbersByPosition) {

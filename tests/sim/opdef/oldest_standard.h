@@ -13,3 +13,6 @@
 #include "util/fp16.h"
 #include "util/math_util.h"
 #include "util/platform_util.h"
+
+// They also use the standard library without including it.
+inline void print(const std::unordered_map<int, std::set<int>>& all) { std::cout << all.size(); }

@@ -4,6 +4,7 @@
 #include "exe_graph/runtime/extended_kernel_context.h"
 #include "graph/utils/type_utils.h"
 #include "op_common/op_host/util/opbase_export.h"
+#include "tilecast_sim/host/standard_headers.h"
 
 namespace Ops {
 namespace Base {
@@ -12,6 +13,15 @@ std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
 std::string ToString(const std::vector<const gert::Shape*>& shapes);
+
+inline const char* GetSafeStr(const char* text) { return text; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+inline std::string GetOpInfo(const char* name) { return name != nullptr ? name : "nil"; }
+inline std::string GetOpInfo(const std::string& name) { return name; }
+inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
+  return context != nullptr ? std::string(context->GetNodeType()) + ":" + context->GetNodeName()
+                            : "nil:nil";
+}
 
 }  // namespace Base
 }  // namespace Ops
@@ -37,6 +47,11 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGW(...) TILECAST_HOST_LOG(kWarning, __VA_ARGS__)
 #define OP_LOGE(...) TILECAST_HOST_LOG(kError, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define REPORT_INNER_ERR_MSG(code, ...) OP_LOGE(code, __VA_ARGS__)
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGE OP_LOGE
 
 #define OP_CHECK_IF(condition, report, leave) \
   do {                                        \
@@ -84,6 +99,8 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
   TILECAST_LOG_EXPECTED("length", who, name, std::to_string(found), wanted)
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(who, name, reason) \
   TILECAST_LOG_INVALID("%s%s: %s", who, name, " is not valid", reason)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(who, file, item, ...) \
+  TILECAST_LOG_REASON("value", who, std::string(item) + " of " + (file), __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR(...) TILECAST_LOG_EXPECTED("value", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) TILECAST_LOG_EXPECTED("length", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) TILECAST_LOG_EXPECTED("format", __VA_ARGS__)

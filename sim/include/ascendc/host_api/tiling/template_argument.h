@@ -40,6 +40,9 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
 #include <vector>
 
+// Host code that has seen only this header says `using namespace AscendC`.
+namespace AscendC {}
+
 namespace tilecast_sim {
 namespace host {
 

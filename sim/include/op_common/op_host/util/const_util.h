@@ -7,6 +7,17 @@
 namespace Ops {
 namespace Base {
 
+template <typename T>
+bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
+  const T* data = tensor->GetData<T>();
+  values.SetScalar();
+  for (int64_t i = 0; i < tensor->GetShapeSize(); ++i) {
+    if (data == nullptr) return false;
+    values.AppendDim(static_cast<int64_t>(data[i]));
+  }
+  return true;
+}
+
 /// False unless the input holds 32-bit or 64-bit integers that host code can read.
 bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input,
                         gert::Shape& values);
