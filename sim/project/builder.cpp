@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "sim/driver/host.h"
@@ -73,6 +75,8 @@ Words Builder::with_flags(Words command, const Paths& includes) const {
 Built Builder::host_object(const Words& source) const {
   Words command = joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden",
                                      "-c", "-isystem", toolkit_ / "include"});
+  // The vendor's repositories also name the contexts' headers without their first folder.
+  command = joined(command, {"-idirafter", toolkit_ / "include/exe_graph"});
   for (const Path& folder : layout_.last_host_includes())
     command = joined(command, {"-idirafter", folder});
   return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
@@ -86,8 +90,15 @@ Path Builder::host() const {
     objects.push_back(built.file);
     included.insert(included.end(), built.inputs.begin(), built.inputs.end());
   };
-  for (const Path& source : layout_.host_sources()) add({source});
-  for (const Path& source : layout_.common_sources(included)) add({source});
+  // What is borrowed may borrow in its turn.
+  std::set<Path> compiled;
+  for (Paths next = layout_.host_sources(); !next.empty();) {
+    for (const Path& source : next) {
+      if (compiled.insert(source).second) add({source});
+    }
+    next = layout_.borrowed_sources(included);
+    std::erase_if(next, [&](const Path& source) { return compiled.contains(source); });
+  }
   // The vendor reads template keys from the kernel, so host code need not include them.
   const Paths keys = layout_.template_key_headers();
   const auto is_key_header = [&](const Path& file) {
@@ -101,6 +112,14 @@ Path Builder::host() const {
   const Words link = {"-shared", "-Wl,-z,defs", "-L",      libraries,    "-Xlinker",
                       "-rpath",  "-Xlinker",    libraries, "-lregister", "-ltilecast_sim"};
   return cache_.build(joined(joined(compiler_, objects), link), ".so", false).file;
+}
+
+Path Builder::among_gathered_kernels() const {
+  Words files = {"own/empty", ""};
+  for (const auto& [name, file] : layout_.gathered_kernel_files()) {
+    files.insert(files.end(), {name, "#include \"" + file.string() + "\"\n"});
+  }
+  return cache_.folder_of(files) / "own";
 }
 
 Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) const {
@@ -122,16 +141,26 @@ Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_
                          "-idirafter",
                          toolkit_ / "include/highlevel_api",
                          folder / "entry.asc"};
-  return cache_.build(with_flags(command, layout_.kernel_includes()), ".so", true).file;
+  Paths includes = layout_.kernel_includes();
+  includes.push_back(among_gathered_kernels());
+  return cache_.build(with_flags(command, includes), ".so", true).file;
 }
 
 Words Builder::api(const std::vector<opdef::Operator>& operators) const {
   Words files = {"api.cpp", api_definitions(operators, joined({layout_.folder()}, flags_))};
+  std::map<std::string, std::string> headers;
+  std::string all;
   for (const opdef::Operator& op : operators) {
-    // Programs that began as tests of a built-in operator look in these folders.
-    for (const std::string folder : {"", "aclnnop/", "aclnnop/level2/"}) {
-      files = joined(files, {folder + api_header_name(op), api_header(op)});
-    }
+    headers[api_header_name(op)] = api_header(op);
+    all += "#include \"" + api_header_name(op) + "\"\n";
+  }
+  // A generated function may stand in for a hand-written one, whose header has another name.
+  for (const Path& header : layout_.api_headers()) {
+    if (header.filename().string().starts_with("aclnn_")) headers.emplace(header.filename(), all);
+  }
+  // Programs that began as tests of a built-in operator look in these folders.
+  for (const std::string folder : {"", "aclnnop/", "aclnnop/level2/"}) {
+    for (const auto& [name, text] : headers) files = joined(files, {folder + name, text});
   }
   const Path folder = cache_.folder_of(files);
   return {folder, host_object({folder / "api.cpp"}).file};

@@ -23,6 +23,8 @@ class Builder {
 
  private:
   Built host_object(const Words& source) const;
+  /// An include folder from which "../other/file.h" leads to that operator's kernel file.
+  Path among_gathered_kernels() const;
   Words with_flags(Words command, const Paths& includes) const;
 
   Layout layout_;

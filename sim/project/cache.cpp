@@ -14,6 +14,7 @@
 #include <tuple>
 
 #include "sim/driver/host.h"
+#include "sim/project/trim.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -31,24 +32,35 @@ Path cache_root() {
   throw std::invalid_argument("there is no home folder for the build cache; set TILECAST_CACHE");
 }
 
-/// Makes the folder, and keeps other processes out of it.
+/// Makes the folder, keeps other processes out of it, and records its use.
 class FolderLock {
  public:
   explicit FolderLock(const Path& folder) {
-    std::error_code seen_by_open;
-    fs::create_directories(folder, seen_by_open);
-    file_ = open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (file_ >= 0 && flock(file_, LOCK_EX) == 0) return;
-    throw std::system_error(
-        seen_by_open ? seen_by_open : std::error_code(errno, std::generic_category()),
-        "cannot write to the build cache '" + folder.parent_path().string() +
-            "' (TILECAST_CACHE moves it)");
+    while (!take(folder)) close(file_);
+    note_use(folder / "lock");
   }
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock() { close(file_); }
 
  private:
+  /// False if the folder was trimmed away meanwhile.
+  bool take(const Path& folder) {
+    std::error_code unmade;
+    fs::create_directories(folder, unmade);
+    file_ = open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (file_ < 0 && errno == ENOENT && !unmade && !fs::exists(folder)) return false;
+    if (file_ < 0 || flock(file_, LOCK_EX) != 0) {
+      throw std::system_error(unmade ? unmade : std::error_code(errno, std::generic_category()),
+                              "cannot write to the build cache '" + folder.parent_path().string() +
+                                  "' (TILECAST_CACHE moves it)");
+    }
+    struct stat held {};
+    struct stat named {};
+    return fstat(file_, &held) == 0 && stat((folder / "lock").c_str(), &named) == 0 &&
+           held.st_ino == named.st_ino;
+  }
+
   int file_ = -1;
 };
 
@@ -123,7 +135,12 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
     Paths inputs = fs::exists(rule) ? prerequisites(driver::read_file(rule)) : Paths();
     return Built{entry / (digest_of_files(inputs) + extension), std::move(inputs)};
   };
-  if (Built known = look_up(); fs::exists(known.file)) return known;
+  if (Built known = look_up(); fs::exists(known.file)) {
+    note_use(known.file);
+    return known;
+  }
+  trim_entry(entry);
+  trim_cache(root_);
 
   // A compiler whose parent was killed may still be writing, so each attempt has its own names.
   const Path partial = entry / fmt::format("partial-{}{}", getpid(), extension);

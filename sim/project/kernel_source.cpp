@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "acl/acl_base.h"
 #include "sim/driver/tokens.h"
 
 namespace tilecast_sim::project {
@@ -18,6 +19,9 @@ std::string cpp_type(opdef::Dtype dtype) {
       {"DT_INT8", "int8_t"},     {"DT_UINT8", "uint8_t"},   {"DT_INT16", "int16_t"},
       {"DT_UINT16", "uint16_t"}, {"DT_INT32", "int32_t"},   {"DT_UINT32", "uint32_t"},
       {"DT_INT64", "int64_t"},   {"DT_UINT64", "uint64_t"}, {"DT_UINT1", "uint8_t"}};
+  // Atlas A2/A3 has no such types, so a kernel that uses these names defines them itself.
+  if (dtype == ACL_COMPLEX32) return "complex32";
+  if (dtype == ACL_COMPLEX64) return "complex64";
   const auto found = kTypes.find(opdef::dtype_name(dtype));
   return found != kTypes.end() ? found->second : "no_kernel_type_for_" + opdef::dtype_name(dtype);
 }
@@ -70,19 +74,6 @@ std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Toke
   return conditions + type + closing;
 }
 
-/// Empty if the file does not define the entry itself.
-std::optional<bool> is_template(const std::string& entry, const Tokens& tokens) {
-  std::optional<bool> answer;
-  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
-    if (tokens[i] != entry || tokens[i + 1] != "(" || tokens[i - 1] != "void") continue;
-    answer = false;
-    for (Tokens::Index j = i; j >= 0 && tokens[j] != ";" && tokens[j] != "}"; --j) {
-      if (tokens[j] == "template") return true;
-    }
-  }
-  return answer;
-}
-
 std::string template_arguments(const opdef::Operator& op, std::uint64_t key) {
   std::string text;
   const std::vector<std::uint64_t> values = op.template_keys.arguments(key);
@@ -100,40 +91,58 @@ constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
 #include "tilecast_sim/project_kernel.h"
 {}{})";
 
+/// A project may declare template keys and yet have a plain entry, perhaps only under some #if. So
+/// the compiler chooses. The first line makes the name a template's in either case.
+constexpr const char* kTemplateCall = R"(template <class, class Never> void {function}(Never);
+template <class... A>
+static auto tilecast_call(int, A... a) -> decltype(::{function}{arguments}(a...), std::true_type()) {{
+  return ::{function}{arguments}(a...), std::true_type();
+}}
+)";
+
 constexpr const char* kAfter = R"(#include "kernel_operator.h"
-#pragma GCC visibility push(default)
-extern "C" bool {has_key}() {{ return {has_key_if}; }}
-extern "C" bool {has_auto_sync}() {{ return ::tilecast_sim::kLaunchWithAutoSync; }}
-extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{
+{template_call}template <class... A>
+static std::false_type tilecast_call(long, A... a) {{
+#line 1 "the call that the definition of {type} gives"
+  return ::{function}(a...), std::false_type();
+}}
+static auto tilecast_start(uint8_t* const* tilecast_arguments) {{
   ::AscendC::SetSysWorkspaceForce(tilecast_arguments[{workspace}]);
   uint8_t* tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
-#line 1 "the call that the definition of {type} gives"
-  ::{function}({tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
+  return tilecast_call(0, {tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
 }}
+#pragma GCC visibility push(default)
+extern "C" bool {has_key}() {{
+  using ::tilecast_sim::NamedKey;
+  if (decltype(tilecast_start(nullptr))::value) return true;
+  return NamedKey::any() ? NamedKey::ours() : TILING_KEY_VAR == 0;
+}}
+extern "C" bool {has_auto_sync}() {{ return ::tilecast_sim::kLaunchWithAutoSync; }}
+extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{ tilecast_start(tilecast_arguments); }}
 #pragma GCC visibility pop
 )";
+
+std::string template_call(const opdef::Operator& op, std::uint64_t key) {
+  if (op.template_keys.parameters.empty()) return "";
+  return fmt::format(kTemplateCall, fmt::arg("function", op.kernel_function),
+                     fmt::arg("arguments", template_arguments(op, key)));
+}
 
 }  // namespace
 
 KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
                            const std::string& text) {
-  const Tokens tokens(text);
-  const bool templated = !op.template_keys.parameters.empty() &&
-                         is_template(op.kernel_function, tokens).value_or(true);
   const std::size_t count = op.inputs.size() + op.outputs.size();
   std::string tensors;
   for (std::size_t i = 0; i < count; ++i) tensors += fmt::format("tilecast_arguments[{}], ", i);
-  const char* has_key_if = templated ? "true"
-                                     : "::tilecast_sim::NamedKey::any() ? "
-                                       "::tilecast_sim::NamedKey::ours() : TILING_KEY_VAR == 0";
-  return {fmt::format(kBefore, key, tiling_type(op, key, tokens), dtype_macros(op, column),
-                      op.tiling_structs.source),
-          fmt::format(
-              kAfter, fmt::arg("has_key", kKernelHasKey), fmt::arg("has_key_if", has_key_if),
-              fmt::arg("has_auto_sync", kKernelHasAutoSync), fmt::arg("entry", kKernelEntry),
-              fmt::arg("workspace", count), fmt::arg("type", op.type), fmt::arg("tensors", tensors),
-              fmt::arg("function",
-                       op.kernel_function + (templated ? template_arguments(op, key) : "")))};
+  return {
+      fmt::format(kBefore, key, tiling_type(op, key, Tokens(text)), dtype_macros(op, column),
+                  op.tiling_structs.source),
+      fmt::format(kAfter, fmt::arg("template_call", template_call(op, key)),
+                  fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
+                  fmt::arg("entry", kKernelEntry), fmt::arg("workspace", count),
+                  fmt::arg("type", op.type), fmt::arg("tensors", tensors),
+                  fmt::arg("function", op.kernel_function))};
 }
 
 }  // namespace tilecast_sim::project

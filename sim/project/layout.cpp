@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "sim/driver/host.h"
+#include "sim/project/dependencies.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -60,6 +61,18 @@ bool has_tiling(const Paths& sources) {
   });
 }
 
+/// Without its definition, since that operator is not the one to be run.
+Paths sources_lent_by(const Path& other) {
+  const Paths all = without(files_under(other / "op_host", is_source), other, is_never_built);
+  Paths sources = without(all, other, is_other_chip);
+  std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
+  return sources;
+}
+
+bool is_under(const Path& file, const Path& folder) {
+  return file.lexically_normal().string().starts_with((folder / "").string());
+}
+
 }  // namespace
 
 Layout::Layout(const Path& folder) {
@@ -78,6 +91,7 @@ Layout::Layout(const Path& folder) {
       common_ = above / "common";
     }
   }
+  dependencies_ = dependencies_of(folder_, common_.parent_path());
 }
 
 Paths Layout::host_sources() const {
@@ -87,6 +101,10 @@ Paths Layout::host_sources() const {
   if (!has_tiling(sources) && has_tiling(all)) sources = all;
   if (sources.empty()) {
     throw std::invalid_argument("'" + (folder_ / "op_host").string() + "' has no C++ sources");
+  }
+  // A variant of another operator may have only a definition of its own.
+  if (!has_tiling(sources)) {
+    for (const Path& other : dependencies_) append(sources, sources_lent_by(other));
   }
   for (const Path& source : files_under(folder_ / "op_graph", is_source)) {
     if (source.stem().string().ends_with("_infer")) sources.push_back(source);
@@ -127,15 +145,30 @@ Paths Layout::api_headers() const {
   return files;
 }
 
-Paths Layout::common_sources(const Paths& included) const {
-  if (common_.empty()) return {};
-  Paths sources = files_under(common_ / "src", is_source);
+Paths Layout::borrowed_sources(const Paths& included) const {
+  Paths sources = common_.empty() ? Paths() : files_under(common_ / "src", is_source);
   std::erase_if(sources, [&](const Path& source) {
     return std::ranges::none_of(included, [&](const Path& header) {
-      return header.stem() == source.stem() && header.string().starts_with(common_.string());
+      return header.stem() == source.stem() && is_under(header, common_);
     });
   });
+  for (const Path& other : dependencies_) {
+    const auto is_theirs = [&](const Path& header) { return is_under(header, other / "op_host"); };
+    if (std::ranges::any_of(included, is_theirs)) append(sources, sources_lent_by(other));
+  }
   return sources;
+}
+
+std::map<Path, Path> Layout::gathered_kernel_files() const {
+  std::map<Path, Path> files;
+  const auto gather = [&](const Path& name, const Path& folder) {
+    const auto is_code = [](const Path& file) { return is_header(file) || is_source(file); };
+    for (const Path& file : files_under(folder, is_code))
+      files.emplace(name / file.lexically_relative(folder), file);
+  };
+  if (!common_.empty()) gather("inc", common_ / "inc/op_kernel");
+  for (const Path& other : dependencies_) gather(other.filename(), other / "op_kernel");
+  return files;
 }
 
 Path Layout::kernel_source(const std::string& stem) const {

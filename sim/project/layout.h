@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,8 +28,13 @@ class Layout {
   /// The headers of a hand-written aclnn layer.
   Paths api_headers() const;
 
-  /// The enclosing repository's sources that go with those of its headers that are in `included`.
-  Paths common_sources(const Paths& included) const;
+  /// The sources of the enclosing repository, and of the operators that the project depends on,
+  /// that go with those of their headers that are in `included`.
+  Paths borrowed_sources(const Paths& included) const;
+
+  /// The vendor's build puts the kernel files of all operators in folders side by side, so that one
+  /// includes "../other/file.h". These are the files, by their names there.
+  std::map<Path, Path> gathered_kernel_files() const;
 
   /// Throws std::invalid_argument if there is none.
   Path kernel_source(const std::string& stem) const;
@@ -36,6 +42,7 @@ class Layout {
  private:
   Path folder_;
   Path common_;  ///< The enclosing repository's common/, or empty.
+  Paths dependencies_;
 };
 
 }  // namespace tilecast_sim::project

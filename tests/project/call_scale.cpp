@@ -4,6 +4,7 @@
 
 #include "acl/acl.h"
 #include "aclnn_scale.h"
+#include "aclnnop/aclnn_scale_by_hand.h"
 
 static void* on_device(const float (&values)[4]) {
   void* memory = nullptr;

@@ -57,6 +57,10 @@ edit(repository/scale/op_kernel/scale.cpp "+ extra" "+ set_mask_count()")
 expect(0 "scale.cpp:18:[^\n]*raw intrinsic.*status 561003" ./scale 2 2)
 expect_compiled(1)
 
+# Tiling and kernel code from another operator of the repository.
+expect(0 "PASSED" ${TILECAST} judge repository/sum --op add --case "f32:5 f32:5")
+expect_compiled(4)
+
 # A plain struct and template keys.
 expect(0 "^$" ${TILECAST} cc add_project/main.cpp add_project -o add)
 expect(0 "^11 22 33 44 55 66 \n$" ./add)
@@ -72,6 +76,23 @@ expect(0 "" ${judge} --no-broadcast --max-elements 2000)
 expect_compiled(1)
 edit(add_project/op_kernel/add_sample_tiling.h "2048" "1024")
 expect(0 "" ${judge} --case "f32:5000 f32:5000 cores=2")
+expect_compiled(2)
+
+# Trimming spares what fits, what is in use, and what is not the cache's.
+set(one_case ${judge} --case "f32:8 f32:8")
+set(stale cache/tilecast/0123456789abcdef0123456789abcdef)
+file(WRITE ${WORK}/${stale}/lock "")
+file(WRITE ${WORK}/cache/tilecast/notes/lock "")
+expect(0 "" find cache -type f -exec touch -d "2 hours ago" {} +)
+edit(add_project/op_kernel/add_sample.cpp "#include" "\n#include")
+expect(1 "TILECAST_CACHE_MIB must be" ${CMAKE_COMMAND} -E env TILECAST_CACHE_MIB=1G ${one_case})
+expect(0 "" ${one_case})
+expect(0 "" test -e ${stale})
+edit(add_project/op_kernel/add_sample.cpp "#include" "\n#include")
+expect(0 "" ${CMAKE_COMMAND} -E env TILECAST_CACHE_MIB=0 ${one_case})
+expect(1 "" test -e ${stale})
+expect(0 "" test -e cache/tilecast/notes/lock)
+expect(0 "" ${one_case})
 expect_compiled(2)
 
 expect(0 "^$" ${TILECAST} cc --run-mode=cpu ${here}/unit_test.cpp -o unit_test)

@@ -74,6 +74,17 @@ class Launcher<Call, void (*)(Unknown)> {
   const type(*name)[count] = &name##Copy;
 #define __tiling_data_ptr__ const
 
+// The vendor's compiler has this name for the type. On some hosts it is a keyword.
+#define __bf16 bfloat16_t
+
+// The vendor's build defines these unless the project chooses otherwise.
+#if !defined(HIGH_PERFORMANCE) && !defined(HIGH_PRECISION)
+#define HIGH_PERFORMANCE 1
+#endif
+#ifndef DETERMINISTIC_MODE
+#define DETERMINISTIC_MODE 0
+#endif
+
 // Kernels compare ORIG_DTYPE_* and FORMAT_* with these in #if, so they must be macros.
 #define DT_FLOAT 0
 #define DT_FLOAT16 1

@@ -1,6 +1,7 @@
 // y = factor * sum(xs) + shift + bias, with tiling data by macros and plain keys.
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
+#include "runtime/storage_shape.h"
 #include "shared_sizes.h"
 #include "tiling/platform/platform_ascendc.h"
 

@@ -1,7 +1,7 @@
 #include "kernel_operator.h"
 #include "kernel_operator_list_tensor_intf.h"
 
-#if ORIG_DTYPE_Y != DT_FLOAT || FORMAT_Y != FORMAT_ND
+#if ORIG_DTYPE_Y != DT_FLOAT || FORMAT_Y != FORMAT_ND || HIGH_PERFORMANCE != 1
 #error "the column's macros are wrong"
 #endif
 

@@ -1,0 +1,1 @@
+#error "the definition of a dependency is not built"
