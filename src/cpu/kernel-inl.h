@@ -120,7 +120,7 @@ void loop(const KernelInputs& inputs, std::int64_t first, std::int64_t lines, st
   Walker walker(inputs, first);
   const bool prefetches = Streaming || inputs.prefetches;
   const std::int64_t row_step = inputs.output_row_step;
-  for (std::int64_t rows = Streaming ? 1 : inputs.rows; rows > 0; --rows, out += row_step) {
+  for (std::int64_t rows = inputs.rows; rows > 0; --rows, out += row_step) {
     walker.start_row();
     auto* to = reinterpret_cast<typename Lanes::Stored*>(out);
     for (const auto* end = to + lines * Walker::kPerLine; to != end; to += Walker::kPerLine) {

@@ -36,7 +36,7 @@ struct KernelInputs {
   std::array<Element, kMaxFactors> factors;
   /// For data that is cached already, prefetches only get in the way of the loads.
   bool prefetches = false;
-  /// A cached loop does the same for each row. A streaming one does only the first.
+  /// A loop does the same for each row.
   std::int64_t rows = 1;
   std::int64_t output_row_step = 0;
 };

@@ -32,6 +32,8 @@ class Odometer {
     return std::min(wheels_[wheel].step, wheels_[wheel].size - wheels_[wheel].position);
   }
 
+  const Offsets& strides(int wheel) const { return wheels_[wheel].strides; }
+
   const Offsets& offsets() const { return offsets_; }
 
   /// Goes to where `steps` calls of `advance` would lead from the start.

@@ -24,6 +24,9 @@ class Sink {
   /// Whether `write` is just `write_cached`.
   bool is_direct() const { return results_ == nullptr && streamers_.empty(); }
 
+  /// Whether results go straight from the kernel to memory, past the caches.
+  bool streams_directly() const { return results_ == nullptr && !streamers_.empty(); }
+
   /// Makes everything written visible to other threads.
   void finish();
 

@@ -112,9 +112,34 @@ Worker::Addresses Worker::enter_tile() {
   return corner;
 }
 
+/// A tile of short runs is much quicker in one kernel call, if they are the rows of a matrix, need
+/// no buffers, and make whole lines of a streamed output. False if they do not.
+bool Worker::stream_as_rows(const Addresses& corner) {
+  if (runs_.wheel_count() != 2 || extents_[tiling_.cut] > tiling_.run_rows ||
+      !sink_.streams_directly())
+    return false;
+  const Offsets& steps = runs_.strides(1);
+  const std::int64_t count = tiling_.row * runs_.extent(0);
+  const std::int64_t bytes = count << job_.size_class;
+  if ((reinterpret_cast<std::uintptr_t>(corner[0]) | steps[0] | bytes) % kLineBytes != 0)
+    return false;
+  KernelInputs inputs = job_.inputs;
+  for (int operand = 1; operand < call_.operand_count(); ++operand) {
+    Feed& feed = *feeds_[operand];
+    if (feed.is_buffered() && steps[operand] != 0) return false;
+    inputs.sources[operand - 1] = {feed.fetch(corner[operand], count), feed.stride(),
+                                   steps[operand] * runs_ahead_, steps[operand]};
+  }
+  inputs.rows = extents_[run_axes_[1]];
+  inputs.output_row_step = steps[0];
+  job_.kernel.streaming(inputs, 0, bytes / kLineBytes, const_cast<std::byte*>(corner[0]));
+  return true;
+}
+
 void Worker::compute_tile() {
   const Addresses corner = enter_tile();
   tiles_.advance();
+  if (runs_ahead_ > 1 && stream_as_rows(corner)) return;
   Addresses at = corner;
   bool more = true;
   for (std::int64_t run = 0; more; ++run) {

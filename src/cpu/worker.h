@@ -30,6 +30,7 @@ class Worker {
   void make_odometers();
   Addresses enter_tile();
   void compute_plain_tiles(std::int64_t tiles);
+  bool stream_as_rows(const Addresses& corner);
   void compute_tile();
   void compute_run(const Addresses& at, std::int64_t count, std::int64_t run);
 

@@ -162,6 +162,14 @@ TEST_P(Layouts, TransposesOfSeveralBlocks) {
   check_with_dense(transposed(64, 1'088));
 }
 
+// Where every run is whole lines of the output, a tile is one kernel call.
+TEST_P(Layouts, TransposesIntoWholeLines) {
+  const std::int64_t n = elements_in(2'304);
+  check_with_dense(transposed(600, n));
+  check({transposed(70, n), {{1}}, {{n}}, {{70, n}, {-n, 1}}}, {{70, n}});
+  check({transposed(70, n), {{70, 1}}}, {{70, n}});
+}
+
 TEST_P(Layouts, NarrowTransposes) {
   for (const std::int64_t narrow : {2, 3, 4, 5, 8, 15}) {
     const std::int64_t wide = elements_in(50'000) / narrow + 1;
