@@ -44,7 +44,9 @@ class Team {
     };
     const IeeeMode ieee;
     Worker worker(call_, tiling_, kernels_);
-    for (std::int64_t task = thread; task < tasks; task = threads + taken_.fetch_add(1)) {
+    for (std::int64_t turn = thread; turn < tasks; turn = threads + taken_.fetch_add(1)) {
+      // Tasks that run together lie far apart. In a transposed walk, neighbours slow each other.
+      const std::int64_t task = turn % threads * rounds + turn / threads;
       worker.compute(first_tile(task), first_tile(task + 1));
     }
     worker.finish();
