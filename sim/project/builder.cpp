@@ -122,28 +122,33 @@ Path Builder::among_gathered_kernels() const {
   return cache_.folder_of(files) / "own";
 }
 
-Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) const {
-  const Path source = layout_.kernel_source(op.kernel_file);
-  const KernelSource around = kernel_source(op, column, key, driver::read_file(source));
+Words Builder::kernel_command(const Path& source, const KernelSource& around) const {
   const std::string compiler = toolkit_ / "bin/bisheng";
   const std::string toolkit = digest_of(
       {driver::read_file(compiler), driver::read_file(toolkit_ / "lib64/libtilecast_sim_hooks.a")});
   const Path folder =
       cache_.folder_of({"before.h", around.before, "entry.asc", around.after, "toolkit", toolkit});
-  const Words command = {compiler,
-                         "-shared",
-                         "-Wl,-z,defs",
-                         "-fvisibility=hidden",
-                         "-include",
-                         folder / "before.h",
-                         "-include",
-                         source,
-                         "-idirafter",
-                         toolkit_ / "include/highlevel_api",
-                         folder / "entry.asc"};
   Paths includes = layout_.kernel_includes();
   includes.push_back(among_gathered_kernels());
-  return cache_.build(with_flags(command, includes), ".so", true).file;
+  return with_flags({compiler, "-include", folder / "before.h", "-include", source, "-idirafter",
+                     toolkit_ / "include/highlevel_api", folder / "entry.asc"},
+                    includes);
+}
+
+Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) const {
+  const Path source = layout_.kernel_source(op.kernel_file);
+  std::string text = driver::read_file(source);
+  // One file often serves several chips, each with tiling structs of its own. A macro that is
+  // defined as itself survives preprocessing.
+  if (text.find("REGISTER_TILING_") != std::string::npos && text.find("#if") != std::string::npos) {
+    const Words preprocess = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
+                              "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
+    const Words command = kernel_command(source, kernel_source(op, column, key, ""));
+    text = driver::read_file(cache_.build(joined(command, preprocess), ".ii", true).file);
+  }
+  const Words command = kernel_command(source, kernel_source(op, column, key, text));
+  const Words link = {"-shared", "-Wl,-z,defs", "-fvisibility=hidden"};
+  return cache_.build(joined(command, link), ".so", true).file;
 }
 
 Words Builder::api(const std::vector<opdef::Operator>& operators) const {

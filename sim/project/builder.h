@@ -3,6 +3,7 @@
 
 #include "sim/opdef/operator.h"
 #include "sim/project/cache.h"
+#include "sim/project/kernel_source.h"
 
 namespace tilecast_sim::project {
 
@@ -25,6 +26,8 @@ class Builder {
   Built host_object(const Words& source) const;
   /// An include folder from which "../other/file.h" leads to that operator's kernel file.
   Path among_gathered_kernels() const;
+  /// Lacks the flags that say what to make.
+  Words kernel_command(const Path& source, const KernelSource& around) const;
   Words with_flags(Words command, const Paths& includes) const;
 
   Layout layout_;

@@ -17,7 +17,7 @@ struct KernelSource {
   std::string after;
 };
 
-/// `text` is that of the kernel's main file. Throws opdef::Error.
+/// `text` is that of the kernel's main file, preprocessed or not. Throws opdef::Error.
 KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
                            const std::string& text);
 

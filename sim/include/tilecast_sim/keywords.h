@@ -1,4 +1,4 @@
-// Ascend C's qualifiers, for a plain C++ compiler.
+// Ascend C's qualifiers and branch hints, for a plain C++ compiler.
 #pragma once
 
 #include <stdint.h>
@@ -33,4 +33,10 @@
 #endif
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ uint8_t*
+#endif
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif

@@ -53,7 +53,9 @@ class Launcher<Call, void (*)(Unknown)> {
 
 #define TILING_KEY_IS(key) (::tilecast_sim::key_is_among<static_cast<uint64_t>(key)>())
 #define TILING_KEY_LIST(...) (::tilecast_sim::key_is_among<__VA_ARGS__>())
+#ifndef REGISTER_TILING_DEFAULT
 #define REGISTER_TILING_DEFAULT(...) using RegisteredTilingData [[maybe_unused]] = __VA_ARGS__
+#endif
 
 #define GET_TILING_DATA_WITH_STRUCT(type, name, tiling) \
   type name;                                            \

@@ -112,6 +112,9 @@ class TQueBind {
     return {tilecast_sim::dequeue(queue_, nullptr, route(), site), position()};
   }
 
+  /// For a caller that kept the tensor. The vendor's handle, which this would give, is internal.
+  void DeQue(TILECAST_HERE) { tilecast_sim::dequeue(queue_, nullptr, route(), site); }
+
   template <TPosition from, TPosition to, class T>
   LocalTensor<T> DeQue(TILECAST_HERE) {
     return {tilecast_sim::dequeue(queue_, nullptr, tilecast_sim::route_between(from, to), site),

@@ -166,21 +166,22 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
       work.tilecast_place(), site);
 }
 
-#define TILECAST_LAST_RESULTS(Sum, Extreme)                                   \
-  template <class T>                                                          \
-  T Sum(TILECAST_HERE) {                                                      \
-    return tilecast_sim::from_register<T>(tilecast_sim::last_sum(site));      \
-  }                                                                           \
-  template <class T>                                                          \
-  void Extreme(T& value, T& index, TILECAST_HERE) {                           \
-    const uint64_t both = tilecast_sim::last_extreme(site);                   \
-    value = tilecast_sim::from_register<T>(both);                             \
-    index = tilecast_sim::from_register<T>(both >> 32);                       \
-  }                                                                           \
-  template <class T>                                                          \
-  void Extreme(T& /*value*/) {                                                \
-    static_assert(tilecast_sim::never<T>(),                                   \
-                  "on Atlas A2/A3, " #Extreme " takes a value and an index"); \
+#define TILECAST_LAST_RESULTS(Sum, Extreme)                                                        \
+  template <class T>                                                                               \
+  T Sum(TILECAST_HERE) {                                                                           \
+    return tilecast_sim::from_register<T>(tilecast_sim::last_sum(site));                           \
+  }                                                                                                \
+  inline int64_t Sum(TILECAST_HERE) { return static_cast<int64_t>(tilecast_sim::last_sum(site)); } \
+  template <class T>                                                                               \
+  void Extreme(T& value, T& index, TILECAST_HERE) {                                                \
+    const uint64_t both = tilecast_sim::last_extreme(site);                                        \
+    value = tilecast_sim::from_register<T>(both);                                                  \
+    index = tilecast_sim::from_register<T>(both >> 32);                                            \
+  }                                                                                                \
+  template <class T>                                                                               \
+  void Extreme(T& /*value*/) {                                                                     \
+    static_assert(tilecast_sim::never<T>(),                                                        \
+                  "on Atlas A2/A3, " #Extreme " takes a value and an index");                      \
   }
 TILECAST_LAST_RESULTS(GetAccVal, GetReduceMaxMinCount)
 TILECAST_LAST_RESULTS(GetReduceRepeatSumSpr, GetReduceRepeatMaxMinSpr)

@@ -22,7 +22,9 @@ uint64_t tiling_key();
 #endif
 
 // The build reads the condition, which is a string, from the source.
+#ifndef REGISTER_TILING_FOR_TILINGKEY
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...)
+#endif
 #define REGISTER_NONE_TILING
 
 #ifndef KERNEL_TASK_TYPE

@@ -110,6 +110,17 @@ CLEAN(TheInternalSetMaskSetsTheMask) {
   expect_at(ramp(0), {{2, 12}, {3, 3}});
 }
 
+CLEAN(DeQueWithoutATypeEmptiesTheQueue) {
+  TPipe pipe;
+  TQue<TPosition::VECOUT, 1> queue;
+  pipe.InitBuffer(queue, 1, 32);
+  auto tile = queue.AllocTensor<float>();
+  queue.EnQue(tile);
+  queue.DeQue();
+  EXPECT_FALSE(queue.HasTensorInQue());
+  queue.FreeTensor(tile);
+}
+
 TEST(Library, CountsAndFindsBits) {
   EXPECT_EQ(GetBitCount<0>(0xF0), 60);
   EXPECT_EQ(GetSFFValue<1>(0x50), 4);
@@ -123,6 +134,7 @@ TEST(Library, CountsAndFindsBits) {
 CLEAN(ReductionsReadOnlyTheirLanes) {
   ReduceSum(ramp(0)[1], ramp(1, 100), ramp(2), 100);
   EXPECT_EQ(GetAccVal<float>(), 4950);
+  EXPECT_EQ(GetAccVal(), GetScalarBitcodeValue(4950.0F));
   ReduceMax(ramp(0)[2], ramp(1), ramp(2), 100, true);
   expect_at(ramp(0), {{1, 4950}, {2, 99}});
   EXPECT_EQ(ramp<uint32_t>(0).GetValue(3), 99U);
