@@ -75,8 +75,9 @@ Words Builder::with_flags(Words command, const Paths& includes) const {
 Built Builder::host_object(const Words& source) const {
   Words command = joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden",
                                      "-c", "-isystem", toolkit_ / "include"});
-  // The vendor's repositories also name the contexts' headers without their first folder.
-  command = joined(command, {"-idirafter", toolkit_ / "include/exe_graph"});
+  // The vendor's builds also search these.
+  for (const char* folder : {"include/exe_graph", "include/highlevel_api"})
+    command = joined(command, {"-idirafter", toolkit_ / folder});
   for (const Path& folder : layout_.last_host_includes())
     command = joined(command, {"-idirafter", folder});
   return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);

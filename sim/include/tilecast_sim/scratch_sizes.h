@@ -15,6 +15,9 @@ struct Routine;
 void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
                    uint32_t& least);
 
+/// How many tensors of its input's size the routine takes. It takes nothing beside them.
+uint32_t scratch_tensors(const Routine& routine, uint32_t element);
+
 /// What a reduction along an axis takes, for rows of this length.
 uint32_t row_scratch(int64_t columns, uint32_t element);
 
@@ -72,6 +75,23 @@ TILECAST_SIZES(Swish, GetSwishTmpSize)
 #undef TILECAST_SIZES
 
 namespace AscendC {
+
+// clang-format off
+#define TILECAST_FACTOR(Name)                                                                  \
+  inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount,    \
+                                             uint32_t& extraBuf) {                             \
+    maxLiveNodeCount = tilecast_sim::scratch_tensors(tilecast_sim::routines::k##Name, typeSize); \
+    extraBuf = 0;                                                                              \
+  }
+TILECAST_FACTOR(Acos) TILECAST_FACTOR(Acosh) TILECAST_FACTOR(Asin) TILECAST_FACTOR(Asinh)
+TILECAST_FACTOR(Atan) TILECAST_FACTOR(Atanh) TILECAST_FACTOR(Ceil) TILECAST_FACTOR(Cos)
+TILECAST_FACTOR(Cosh) TILECAST_FACTOR(Erf) TILECAST_FACTOR(Erfc) TILECAST_FACTOR(Exp)
+TILECAST_FACTOR(Floor) TILECAST_FACTOR(Fmod) TILECAST_FACTOR(Frac) TILECAST_FACTOR(Lgamma)
+TILECAST_FACTOR(Log) TILECAST_FACTOR(Log10) TILECAST_FACTOR(Log2) TILECAST_FACTOR(Sign)
+TILECAST_FACTOR(Sin) TILECAST_FACTOR(Sinh) TILECAST_FACTOR(Tan) TILECAST_FACTOR(Tanh)
+TILECAST_FACTOR(Trunc) TILECAST_FACTOR(Xor)
+#undef TILECAST_FACTOR
+// clang-format on
 
 using TensorDataType = ge::DataType;
 using TensorShape = ge::Shape;

@@ -201,9 +201,13 @@ Local free_space(Site site) {
   return space.value_or(Local{});
 }
 
+uint32_t scratch_tensors(const Routine& routine, uint32_t element) {
+  return element == 2 ? routine.half_scratch : routine.float_scratch;
+}
+
 void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
                    uint32_t& least) {
-  const std::uint64_t tensors = element == 2 ? routine.half_scratch : routine.float_scratch;
+  const std::uint64_t tensors = scratch_tensors(routine, element);
   const std::uint64_t bytes = std::clamp<std::int64_t>(count, 0, UINT32_MAX) * element;
   least = tensors * kRepeatBytes;
   most = std::clamp<std::uint64_t>(tensors * round_up(bytes, kBlockBytes), least, UINT32_MAX);

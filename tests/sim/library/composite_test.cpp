@@ -132,6 +132,10 @@ RUNS_CLEAN(ReductionsAlongAnAxisSkipThePadding) {
   ReduceMin<float, Pattern::Reduce::RA, true>(holding(0), matrix, shape, true);
   expect_start(holding(0), {1, 5, 3});
   uint32_t most = 0, least = 0;
+  uint32_t tensors = 0, extra = 1;
+  GetSinTmpBufferFactorSize(4, tensors, extra);
+  GetSinMaxMinTmpSize(ge::Shape({1024}), 4, false, most, least);
+  EXPECT_EQ(tensors * 4096 + extra, most);
   GetSumMaxMinTmpSize(1000, 4, false, most, least);
   Sum(holding(0), holding(1, counting<float>(1000)),
       LocalTensor<uint8_t>(TPosition::VECCALC, 8192, least), {1, 1000, 1000});

@@ -3,6 +3,7 @@
 #include "register/tilingdata_base.h"
 #include "runtime/storage_shape.h"
 #include "shared_sizes.h"
+#include "tiling/math/log_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace optiling {
