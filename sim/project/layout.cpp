@@ -61,10 +61,20 @@ bool has_tiling(const Paths& sources) {
   });
 }
 
+/// Some repositories keep a hand-written aclnn layer among the host sources.
+Paths host_sources_of(const Path& project) {
+  Paths all = without(files_under(project / "op_host", is_source), project, is_never_built);
+  std::erase_if(all, [](const Path& source) {
+    const std::string text = driver::read_file(source);
+    return text.find("aclOpExecutor") != std::string::npos &&
+           text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
+  });
+  return all;
+}
+
 /// Without its definition, since that operator is not the one to be run.
 Paths sources_lent_by(const Path& other) {
-  const Paths all = without(files_under(other / "op_host", is_source), other, is_never_built);
-  Paths sources = without(all, other, is_other_chip);
+  Paths sources = without(host_sources_of(other), other, is_other_chip);
   std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
   return sources;
 }
@@ -95,7 +105,7 @@ Layout::Layout(const Path& folder) {
 }
 
 Paths Layout::host_sources() const {
-  const Paths all = without(files_under(folder_ / "op_host", is_source), folder_, is_never_built);
+  const Paths all = host_sources_of(folder_);
   Paths sources = without(all, folder_, is_other_chip);
   // Some projects serve every chip from one chip's folder. The definition then says which.
   if (!has_tiling(sources) && has_tiling(all)) sources = all;
@@ -105,6 +115,7 @@ Paths Layout::host_sources() const {
   // A variant of another operator may have only a definition of its own.
   if (!has_tiling(sources)) {
     for (const Path& other : dependencies_) append(sources, sources_lent_by(other));
+    if (!common_.empty()) append(sources, common_sources_named_by(folder_, common_));
   }
   for (const Path& source : files_under(folder_ / "op_graph", is_source)) {
     if (source.stem().string().ends_with("_infer")) sources.push_back(source);
@@ -113,8 +124,11 @@ Paths Layout::host_sources() const {
 }
 
 Paths Layout::host_includes() const {
-  return existing({folder_ / "op_host", folder_, folder_ / "op_kernel", folder_.parent_path(),
-                   common_ / "inc", common_ / "include", common_.parent_path()});
+  Paths folders = {folder_ / "op_host",   folder_,         folder_ / "op_kernel",
+                   folder_.parent_path(), common_ / "inc", common_ / "include",
+                   common_.parent_path()};
+  for (const Path& other : dependencies_) folders.push_back(other / "op_host");
+  return existing(folders);
 }
 
 Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_host"}); }
@@ -141,7 +155,10 @@ Paths Layout::template_key_headers() const {
 
 Paths Layout::api_headers() const {
   Paths files = files_under(folder_ / "op_api", is_header);
-  append(files, files_under(folder_ / "op_host/op_api", is_header));
+  append(files, files_under(folder_ / "op_host", [](const Path& file) {
+           return is_header(file) && (file.filename().string().starts_with("aclnn_") ||
+                                      file.parent_path().filename() == "op_api");
+         }));
   return files;
 }
 

@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "graph/types.h"
 #include "securec.h"
 #include "tilecast_sim/host/standard_headers.h"
 #include "tilecast_sim/host/unique_name.h"

@@ -54,6 +54,7 @@ void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize, TILEC
 #define ascendc_assert(...) TILECAST_ASSERT(__VA_ARGS__, "")
 #endif
 #define assert(...) ascendc_assert(__VA_ARGS__)
+#define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)
 
 // These two are compiled out on the card.
 #ifndef ASSERT

@@ -91,9 +91,9 @@ TILECAST_FACTOR(Log) TILECAST_FACTOR(Log10) TILECAST_FACTOR(Log2) TILECAST_FACTO
 TILECAST_FACTOR(Sin) TILECAST_FACTOR(Sinh) TILECAST_FACTOR(Tan) TILECAST_FACTOR(Tanh)
 TILECAST_FACTOR(Trunc) TILECAST_FACTOR(Xor)
 #undef TILECAST_FACTOR
-// clang-format on
+    // clang-format on
 
-using TensorDataType = ge::DataType;
+    using TensorDataType = ge::DataType;
 using TensorShape = ge::Shape;
 
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,

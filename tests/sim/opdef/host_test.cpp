@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "ascendc/host_api/tiling/template_argument.h"
+#include "base/alog_pub.h"
 #include "log/log.h"
 #include "op_host/infershape_broadcast_util.h"
 #include "op_host/infershape_reduce_util.h"
@@ -234,6 +235,18 @@ TEST(HostHelpers, KeepCannsEdgeCases) {
   char text[4] = "abc";
   EXPECT_NE(memset_s(text, 2, 'x', 3), EOK);
   EXPECT_STREQ(text, "xxc");
+}
+
+TEST(Tiling, FailsWithWhatTheRepositorysOwnMacrosLogged) {
+  const auto fail = [](TilingContext* context) {
+    AlogRecord(OP, DLOG_TYPE_DEBUG, DLOG_INFO, "unasked");
+    AlogRecord(OP, DLOG_TYPE_DEBUG, DLOG_ERROR, "rank %d", 9);
+    REPORT_INNER_ERR_MSG("E1", "in %s", Ops::Base::GetOpInfo(context).c_str());
+    throw std::runtime_error("no");
+  };
+  EXPECT_THAT([&] { tile_with(fail); },
+              ThrowsMessage<Error>(testing::AllOf(HasSubstr("rank 9"), HasSubstr("in Blend2D:"),
+                                                  testing::Not(HasSubstr("unasked")))));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Logging and checks for host code. Errors are told to the caller if the function fails.
 #pragma once
 
+#include "base/err_msg.h"
 #include "exe_graph/runtime/extended_kernel_context.h"
 #include "graph/utils/type_utils.h"
 #include "op_common/op_host/util/opbase_export.h"
@@ -47,7 +48,6 @@ inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
 #define OP_LOGW(...) TILECAST_HOST_LOG(kWarning, __VA_ARGS__)
 #define OP_LOGE(...) TILECAST_HOST_LOG(kError, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
-#define REPORT_INNER_ERR_MSG(code, ...) OP_LOGE(code, __VA_ARGS__)
 #define D_OP_LOGD OP_LOGD
 #define D_OP_LOGI OP_LOGI
 #define D_OP_LOGW OP_LOGW

@@ -1,6 +1,8 @@
 #include "register/op_impl_registry.h"
 #include "tiling/tiling_api.h"
 
+unsigned Blocks();
+
 namespace optiling {
 
 BEGIN_TILING_DATA_DEF(SumTiling)
@@ -15,7 +17,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   gert::TilingData* raw = context->GetRawTilingData();
   tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());
   raw->SetDataSize(tiling.GetDataSize());
-  return context->SetBlockDim(1);
+  return context->SetBlockDim(Blocks());
 }
 
 IMPL_OP_OPTILING(Sum).Tiling(Tile);
