@@ -43,6 +43,12 @@ std::string describe_conversion(DType from, DType to) {
   return from == to ? "" : fmt::format("; converted from {} to {}", name_of(from), name_of(to));
 }
 
+std::string describe_plain_input(const Plan& plan, int operand) {
+  if (plan.axes[0].stride[operand] != 0) return "read where it lies";
+  const bool once = plan.rank == 1 || plan.axes[1].stride[operand] == 0;
+  return once ? "one value" : "one value for each row";
+}
+
 std::string describe_plain(const Call& call, std::string_view instruction_set, int threads) {
   const Plan& plan = call.plan();
   std::string text = fmt::format(
@@ -50,9 +56,7 @@ std::string describe_plain(const Call& call, std::string_view instruction_set, i
       counted(plan.count / plan.axes[0].size, "row"), counted(plan.axes[0].size, "element"));
   for (int operand = 1; operand < call.operand_count(); ++operand) {
     if (!call.touches(operand)) continue;
-    text += fmt::format(
-        "  {:<6} {}\n", call.name(operand),
-        plan.axes[0].stride[operand] == 0 ? "one value for each row" : "read where it lies");
+    text += fmt::format("  {:<6} {}\n", call.name(operand), describe_plain_input(plan, operand));
   }
   return text + fmt::format("  {:<6} written through the cache\n", "out");
 }

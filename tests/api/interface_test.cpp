@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "api/operators.h"
@@ -15,6 +16,7 @@ namespace {
 
 using enum DType;
 using testing::ElementsAre;
+using testing::HasSubstr;
 
 TEST(Interface, EachFunctionTakesItsArgumentsInOrder) {
   const std::array<float, 6> matrix = {1, 2, 3, 4, 5, 6};
@@ -119,6 +121,16 @@ TEST(ResultType, LeavesTheConditionOut) {
   EXPECT_EQ(inferred("where", {of(u8), of(i8), of(i8)}), i8);
   EXPECT_EQ(inferred("where", {of(u8), true, false}), boolean);
   EXPECT_EQ(inferred("where", {of(u8), 1, 2}), i64);
+}
+
+TEST(Explain, TellsANumberFromAColumnInAPlainCall) {
+  const ConstTensorView matrix(nullptr, f32, {8, 64});
+  const ConstTensorView column(nullptr, f32, {8, 1});
+  const Operand inputs[] = {matrix, 2, column, matrix};
+  const std::string text =
+      explain(operator_named("fused_mul_add_add"), {inputs, {}}, matrix, Backend::cpu);
+  EXPECT_THAT(text, HasSubstr("8 rows of 64 elements, without tiles"));
+  EXPECT_THAT(text, HasSubstr("x2     one value\n  x3     one value for each row\n"));
 }
 
 }  // namespace
