@@ -18,12 +18,6 @@ namespace {
 namespace nb = nanobind;
 using nb::handle;
 
-const Operator& operator_named(const char* name) {
-  const Operator* op = find_operator(name);
-  if (op == nullptr) throw ValueError(std::string("there is no operator ") + name);
-  return *op;
-}
-
 /// The handles last as long as the list or tuple does.
 std::vector<handle> items_of(handle sequence) {
   if (!PyList_Check(sequence.ptr()) && !PyTuple_Check(sequence.ptr())) {

@@ -151,3 +151,5 @@ def test_any_operator_can_be_called_and_inferred_by_name():
     assert tc._core.infer("add", inputs, [1]) == ("f32", (4, 2, 3))
     with pytest.raises(TypeError, match="takes 2 inputs"):
         tc._core.call("add", [X] * 5, [1])
+    with pytest.raises(ValueError, match="the operators are add where"):
+        tc._core.call("sub", [X, X])
