@@ -31,7 +31,7 @@ constexpr int element_bytes(const Recipe& recipe, int input) {
 }
 
 /// What the vector unit makes of a formula. An input that is multiplied by a factor counts as a
-/// leaf: it is scaled before it is broadcast, while there is less of it.
+/// leaf: it is scaled as it arrives, and so only once if it is kept for several tiles.
 template <class Formula>
 struct Shape;
 

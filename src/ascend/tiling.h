@@ -77,7 +77,7 @@ struct Table {
   std::int32_t term_count;
   std::int32_t first;        ///< Entry 0.
   std::int32_t line_weight;  ///< Added from one line to the next.
-  std::uint32_t at;
+  std::uint32_t at;          ///< For a stretch, GatherMask's pattern lies there instead.
 };
 
 struct InputTiling {
@@ -131,7 +131,7 @@ struct Tiling {
   std::uint32_t temporaries_at;
   std::uint32_t temporary_bytes;
   std::uint32_t halves_at;  ///< For bytes on their way to 32 bits.
-  std::uint32_t blocks_at;  ///< For a column, with a block for each element.
+  std::uint32_t blocks_at;  ///< For Brcb, which makes a block of each element.
 
   // Only for tiles that are split into planes.
   std::uint32_t plane;  ///< The words in each.

@@ -156,6 +156,7 @@ TILECAST_DEVICE void expand(const Tiling& tiling, const InputTiling& input,
     stretch(tile, compact, view<T>(work, tiling.blocks_at), view<T>(work, input.table.at),
             tiling.row * tiling.piece / input.stretch, input.stretch);
   } else if (input.expansion == Expansion::gather) {
+    // On A2 the count is cut to 255 repeats. No tile that fits in UB with its table has that many.
     AscendC::Gather(tile, compact, view<uint32_t>(work, input.table.at),
                     static_cast<uint32_t>(input.slack - shortfall * sizeof(T)),
                     lines * input.period);

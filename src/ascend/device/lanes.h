@@ -2,6 +2,7 @@
 // Every Lanes type offers:
 //
 //   Stored, Value    an element in GM, and in the computing type
+//   kHasPlanes       whether tiles must be split before they are computed on: see word_pairs.h
 //   start            once, before any of the rest
 //   widen            from one to the other, in a different place
 //   narrow           back again; `spare` may be `from`
