@@ -136,16 +136,27 @@ Words Builder::kernel_command(const Path& source, const KernelSource& around) co
                     includes);
 }
 
-Path Builder::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) const {
+Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t column,
+                            std::uint64_t key) const {
+  op.template_keys = {};
+  // A macro that is defined as itself survives preprocessing.
+  const Words flags = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
+                       "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
+  const Words command = kernel_command(source, kernel_source(op, column, key, ""));
+  return cache_.build(joined(command, flags), ".ii", true);
+}
+
+Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
   const Path source = layout_.kernel_source(op.kernel_file);
   std::string text = driver::read_file(source);
-  // One file often serves several chips, each with tiling structs of its own. A macro that is
-  // defined as itself survives preprocessing.
+  // One file often serves several chips, each with tiling structs and keys of its own. Host code
+  // may have seen them all.
   if (text.find("REGISTER_TILING_") != std::string::npos && text.find("#if") != std::string::npos) {
-    const Words preprocess = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
-                              "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
-    const Words command = kernel_command(source, kernel_source(op, column, key, ""));
-    text = driver::read_file(cache_.build(joined(command, preprocess), ".ii", true).file);
+    const Built ours = preprocessed(source, op, column, key);
+    text = driver::read_file(ours.file);
+    if (layout_.template_key_headers().empty() &&
+        std::ranges::none_of(ours.inputs, declares_template_keys))
+      op.template_keys = {};
   }
   const Words command = kernel_command(source, kernel_source(op, column, key, text));
   const Words link = {"-shared", "-Wl,-z,defs", "-fvisibility=hidden"};

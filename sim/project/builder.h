@@ -17,7 +17,7 @@ class Builder {
 
   /// These two give a shared library.
   Path host() const;
-  Path kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) const;
+  Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const;
 
   /// The folder of the generated headers, and the object file of their functions.
   Words api(const std::vector<opdef::Operator>& operators) const;
@@ -26,6 +26,8 @@ class Builder {
   Built host_object(const Words& source) const;
   /// An include folder from which "../other/file.h" leads to that operator's kernel file.
   Path among_gathered_kernels() const;
+  Built preprocessed(const Path& source, opdef::Operator op, std::size_t column,
+                     std::uint64_t key) const;
   /// Lacks the flags that say what to make.
   Words kernel_command(const Path& source, const KernelSource& around) const;
   Words with_flags(Words command, const Paths& includes) const;

@@ -85,6 +85,10 @@ bool is_under(const Path& file, const Path& folder) {
 
 }  // namespace
 
+bool declares_template_keys(const Path& file) {
+  return driver::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
+}
+
 Layout::Layout(const Path& folder) {
   for (const char* part : {"op_host", "op_kernel"}) {
     if (!fs::is_directory(folder / part)) {
@@ -147,9 +151,7 @@ Paths Layout::headers() const {
 
 Paths Layout::template_key_headers() const {
   Paths files = without(files_under(folder_ / "op_kernel", is_header), folder_, is_other_chip);
-  std::erase_if(files, [](const Path& file) {
-    return driver::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") == std::string::npos;
-  });
+  std::erase_if(files, [](const Path& file) { return !declares_template_keys(file); });
   return files;
 }
 

@@ -11,6 +11,8 @@ namespace tilecast_sim::project {
 using Path = std::filesystem::path;
 using Paths = std::vector<Path>;
 
+bool declares_template_keys(const Path& file);
+
 /// Every path is absolute, and every list sorted.
 class Layout {
  public:

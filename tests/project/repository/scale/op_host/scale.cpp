@@ -1,4 +1,5 @@
 // y = factor * sum(xs) + shift + bias, with tiling data by macros and plain keys.
+#include "../op_kernel/arch35/scale_key.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
 #include "runtime/storage_shape.h"

@@ -30,3 +30,8 @@ static_assert(Ops::Base::GetUbBlockSize() == 32);
 template <int>
 __global__ __aicore__ void unused(GM_ADDR) {}
 void unused_do(void* stream) { unused<<<1, nullptr, stream>>>(nullptr); }
+
+#if __CCE_AICORE__ == 310
+#include "arch35/scale_key.h"
+REGISTER_TILING_DEFAULT(WideTiling);
+#endif
