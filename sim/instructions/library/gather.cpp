@@ -187,6 +187,13 @@ void gather(const Local& dst, const Local& src, const Local& offsets, uint32_t b
   // them.
   const Walk walk(core, {{"dst", Mode::write, dst, 8 * element, 1, dst_repeat_stride}}, extent);
   const std::uint64_t per_repeat = kRepeatBytes / element;
+  // Unlike other forms that take a count, this one is made of whole repeats and a tail.
+  if (lanes.form == Lanes::Form::count && lanes.mask[0] / per_repeat > UINT8_MAX) {
+    core.error(Check::truncated, site,
+               "Gather counts its repeats in 8 bits, so it leaves out most of these {} elements",
+               lanes.mask[0])
+        .fix("gather at most 255 repeats of 256 bytes a call");
+  }
   const auto runs = [&](const auto& visit) {
     walk.for_each_run([&](const Walk::Run& run) {
       visit(run.bit[0] / 8, offsets.address + 4 * (run.repeat * per_repeat + run.lane), run.count);

@@ -151,6 +151,18 @@ TEST_F(Misaligned, WithinAnElementOfGmIsAWarning) {
   });
 }
 
+TEST_F(Truncated, GatherOfTooManyRepeats) {
+  expect_error(Check::truncated, {}, [](bool mended) {
+    constexpr uint32_t kCount = 256 * 64;
+    const LocalTensor<uint32_t> offsets(TPosition::VECCALC, 256, kCount);
+    const LocalTensor<float> to(TPosition::VECCALC, 256 + 4 * kCount, kCount);
+    Duplicate(offsets, 0U, kCount);
+    PipeBarrier<PIPE_V>();
+    blame_next();
+    Gather(to, ub_at(0), offsets, 0, mended ? kCount - 1 : kCount);
+  });
+}
+
 TEST_F(Truncated, IsNotFollowedByFindingsAboutTheGap) {
   const auto text = expect_error(Check::truncated, {}, [&](bool mended) {
     blame_next();
