@@ -1,7 +1,7 @@
 // Slices, lists, labels, fused casts, reductions along an axis, and the values of the maths
 // library.
 #include "kernel_operator_list_tensor_intf.h"
-#include "sim/support/bench.h"
+#include "sim/library/slots.h"
 #include "tiling/tiling_api.h"
 
 namespace tilecast_sim::test {
@@ -11,26 +11,11 @@ using namespace AscendC;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-/// A 4 KiB tensor, the `slot`th in UB, that starts with `values`.
-template <class T = float>
-LocalTensor<T> holding(int slot, const std::vector<float>& values = {}) {
-  const LocalTensor<T> tensor(TPosition::VECCALC, slot * 4096, 4096 / sizeof(T));
-  for (std::size_t i = 0; i < values.size(); ++i) tensor.SetValue(i, values[i]);
-  return tensor;
-}
-
 template <class T>
 void expect_start(const LocalTensor<T>& tensor, const std::vector<float>& values, TILECAST_HERE) {
   for (std::size_t i = 0; i < values.size(); ++i)
     EXPECT_FLOAT_EQ(tensor.GetValue(i), values[i]) << "at " << i << ", line " << site.position();
 }
-
-#define RUNS_CLEAN(Name)                                       \
-  void Name();                                                 \
-  TEST(Composite, Name) { EXPECT_THAT(run(Name), IsEmpty()); } \
-  void Name()
-#define FINDS(check, ...) \
-  EXPECT_THAT(run([&] { __VA_ARGS__; }), ElementsAre(is_error(Check::check, __LINE__)))
 
 TEST(Composite, SlicesGoInAndOut) {
   const Gm<float> in(counting<float>(3 * 87));
@@ -79,13 +64,13 @@ TEST(Composite, ListsGiveAddressesAndShapes) {
   };
   EXPECT_THAT(run(kernel), IsEmpty());
   // clang-format off
-  FINDS(bad_parameter, ListTensorDesc(list.data()).GetDataPtr<float>(2));
-  FINDS(bad_parameter, ListTensorDesc(list.data(), 72, 3));
-  FINDS(bad_parameter, TensorDesc<float> desc; ListTensorDesc(list.data()).GetDesc(desc, 0));
+  FINDS(is_error, bad_parameter, ListTensorDesc(list.data()).GetDataPtr<float>(2));
+  FINDS(is_error, bad_parameter, ListTensorDesc(list.data(), 72, 3));
+  FINDS(is_error, bad_parameter, TensorDesc<float> desc; ListTensorDesc(list.data()).GetDesc(desc, 0));
   // clang-format on
 }
 
-RUNS_CLEAN(ATagPassesThroughItsQueueAndTheStackFollowsIt) {
+RUNS_CLEAN(Composite, ATagPassesThroughItsQueueAndTheStackFollowsIt) {
   TPipe pipe;
   TQue<TPosition::VECIN, 1> queue;
   pipe.InitBuffer(queue, 2, 512);
@@ -101,7 +86,7 @@ RUNS_CLEAN(ATagPassesThroughItsQueueAndTheStackFollowsIt) {
   Duplicate<int16_t>(rest, 1, rest.GetSize());
 }
 
-RUNS_CLEAN(FusedCasts) {
+RUNS_CLEAN(Composite, FusedCasts) {
   const auto a = holding<half>(1, {1, 1, 3, 100}), b = holding<half>(2, {0, 0.5, -4, 100});
   AddReluCast(holding<int8_t>(0), a, b, 4);
   expect_start(holding<int8_t>(0), {1, 2, 0, 127});
@@ -119,7 +104,7 @@ RUNS_CLEAN(FusedCasts) {
   expect_start(holding<half>(0), {22.25, 0});
 }
 
-RUNS_CLEAN(ReductionsAlongAnAxisSkipThePadding) {
+RUNS_CLEAN(Composite, ReductionsAlongAnAxisSkipThePadding) {
   const auto matrix = holding(1, {1, 5, 3});
   for (int i = 0; i < 3; ++i) matrix.SetValue(8 + i, 4 + i * i);
   Sum(holding(0), matrix, {2, 8, 3});
@@ -142,7 +127,7 @@ RUNS_CLEAN(ReductionsAlongAnAxisSkipThePadding) {
   expect_start(holding(0), {499500});
 }
 
-RUNS_CLEAN(ACopyMayMoveDataDownOverItself) {
+RUNS_CLEAN(Composite, ACopyMayMoveDataDownOverItself) {
   const auto tensor = holding(0, counting<float>(64));
   DataCopy(tensor, tensor, 64);
   DataCopy(tensor, tensor[8], 56);
@@ -152,7 +137,7 @@ RUNS_CLEAN(ACopyMayMoveDataDownOverItself) {
 }
 
 // The values are PyTorch's.
-RUNS_CLEAN(EveryFunctionHasItsValue) {
+RUNS_CLEAN(Composite, EveryFunctionHasItsValue) {
 #define VALUE(Name, x, y)                \
   Name(holding(0), holding(1, {x}), 1U); \
   expect_start(holding(0), {y})
@@ -203,19 +188,19 @@ TEST(Composite, Faults) {
   const SliceInfo whole[] = {{0, 15, 0, 1}}, ragged[] = {{0, 12, 0, 1}}, gapped[] = {{0, 18, 3, 1}};
   const uint32_t shape[9] = {2, 8};
   // clang-format off
-  FINDS(bad_parameter, DataCopy(holding(0), in.tensor(), whole, ragged));
-  FINDS(bad_parameter, DataCopy(holding(0), in.tensor(), gapped, whole));
-  FINDS(bad_parameter, DataCopy(holding(0), in.tensor(), whole, whole, 9));
-  FINDS(bad_parameter, DataCopy(holding(0)[8], holding(0), 16));
-  FINDS(bad_parameter, DataCopy(holding(0), holding(0), {3, 1, 0, 1}));
-  FINDS(bad_parameter, ShapeInfo(9, shape, 2, shape, DataFormat::ND));
-  FINDS(bad_parameter, holding(0).SetUserTag(1));
-  FINDS(bad_parameter, AddDeqRelu(holding<half>(0), holding<int32_t>(1), holding<int32_t>(2), 8));
-  FINDS(bad_parameter, Sum(holding(0), holding(1), {2, 3, 3}));
-  FINDS(bad_parameter, Sum(holding(0), holding(0), {2, 8, 3}));
-  FINDS(uninitialized, Sum(holding(0), holding(1, {1, 2}), {1, 8, 3}); holding(0).GetValue(0));
-  FINDS(uninitialized, ReduceSum<float, Pattern::Reduce::RA, true>(holding(0), holding(1, counting<float>(16)), shape, true); holding(1).GetValue(0));
-  FINDS(ub_overflow, TPipe p; TBuf<> b; p.InitBuffer(b, 196608); LocalTensor<half> t; PopStackBuffer<half, TPosition::LCM>(t));
+  FINDS(is_error, bad_parameter, DataCopy(holding(0), in.tensor(), whole, ragged));
+  FINDS(is_error, bad_parameter, DataCopy(holding(0), in.tensor(), gapped, whole));
+  FINDS(is_error, bad_parameter, DataCopy(holding(0), in.tensor(), whole, whole, 9));
+  FINDS(is_error, bad_parameter, DataCopy(holding(0)[8], holding(0), 16));
+  FINDS(is_error, bad_parameter, DataCopy(holding(0), holding(0), {3, 1, 0, 1}));
+  FINDS(is_error, bad_parameter, ShapeInfo(9, shape, 2, shape, DataFormat::ND));
+  FINDS(is_error, bad_parameter, holding(0).SetUserTag(1));
+  FINDS(is_error, bad_parameter, AddDeqRelu(holding<half>(0), holding<int32_t>(1), holding<int32_t>(2), 8));
+  FINDS(is_error, bad_parameter, Sum(holding(0), holding(1), {2, 3, 3}));
+  FINDS(is_error, bad_parameter, Sum(holding(0), holding(0), {2, 8, 3}));
+  FINDS(is_error, uninitialized, Sum(holding(0), holding(1, {1, 2}), {1, 8, 3}); holding(0).GetValue(0));
+  FINDS(is_error, uninitialized, ReduceSum<float, Pattern::Reduce::RA, true>(holding(0), holding(1, counting<float>(16)), shape, true); holding(1).GetValue(0));
+  FINDS(is_error, ub_overflow, TPipe p; TBuf<> b; p.InitBuffer(b, 196608); LocalTensor<half> t; PopStackBuffer<half, TPosition::LCM>(t));
   // clang-format on
 }
 
