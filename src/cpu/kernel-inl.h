@@ -30,7 +30,8 @@ class Evaluator {
   using Stored = typename Lanes::Stored;
   static constexpr int kPerLine = kLineBytes / sizeof(Stored);
 
-  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first) : factors_(inputs.factors) {
+  HWY_INLINE Evaluator(const KernelInputs& inputs, std::int64_t first)
+      : factors_(inputs.factors), held_(Lanes::factor(Element{})) {
     HWY_UNROLL(kMaxInputs)
     for (int i = 0; i < kMaxInputs; ++i) {
       if (((Reads >> i) & 1) == 0) continue;
@@ -111,7 +112,7 @@ class Evaluator {
   // Copies, which the compiler can keep in registers: a store to the output cannot change them.
   std::array<Source, kMaxInputs> sources_;
   std::array<Element, kMaxFactors> factors_;
-  Value held_;
+  Value held_;  ///< Never default-constructed, which GCC cannot compile for NEON.
 };
 
 template <class Formula, class Lanes, int Held, bool Streaming>
