@@ -13,13 +13,7 @@ set(ENV{XDG_CACHE_HOME} ${WORK}/cache)
 unset(ENV{TILECAST_CACHE})
 unset(ENV{LD_LIBRARY_PATH})
 
-function(expect status pattern)
-  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK}
-    RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
-  if(NOT result STREQUAL status OR NOT output MATCHES "${pattern}")
-    message(FATAL_ERROR "Expected ${status} and '${pattern}' from ${ARGN}, got ${result}:\n${output}")
-  endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/../support/expect.cmake)
 
 # Checks how many sources were compiled since the last call.
 function(expect_compiled wanted)

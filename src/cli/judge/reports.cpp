@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "cli/profile/source_text.h"
+#include "core/describe.h"
 
 namespace tilecast::judge {
 namespace {
@@ -110,18 +111,14 @@ std::string time_table(const Report& report) {
   return text + "\n";
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string last_line(const Verdict& verdict) {
-  const std::size_t ran = verdict.trials.size();
+  const std::int64_t ran = std::ssize(verdict.trials);
+  const std::int64_t unrun = static_cast<std::int64_t>(verdict.planned) - ran;
   if (verdict.faults.empty()) return fmt::format("PASSED: {}\n", counted(ran, "case"));
   if (ran == 0) return "FAILED: no case could run\n";
-  return fmt::format(
-      "FAILED: {} of {}, with {}{}\n", failed_count(verdict), counted(ran, "case"),
-      counted(verdict.faults.size(), "cause"),
-      ran < verdict.planned ? fmt::format("; {} more did not run", verdict.planned - ran) : "");
+  return fmt::format("FAILED: {} of {}, with {}{}\n", failed_count(verdict), counted(ran, "case"),
+                     counted(std::ssize(verdict.faults), "cause"),
+                     unrun > 0 ? fmt::format("; {} more did not run", unrun) : "");
 }
 
 std::string json_members(const Report& report, const Trial& trial) {

@@ -8,15 +8,7 @@ set(WORK "${WORK}/a 目录")
 file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 
-# Runs the rest of the arguments, and leaves what they printed in `output`.
-function(expect status pattern)
-  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK}
-    RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
-  if(NOT result STREQUAL status OR NOT output MATCHES "${pattern}")
-    message(FATAL_ERROR "Expected ${status} and '${pattern}' from ${ARGN}, got ${result}:\n${output}")
-  endif()
-  set(output "${output}" PARENT_SCOPE)
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/../../support/expect.cmake)
 
 string(ASCII 239 187 191 byte_order_mark)
 file(WRITE ${WORK}/main.cpp "${byte_order_mark}#include \"launches.asc\"\r\n")
