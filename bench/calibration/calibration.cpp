@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "sim/machine/device.h"
-#include "sim/timing/profiler.h"
+#include "sim/device/machine/device.h"
+#include "sim/listeners/timing/profiler.h"
 
 namespace calibration {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "kernel_operator.h"
-#include "sim/machine/memory.h"
-#include "sim/timing/profile.h"
+#include "sim/device/machine/memory.h"
+#include "sim/listeners/timing/profile.h"
 
 namespace calibration {
 

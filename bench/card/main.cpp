@@ -3,7 +3,7 @@
 
 #include "api/ascend_kernels.h"
 #include "ascend/engine.h"
-#include "cli/bench/workload.h"
+#include "tools/bench/workload.h"
 
 int main(int argc, char** argv) try {
   using namespace tilecast;

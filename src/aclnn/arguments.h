@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/number.h"
-#include "sim/nnopbase/objects.h"
+#include "sim/host/nnopbase/objects.h"
 
 namespace tilecast::aclnn {
 

@@ -6,9 +6,9 @@
 #include "api/operators.h"
 #include "core/call.h"
 #include "core/shape.h"
-#include "sim/acl/runtime.h"
-#include "sim/machine/device.h"
-#include "sim/nnopbase/extent.h"
+#include "sim/device/machine/device.h"
+#include "sim/host/acl/runtime.h"
+#include "sim/host/nnopbase/extent.h"
 
 namespace tilecast::aclnn {
 namespace {

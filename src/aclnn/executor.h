@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "aclnn/arguments.h"
-#include "sim/nnopbase/executor.h"
+#include "sim/host/nnopbase/executor.h"
 
 namespace tilecast::aclnn {
 

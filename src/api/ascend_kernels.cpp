@@ -1,7 +1,7 @@
 // Compiles every form of every operator for every type, as Ascend C.
 #include "api/ascend_kernels.h"
 
-#include "ascend/launch.asc"
+#include "ascend/shipped/launch.asc"
 #include "ops/list.h"
 
 namespace tilecast {

@@ -1,7 +1,7 @@
 // C++14, since on a card the vendor's compiler builds the source behind it.
 #pragma once
 
-#include "ascend/variant.h"
+#include "ascend/shipped/variant.h"
 
 namespace tilecast {
 

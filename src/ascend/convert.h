@@ -1,7 +1,7 @@
 // The extra launch that mixed types need. C++14, like tiling.h.
 #pragma once
 
-#include "ascend/variant.h"
+#include "ascend/shipped/variant.h"
 
 namespace tilecast {
 namespace ascend {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "ascend/job.h"
-#include "ascend/platform.h"
+#include "ascend/shipped/platform.h"
 #include "core/describe.h"
 
 namespace tilecast::ascend {

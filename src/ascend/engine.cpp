@@ -4,8 +4,8 @@
 
 #include "ascend/convert.h"
 #include "ascend/job.h"
-#include "ascend/platform.h"
 #include "ascend/runtime.h"
+#include "ascend/shipped/platform.h"
 #include "core/overlap.h"
 
 namespace tilecast::ascend {

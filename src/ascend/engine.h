@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "ascend/variant.h"
+#include "ascend/shipped/variant.h"
 #include "core/call.h"
 
 namespace tilecast::ascend {

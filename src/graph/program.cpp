@@ -10,7 +10,7 @@
 #include "core/dtype.h"
 #include "core/shape.h"
 #include "graph/inference.h"
-#include "sim/ge/sorted_graph.h"
+#include "sim/host/ge/sorted_graph.h"
 
 namespace tilecast::graph {
 namespace {

@@ -8,8 +8,8 @@
 #include "aclnnop/aclnn_fused_mul_add_add.h"
 #include "aclnnop/level2/aclnn_addr.h"
 #include "aclnnop/level2/aclnn_s_where.h"
-#include "sim/machine/device.h"
-#include "sim/nnopbase/executor.h"
+#include "sim/device/machine/device.h"
+#include "sim/host/nnopbase/executor.h"
 
 namespace tilecast_sim {
 namespace {

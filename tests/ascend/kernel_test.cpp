@@ -8,7 +8,7 @@
 #include "support/checker.h"
 
 #ifndef TILECAST_NPU
-#include "sim/machine/device.h"
+#include "sim/device/machine/device.h"
 #endif
 
 namespace tilecast::test {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "kernel_operator.h"
-#include "sim/machine/device.h"
+#include "sim/device/machine/device.h"
 
 namespace tilecast_sim {
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "base/posix.h"
+#include "base/temporary_file.h"
+
+namespace tilecast::cli {
+
+/// Memory of a known size that becomes the content of a file on `commit`, and not before.
+///
+/// A regular file is replaced atomically, through any symbolic links. A device, a pipe or an open
+/// descriptor (`-`, /dev/stdout) is written to instead. Errors are ValueErrors that name the path.
+class OutputFile {
+ public:
+  OutputFile(std::string path, std::size_t size);
+
+  /// Aligned to a page. Null if the size is 0.
+  char* data() const { return memory_.get(); }
+
+  void commit();
+
+ private:
+  void open_destination();
+  void allocate();
+  int fd() const { return temporary_ ? temporary_->fd() : stream_.get(); }
+
+  std::string path_;
+  std::size_t size_;
+  std::optional<TemporaryFile> temporary_;
+  Descriptor stream_;
+  Mapping memory_;
+  bool maps_file_ = false;
+};
+
+}  // namespace tilecast::cli

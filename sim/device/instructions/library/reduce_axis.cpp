@@ -1,0 +1,130 @@
+// Sum, and the reductions by pattern.
+#include "tilecast_sim/reduce_axis.h"
+
+#include <cmath>
+
+#include "sim/device/instructions/library/support.h"
+#include "tilecast_sim/scratch_sizes.h"
+
+namespace tilecast_sim {
+namespace {
+
+/// The source, as `lines` lines of `length` elements, each of which makes one result.
+struct Lines {
+  explicit Lines(const AxisReduction& it)
+      : element(it.type == Type::f16 ? 2 : 4),
+        lines(it.of_columns ? it.columns : it.rows),
+        length(it.of_columns ? it.rows : it.columns),
+        line_stride(element * (it.of_columns ? 1 : it.pitch)),
+        stride(element * (it.of_columns ? it.pitch : 1)) {}
+
+  std::uint64_t offset(std::uint64_t line, std::uint64_t i) const {
+    return line * line_stride + i * stride;
+  }
+
+  std::uint64_t element;
+  std::uint64_t lines;
+  std::uint64_t length;
+  std::uint64_t line_stride;
+  std::uint64_t stride;
+};
+
+template <class T>
+T join_pair(AscendC::ReduceType operation, T first, T second) {
+  const auto a = static_cast<float>(first);
+  const auto b = static_cast<float>(second);
+  if (operation == AscendC::ReduceType::SUM) return static_cast<T>(a + b);
+  return std::isnan(b) || (operation == AscendC::ReduceType::MAX ? b > a : b < a) ? second : first;
+}
+
+template <class T>
+void reduce_lines(const Core& core, const AxisReduction& it, const Lines& source) {
+  std::vector<T> values(source.length);
+  for (std::uint64_t line = 0; line < source.lines; ++line) {
+    for (std::uint64_t i = 0; i < values.size(); ++i)
+      values[i] = load<T>(core.ub(it.src.address + source.offset(line, i)));
+    for (std::size_t gap = 1; gap < values.size(); gap *= 2) {
+      for (std::size_t i = 0; i + gap < values.size(); i += 2 * gap)
+        values[i] = join_pair(it.operation, values[i], values[i + gap]);
+    }
+    store(core.ub(it.dst.address + line * sizeof(T)), values[0]);
+  }
+}
+
+bool has_whole_rows(Core& core, const AxisReduction& it, std::uint64_t element, Site site) {
+  if (it.rows != 0 && it.columns != 0 && it.columns <= it.pitch &&
+      it.pitch * element % kBlockBytes == 0)
+    return true;
+  core.error(Check::bad_parameter, site, "{} has {} rows of {} elements, {} elements apart",
+             it.name, it.rows, it.columns, it.pitch)
+      .fix("give it at least one element, and pad each row to a multiple of 32 bytes");
+  return false;
+}
+
+}  // namespace
+
+uint32_t row_scratch(int64_t columns, uint32_t element) {
+  const std::uint64_t repeats =
+      repeats_for(std::clamp<std::int64_t>(columns, 0, INT32_MAX) * element);
+  return round_up(std::max<std::uint64_t>(repeats, 1) * element, kBlockBytes);
+}
+
+void reduce_axis(const AxisReduction& reduction, Site site) {
+  Core& core = Core::enter(site);
+  const AxisReduction& it = reduction;
+  const Lines source(it);
+  if (!has_whole_rows(core, it, source.element, site)) return;
+  const Bursts written = {it.dst.address, source.lines * source.element};
+  const Bursts read = {it.src.address, it.columns * source.element, it.rows,
+                       it.pitch * source.element};
+  // The routine keeps its partial results in the source if it may, and else in temporary space.
+  Local work = it.src;
+  Bursts spoilt = read;
+  const bool has_work = source.length > (it.of_columns ? 1 : kRepeatBytes / source.element);
+  if (has_work && !it.spoils_source) {
+    const std::uint64_t bytes = row_scratch(it.columns, source.element);
+    const std::optional<Local> space = find_scratch(core, it.scratch, bytes, it.name, site);
+    if (!space) return;
+    work = *space;
+    spoilt = {work.address, bytes};
+  }
+  const std::array accesses = {
+      core.access("dst", Mode::write, it.dst, {&written, 1}),
+      core.access("src", Mode::read, it.src, {&read, 1}),
+      core.access(it.spoils_source ? "src" : "sharedTmpBuffer", Mode::write, work, {&spoilt, 1})};
+  forbid_overlap(core, it.name, accesses[0], accesses[1], site);
+  for (std::size_t i = 0; has_work && !it.spoils_source && i < 2; ++i)
+    forbid_overlap(core, it.name, accesses[i], accesses[2], site);
+  const FlowsBy flows([&](std::vector<Flow>& list) {
+    for (std::uint64_t row = 0; row < it.rows; ++row) {
+      const std::uint64_t from = read.begin + row * read.stride;
+      const std::uint64_t to = written.begin + row * source.element;
+      if (it.of_columns) {
+        add_move(list, accesses[0], written.begin, accesses[1], from, read.length, source.element);
+      } else {
+        list.push_back(flow_of(accesses[0], {to, to + source.element}, accesses[1],
+                               {from, from + read.length}));
+      }
+    }
+    if (has_work)
+      spoilt.for_each(accesses[2].allowed,
+                      [&](Range bytes) { list.push_back(undefined(accesses[2], bytes)); });
+  });
+  reset_mask(core);
+  // About one instruction for each row.
+  if (!issue_within_ub(core, {it.name,
+                              site,
+                              Pipe::vector,
+                              it.of_columns ? Family::add : Family::reduce,
+                              {accesses.data(), has_work ? 3U : 2U},
+                              &flows,
+                              repeats_for(read.length),
+                              it.columns,
+                              it.rows,
+                              true,
+                              has_work}))
+    return;
+  (it.type == Type::f16 ? reduce_lines<half> : reduce_lines<float>)(core, it, source);
+}
+
+}  // namespace tilecast_sim

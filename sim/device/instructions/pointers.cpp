@@ -1,0 +1,45 @@
+#include "sim/device/instructions/pointers.h"
+
+#include "sim/device/instructions/scalar.h"
+
+namespace tilecast_sim {
+namespace {
+
+/// A pointer has no bounds of its own, so it gets those of the buffer that it points into.
+Local tensor_around(const Core& core, std::uint64_t address) {
+  const Buffer* buffer = core.buffers.at({address, address + 1});
+  Local tensor = {0, 0, kUbBytes, Local::kByHand};
+  if (buffer != nullptr) {
+    tensor = buffer->place;
+  } else if (core.buffers.pipe != nullptr && core.buffers.next_address != 0 &&
+             address >= core.buffers.next_address) {
+    tensor = core.buffers.all.back().place;
+  }
+  tensor.address = address;
+  return tensor;
+}
+
+}  // namespace
+
+void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, Site site) {
+  Core& core = Core::enter(site);
+  const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  const auto reference =
+      std::find_if(core.references.begin(), core.references.end(),
+                   [address](const Reference& known) { return known.address == address; });
+  const bool is_reference = reference != core.references.end();
+  const char* name = is_reference ? "operator()" : kPointerAccess;
+  if (is_reference) site = reference->site;
+
+  const std::byte* checked = nullptr;
+  if (core.ub().surrounds(address)) {
+    const Local tensor =
+        is_reference ? reference->tensor : tensor_around(core, address - core.ub().base());
+    checked = scalar_access(core, name, mode, tensor, bytes, site);
+  } else {
+    checked = scalar_access(core, name, mode, Global{address, false}, bytes, site);
+  }
+  if (checked == nullptr) core.leave();
+}
+
+}  // namespace tilecast_sim

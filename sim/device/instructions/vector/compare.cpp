@@ -1,0 +1,283 @@
+// Runs the instructions of tilecast_sim/compare.h.
+#include "sim/device/instructions/vector/masks.h"
+#include "sim/device/instructions/vector/operands.h"
+
+namespace tilecast_sim::lanewise {
+namespace {
+
+using AscendC::CMPMODE;
+using AscendC::SELMODE;
+using MaskBits = std::array<std::uint64_t, 2>;
+
+constexpr MaskBits kAllLanes = {~0ULL, ~0ULL};
+constexpr Range kSelectScratch = {kUbScratchBegin, kUbScratchBegin + 128};
+
+MaskBits compare_mask(Core& core, const char* name, Site site) {
+  if (!core.registers.compare_mask) {
+    core.error(Check::uninitialized, site, "{} reads the compare register, which nothing has set",
+               name)
+        .fix("call SetCmpMask, or the Compare that has no dst, first");
+  }
+  return core.registers.compare_mask.value_or(MaskBits{});
+}
+
+/// A comparison into UB works on whole repeats, whatever the mask.
+Extent whole_repeats(Core& core, const Call& call) {
+  const Lanes& lanes = call.layout.lanes;
+  if (lanes.form != Lanes::Form::count)
+    return Extent::of_mask(kAllLanes, take_repeats(core, lanes.repeats, call.name, call.site));
+  const std::uint32_t width = element_width(call.src0.type);
+  const std::uint64_t step = 8 * kRepeatBytes / width;
+  const std::uint64_t count = take_lanes(core, lanes, width, call.name, call.site).count;
+  if (count % step != 0) {
+    core.error(
+            Check::truncated, call.site,
+            "{} has count {}, but works in whole repeats of {} elements, so it skips the last {}",
+            call.name, count, step, count % step)
+        .fix("round the count, and the buffers, up to 256 bytes");
+  }
+  return Extent::of_count(count - count % step);
+}
+
+template <class T>
+void compare_runs(const Walk& walk, CMPMODE mode, const Call& call) {
+  Source<T> a(walk, 1, call.src0);
+  Source<T> b(walk, 2, call.src1);
+  walk.for_each_run([&](const Walk::Run& run) {
+    for_each_piece(run.count, [&](std::size_t first, std::size_t count) {
+      compare_lanes(mode, a.read(run, first, count), b.read(run, first, count),
+                    walk.data<std::uint8_t>(run, 0) + first / 8, count);
+    });
+  });
+}
+
+void compare_into_tensor(Core& core, CMPMODE mode, const Call& call) {
+  const Extent extent = whole_repeats(core, call);
+  const VectorOperand dst = {"dst", Mode::write, *call.dst.tensor, 1};
+  const VectorOperand src0 = walked("src0", Mode::read, call.src0, call.layout.src0);
+  Walk walk = call.src1.tensor == nullptr
+                  ? Walk(core, {dst, src0}, extent)
+                  : Walk(core, {dst, src0, walked("src1", Mode::read, call.src1, call.layout.src1)},
+                         extent);
+  if (!walk.issue(call.name, Family::compare, call.site)) return;
+  if (call.src0.type == Type::i32) return compare_runs<std::int32_t>(walk, mode, call);
+  compare_runs<float>(walk, mode, call);
+}
+
+void compare_into_register(Core& core, CMPMODE mode, const Call& call) {
+  const std::uint32_t width = element_width(call.src0.type);
+  Extent extent = take_lanes(core, call.layout.lanes, width, call.name, call.site);
+  extent.count = std::min<std::uint64_t>(extent.count, 8 * kRepeatBytes / width);
+  Walk walk(core,
+            {walked("src0", Mode::read, call.src0, call.layout.src0),
+             walked("src1", Mode::read, call.src1, call.layout.src1)},
+            extent);
+  const FlowsBy none([](std::vector<Flow>& /*flows*/) {});
+  MaskBits& result = core.registers.compare_mask.emplace();
+  if (!walk.issue(call.name, Family::compare, call.site, false, &none)) return;
+  Source<float> a(walk, 0, call.src0);
+  Source<float> b(walk, 1, call.src1);
+  walk.for_each_run([&](const Walk::Run& run) {
+    std::array<std::uint8_t, sizeof result> bits{};
+    compare_lanes(mode, a.read(run, 0, run.count), b.read(run, 0, run.count), bits.data(),
+                  run.count);
+    for (std::uint64_t i = 0, lane = run.lane; i < run.count; ++i, ++lane) {
+      if (bit_at(bits.data(), i)) result[lane / 64] |= 1ULL << lane % 64;
+    }
+  });
+}
+
+/// One Select. Its walk has dst, src0, then src1 and the bits where those are tensors.
+class Selection {
+ public:
+  /// Without `bits`, every repeat uses `fixed`.
+  Selection(Core& core, const Call& call, const VectorOperand* bits, const MaskBits& fixed)
+      : call_(call),
+        fixed_(fixed),
+        bits_index_(bits == nullptr ? 0
+                    : has_src1()    ? 3
+                                    : 2),
+        walk_(make_walk(core, bits)) {}
+
+  void run() {
+    const FlowsBy chosen([this](std::vector<Flow>& flows) { list_flows(flows); });
+    if (!walk_.issue(call_.name, Family::select, call_.site, false, &chosen)) return;
+    if (call_.dst.type == Type::f16) return blend<std::uint16_t>();
+    blend<std::uint32_t>();
+  }
+
+  bool touches(Range bytes) const {
+    bool found = false;
+    for (std::size_t i = 0; i <= std::max<std::size_t>(bits_index_, 2); ++i) {
+      if (walk_.access(i).hull.meets(bytes))
+        walk_.access(i).for_each_range([&](Range part) { found = found || part.meets(bytes); });
+    }
+    return found;
+  }
+
+ private:
+  /// Elements of a run whose bits are neighbours.
+  struct Stretch {
+    const Walk::Run& run;
+    std::size_t first;
+    std::size_t count;
+    const std::uint8_t* bits;
+    std::size_t first_bit;
+  };
+
+  bool has_src1() const { return call_.src1.tensor != nullptr; }
+
+  Walk make_walk(Core& core, const VectorOperand* bits) const {
+    const Extent extent =
+        take_lanes(core, call_.layout.lanes, element_width(call_.dst.type), call_.name, call_.site);
+    const VectorOperand dst = walked("dst", Mode::write, call_.dst, call_.layout.dst);
+    const VectorOperand src0 = walked("src0", Mode::read, call_.src0, call_.layout.src0);
+    if (!has_src1()) return {core, {dst, src0, *bits}, extent};
+    const VectorOperand src1 = walked("src1", Mode::read, call_.src1, call_.layout.src1);
+    return bits == nullptr ? Walk(core, {dst, src0, src1}, extent)
+                           : Walk(core, {dst, src0, src1, *bits}, extent);
+  }
+
+  template <class Visit>
+  void for_each_stretch(const Visit& visit) const {
+    const std::size_t step = bits_index_ == 0 ? walk_.lanes_in_repeat() : kPiece;
+    walk_.for_each_run([&](const Walk::Run& run) {
+      for (std::size_t first = 0; first < run.count; first += step) {
+        const std::size_t count = std::min<std::size_t>(step, run.count - first);
+        if (bits_index_ == 0) {
+          visit(Stretch{run, first, count, reinterpret_cast<const std::uint8_t*>(fixed_.data()),
+                        run.lane});
+        } else {
+          visit(Stretch{run, first, count, walk_.data<std::uint8_t>(run, bits_index_),
+                        run.bit[bits_index_] % 8 + first});
+        }
+      }
+    });
+  }
+
+  void list_flows(std::vector<Flow>& flows) const {
+    for_each_stretch([&](const Stretch& it) {
+      const auto takes_src0 = [&](std::size_t i) { return bit_at(it.bits, it.first_bit + i); };
+      for (std::size_t i = 0, end = 0; i < it.count; i = end) {
+        const bool is_src0 = takes_src0(i);
+        while (end < it.count && takes_src0(end) == is_src0) ++end;
+        if (is_src0 || has_src1())
+          flows.push_back(walk_.flow(it.run, is_src0 ? 1 : 2, it.first + i, end - i));
+      }
+      if (bits_index_ != 0) flows.push_back(walk_.flow(it.run, bits_index_, it.first, it.count));
+    });
+  }
+
+  template <class T>
+  void blend() const {
+    Source<T> b(walk_, 2, {call_.src1.tensor, type_of<T>(), call_.src1.scalar});
+    for_each_stretch([&](const Stretch& it) {
+      select_lanes(it.bits, it.first_bit, walk_.data<T>(it.run, 1) + it.first,
+                   b.read(it.run, it.first, it.count), walk_.data<T>(it.run, 0) + it.first,
+                   it.count);
+    });
+  }
+
+  const Call& call_;
+  MaskBits fixed_;
+  std::size_t bits_index_;  ///< In the walk, or 0.
+  Walk walk_;
+};
+
+SELMODE checked_mode(Core& core, SELMODE mode, const Call& call) {
+  const bool is_scalar = call.src1.tensor == nullptr;
+  if (mode <= SELMODE::VSEL_TENSOR_TENSOR_MODE &&
+      is_scalar == (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE))
+    return mode;
+  core.error(Check::bad_parameter, call.site, "Select has mode {}, but src1 is a {}",
+             static_cast<int>(mode), is_scalar ? "scalar" : "tensor")
+      .fix(is_scalar ? "use VSEL_TENSOR_SCALAR_MODE" : "use VSEL_TENSOR_TENSOR_MODE");
+  return is_scalar ? SELMODE::VSEL_TENSOR_SCALAR_MODE : SELMODE::VSEL_TENSOR_TENSOR_MODE;
+}
+
+void check_scratch(Core& core, const Selection& selection, Site site) {
+  const Buffer* buffer = core.buffers.at(kSelectScratch);
+  if (buffer == nullptr && !selection.touches(kSelectScratch)) return;
+  Notes notes = core.error(
+      Check::ub_overflow, site,
+      "Select in this mode overwrites its scratch space at byte {} of UB, where a buffer is",
+      kUbScratchBegin);
+  if (buffer != nullptr) notes.note_at(buffer->made, "the buffer was made by InitBuffer");
+  notes.fix("leave the last 8 KiB of UB free: keep all buffers within 184 KiB");
+}
+
+Local tensor_at(const Core& core, std::uint32_t address) {
+  const Buffer* buffer = core.buffers.at({address, address + 1ULL});
+  Local tensor = buffer != nullptr ? buffer->place : Local{0, 0, kUbBytes, Local::kByHand};
+  tensor.address = address;
+  return tensor;
+}
+
+/// Announces a move of the compare register, and gives its place in UB if that is safe.
+std::byte* move_compare_mask(Core& core, const char* name, Mode mode, const Local& tensor,
+                             Site site) {
+  const Bursts bytes = {tensor.address, sizeof(MaskBits)};
+  const Access access = core.access(mode == Mode::read ? "src" : "dst", mode, tensor, {&bytes, 1});
+  const bool is_safe =
+      core.issue({name, site, Pipe::vector, Family::move, {&access, 1}, nullptr, 1, 1});
+  return is_safe ? core.ub(tensor.address) : nullptr;
+}
+
+}  // namespace
+
+void compare(CMPMODE mode, const Call& call) {
+  Core& core = Core::enter(call.site);
+  if (mode > CMPMODE::NE) {
+    core.error(Check::bad_parameter, call.site, "{} has the unknown mode {}", call.name,
+               static_cast<int>(mode))
+        .fix("use LT, GT, EQ, LE, GE or NE");
+  } else if (call.src0.type == Type::i32 && mode != CMPMODE::EQ) {
+    core.error(Check::bad_parameter, call.site,
+               "on Atlas A2/A3, {} on int32_t has only the mode EQ", call.name)
+        .fix("for a <= b, test whether Min(a, b) equals a");
+  }
+  if (call.dst.tensor == nullptr) return compare_into_register(core, mode, call);
+  compare_into_tensor(core, mode, call);
+}
+
+void select(SELMODE mode, const Local* bits, const Call& call) {
+  Core& core = Core::enter(call.site);
+  mode = checked_mode(core, mode, call);
+  const bool repeats_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
+  if (bits != nullptr && call.src1.type != Type::other) {
+    const VectorOperand operand = {"selMask", Mode::read, *bits,
+                                   1,         1,          repeats_bits ? 0 : VectorOperand::kDense};
+    Selection selection(core, call, &operand, {});
+    if (!repeats_bits) check_scratch(core, selection, call.site);
+    selection.run();
+    // The card passes the bits, their address or the scalar through the compare register.
+    MaskBits& passed = core.registers.compare_mask.emplace();
+    passed[0] = call.src1.tensor != nullptr ? bits->address : call.src1.scalar;
+    if (repeats_bits && bits->address + sizeof passed <= kUbBytes)
+      std::memcpy(passed.data(), core.ub(bits->address), sizeof passed);
+    return;
+  }
+  const MaskBits held = compare_mask(core, call.name, call.site);
+  Call completed = call;
+  completed.src1.scalar = held[0];
+  const VectorOperand operand = {
+      "selMask", Mode::read,
+      bits != nullptr ? *bits : tensor_at(core, static_cast<std::uint32_t>(held[0])), 1};
+  Selection(core, completed, repeats_bits ? nullptr : &operand, held).run();
+}
+
+void store_compare_mask(const Local& to, Site site) {
+  Core& core = Core::enter(site);
+  const MaskBits bits = compare_mask(core, "GetCmpMask", site);
+  if (std::byte* place = move_compare_mask(core, "GetCmpMask", Mode::write, to, site))
+    std::memcpy(place, bits.data(), sizeof bits);
+}
+
+void load_compare_mask(const Local& from, Site site) {
+  Core& core = Core::enter(site);
+  MaskBits& bits = core.registers.compare_mask.emplace();
+  if (const std::byte* place = move_compare_mask(core, "SetCmpMask", Mode::read, from, site))
+    std::memcpy(bits.data(), place, sizeof bits);
+}
+
+}  // namespace tilecast_sim::lanewise

@@ -1,0 +1,152 @@
+#include "sim/device/machine/device.h"
+
+#include <pthread.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "sim/listeners/checks/checks.h"
+#include "sim/listeners/timing/environment.h"
+
+namespace tilecast_sim {
+namespace {
+
+/// Many programs ignore what the synchronise call returns.
+void fail_at_exit() {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    on_exit(
+        [](int status, void* /*unused*/) {
+          if (status != 0) return;
+          std::fflush(nullptr);
+          std::_Exit(1);
+        },
+        nullptr);
+  });
+}
+
+Range in_gm(const Memory& memory, const void* address, std::uint64_t bytes) {
+  const auto begin = reinterpret_cast<std::uint64_t>(address);
+  const Allocation* allocation = memory.near(begin);
+  if (allocation == nullptr || allocation->kind == Allocation::Kind::host) return {};
+  return {begin, begin + bytes};
+}
+
+}  // namespace
+
+Device& Device::get() {
+  static Device& device = *new Device;  // Destructors of the user's globals may still call us.
+  return device;
+}
+
+Device::Device() : settings_(settings_from_environment()), checks_(make_checks()) {
+  if (auto profiler = profiler_from_environment()) checks_.push_back(std::move(profiler));
+  for (const auto& check : checks_) listeners_.push_back(check.get());
+  // A child must not inherit half a launch. A recursive mutex knows its owner by an id that the
+  // child does not have, so there it is made anew.
+  pthread_atfork([] { get().mutex_.lock(); }, [] { get().mutex_.unlock(); },
+                 [] { new (&get().mutex_) std::recursive_mutex; });
+}
+
+Settings Device::settings() {
+  const auto guard = lock();
+  return settings_;
+}
+
+void Device::configure(const Settings& settings) {
+  const auto guard = lock();
+  settings_ = settings;
+}
+
+void Device::add_listener(Listener& listener) {
+  const auto guard = lock();
+  listeners_.push_back(&listener);
+}
+
+void Device::remove_listener(Listener& listener) {
+  const auto guard = lock();
+  std::erase(listeners_, &listener);
+}
+
+const Allocation* Device::allocate(std::uint64_t bytes, std::uint64_t padded_bytes,
+                                   Allocation::Kind kind, Site site) {
+  const auto guard = lock();
+  const std::uint64_t capacity = static_cast<std::uint64_t>(settings_.chip->hbm_gib) << 30;
+  if (padded_bytes > capacity - std::min(capacity, memory_.device_bytes_in_use())) return nullptr;
+  const Allocation* allocation = memory_.allocate(bytes, padded_bytes, kind, site);
+  if (allocation == nullptr) return nullptr;
+  for (Listener* listener : listeners_) listener->on_allocate(*allocation);
+  return allocation;
+}
+
+void Device::free(const Allocation& allocation) {
+  const auto guard = lock();
+  for (Listener* listener : listeners_) listener->on_free(allocation);
+  memory_.free(allocation);
+}
+
+const Allocation* Device::allocation_near(const void* address) {
+  const auto guard = lock();
+  return memory_.near(reinterpret_cast<std::uint64_t>(address));
+}
+
+std::uint64_t Device::bytes_in_use() {
+  const auto guard = lock();
+  return memory_.device_bytes_in_use();
+}
+
+Findings Device::note_copy(const void* to, const void* from, std::uint64_t bytes, Site site) {
+  const auto guard = lock();
+  Findings findings;
+  for (Listener* listener : listeners_) {
+    listener->on_copy(in_gm(memory_, to, bytes), in_gm(memory_, from, bytes), site, findings);
+  }
+  report(findings);
+  return findings;
+}
+
+Outcome Device::run(const Launch& launch) {
+  const auto guard = lock();
+  Outcome outcome;
+  if (launch.blocks < 1 || launch.blocks > kMostBlocks) {
+    outcome.findings.error(Check::bad_parameter, launch.site,
+                           "{} is launched with {} blocks, but must have 1 to {}", launch.kernel,
+                           launch.blocks, kMostBlocks);
+  } else {
+    outcome = run_launch({launch, settings_, memory_, listeners_});
+  }
+  if (settings_.announces) std::fwrite(outcome.printed.data(), 1, outcome.printed.size(), stdout);
+  report(outcome.findings);
+  return outcome;
+}
+
+void Device::report(const Findings& findings) {
+  const auto guard = lock();
+  untaken_.append(findings);
+  if (!settings_.announces) return;
+  const std::size_t known = announced_.list().size();
+  announced_.append(findings);
+  for (std::size_t i = known; i < announced_.list().size(); ++i) announce(announced_.list()[i]);
+}
+
+void Device::announce(const Finding& finding) {
+  std::fflush(stdout);
+  std::fputs(to_text(finding).c_str(), stderr);
+  if (finding.severity == Severity::error) fail_at_exit();
+  if (settings_.findings_file.empty()) return;
+  std::FILE* file = std::fopen(settings_.findings_file.c_str(), "ae");
+  const bool written = file != nullptr && std::fprintf(file, "%s\n", to_json(finding).c_str()) > 0;
+  if (file == nullptr || std::fclose(file) != 0 || !written) {
+    std::fprintf(stderr, "tilecast: cannot write to %s: %s\n", settings_.findings_file.c_str(),
+                 std::strerror(errno));
+  }
+}
+
+std::vector<Finding> Device::take_findings() {
+  const auto guard = lock();
+  return std::exchange(untaken_, {}).list();
+}
+
+}  // namespace tilecast_sim

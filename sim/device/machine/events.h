@@ -1,0 +1,161 @@
+// What a core announces as it runs.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/device/machine/memory.h"
+#include "sim/device/machine/range_map.h"
+#include "tilecast_sim/base.h"
+
+namespace tilecast_sim {
+
+constexpr std::size_t index_of(Pipe pipe) { return static_cast<std::size_t>(pipe); }
+
+/// "S", "V", "MTE2" or "MTE3".
+std::string_view name_of(Pipe pipe);
+
+/// As in "MTE2_V".
+std::string name_of(Route route);
+
+enum class Space : std::uint8_t { ub, gm };
+enum class Mode : std::uint8_t { read, write, atomic };
+
+/// "reads", "writes" or "updates".
+std::string_view verb_for(Mode mode);
+
+/// The bytes that an instruction touches through one of its operands. Make one with `Core::access`.
+struct Access {
+  const char* name;  ///< The operand's, such as "src0".
+  Space space;
+  Mode mode;
+  std::span<const Bursts> bursts;
+  Range hull;
+  Range allowed;  ///< The buffer, or the allocation with its padding. Empty if there is neither.
+  Local tensor;   ///< In UB.
+  const Allocation* allocation = nullptr;  ///< In GM.
+  std::uint32_t alignment = 1;             ///< What the tensor's address must be a multiple of.
+  bool bypass_l2 = false;
+  std::uint32_t block_stride = 1;  ///< For a vector instruction, in blocks, as is the next.
+  std::uint32_t repeat_stride = 8;
+
+  bool writes() const { return mode != Mode::read; }
+
+  /// Leaves out what is not allowed, so that one fault does not set off every check.
+  template <class Visit>
+  void for_each_range(const Visit& visit) const {
+    for (const Bursts& some : bursts) some.for_each(allowed, visit);
+  }
+};
+
+/// Each of `count` elements of `to` depends on the matching element of `from`. Addresses and widths
+/// count bits, since a mask has one for each element.
+struct Flow {
+  const Access* to;
+  std::uint64_t to_address;
+  std::uint64_t to_width;
+  const Access* from;  ///< Null for filler, whose value nothing promises.
+  std::uint64_t from_address;
+  std::uint64_t from_width;
+  std::uint64_t count;
+  /// If set, the flow counts only where the matching bits from `unless_address` are undefined too.
+  const Access* unless_defined = nullptr;
+  std::uint64_t unless_address = 0;
+};
+
+/// Which results depend on which inputs. It is asked only if some input is undefined, before the
+/// instruction runs. Results without a flow are defined.
+class Dependences {
+ public:
+  virtual void list(std::vector<Flow>& flows) const = 0;
+
+ protected:
+  ~Dependences() = default;
+};
+
+/// Makes Dependences from a lambda that takes `std::vector<Flow>&`.
+template <class List>
+class FlowsBy final : public Dependences {
+ public:
+  explicit FlowsBy(List list) : list_(list) {}
+  void list(std::vector<Flow>& flows) const override { list_(flows); }
+
+ private:
+  List list_;
+};
+
+/// Instructions that the hardware runs at the same pace.
+enum class Family : std::uint8_t {
+  scalar,
+  dma,
+  add,
+  multiply,
+  maximum,
+  logic,
+  with_scalar,
+  unary,
+  shift,
+  multiply_add,
+  divide,
+  transcendental,
+  cast,
+  move,
+  compare,
+  select,
+  brcb,
+  gather_mask,
+  gather,
+  reduce,
+  transpose
+};
+
+/// The name of a load or store through a raw pointer.
+inline constexpr const char* kPointerAccess = "a pointer";
+
+struct Instruction {
+  const char* name;
+  Site site;
+  Pipe pipe;
+  Family family;
+  std::span<const Access> accesses;
+  const Dependences* dependences = nullptr;
+  std::uint64_t repeats = 0;   ///< On the vector pipe.
+  std::uint64_t elements = 0;  ///< Likewise, in all repeats together.
+  /// For a library routine: about how many instructions of this size it stands for.
+  std::uint32_t passes = 1;
+  bool counter_mode = false;
+  bool writes_filler = false;  ///< Some flow has no source.
+};
+
+/// Something that orders pipes.
+struct Sync {
+  enum class Kind : std::uint8_t {
+    set,
+    wait,
+    barrier,   ///< On the pipe `route.from`.
+    drain,     ///< A barrier on all pipes.
+    inserted,  ///< By auto-sync: a set and its wait, or within one pipe a barrier.
+  };
+
+  Kind kind;
+  Route route;
+  int id;
+  const char* name;  ///< Of the call, such as "EnQue".
+  Site site;
+};
+
+/// An access that nothing orders after an earlier one to the same bytes, on the same core.
+struct Hazard {
+  const Instruction* instruction;
+  const Access* access;
+  Range bytes;
+  Pipe earlier_pipe;
+  bool earlier_writes;
+  const char* earlier_name;
+  Site earlier_site;
+};
+
+}  // namespace tilecast_sim

@@ -1,0 +1,57 @@
+#include "sim/device/machine/settings.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <stdexcept>
+
+namespace tilecast_sim {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+int count_from(const char* name, int otherwise) {
+  constexpr int kMost = 1024;
+  const std::string_view text = variable(name);
+  if (text.empty()) return otherwise;
+  int count = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  if (end != text.data() + text.size() || count < 1 || count > kMost) {
+    throw std::invalid_argument(
+        fmt::format("{} must be a number from 1 to {}, but is '{}'", name, kMost, text));
+  }
+  return count;
+}
+
+const Chip& chosen_chip() {
+  const std::string_view name = variable("TILECAST_SIM_CHIP");
+  if (name.empty()) return chips().front();
+  if (const Chip* chip = find_chip(name)) return *chip;
+  std::string known;
+  for (const Chip& chip : chips()) known += fmt::format(" {}", chip.name);
+  throw std::invalid_argument(fmt::format(
+      "TILECAST_SIM_CHIP is '{}', but only Atlas A2/A3 chips are simulated:{}", name, known));
+}
+
+int host_processors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+}  // namespace
+
+Settings settings_from_environment() {
+  Settings settings;
+  settings.chip = &chosen_chip();
+  settings.cores = count_from("TILECAST_SIM_CORES", settings.chip->vector_cores);
+  settings.threads = count_from("TILECAST_SIM_THREADS", host_processors());
+  settings.findings_file = variable("TILECAST_SIM_FINDINGS");
+  return settings;
+}
+
+}  // namespace tilecast_sim

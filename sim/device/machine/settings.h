@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "sim/arch/chip.h"
+
+namespace tilecast_sim {
+
+struct Settings {
+  const Chip* chip = &chips().front();
+  int cores = chip->vector_cores;
+  int threads = 1;  ///< The host's.
+  /// Whether findings are printed, and errors make the process fail. If not, they are only
+  /// returned.
+  bool announces = true;
+  /// False acts as if every kernel had been compiled with `--cce-auto-sync=off`.
+  bool allows_auto_sync = true;
+  std::string findings_file;  ///< Takes one line of JSON for each finding.
+};
+
+/// From the TILECAST_SIM_* variables. Throws std::invalid_argument, naming one that is wrong.
+Settings settings_from_environment();
+
+}  // namespace tilecast_sim

@@ -1,0 +1,87 @@
+#include "sim/device/machine/source_line.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+namespace tilecast_sim {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
+bool is_library_header(const std::string& file) {
+  return file.find("/tilecast_sim/") != std::string::npos || file.starts_with("/usr/");
+}
+
+/// Debug information has absolute paths, and compilers' messages have them as they were typed.
+std::string shortened(const std::string& file) {
+  std::array<char, 4096> folder{};
+  if (getcwd(folder.data(), folder.size()) == nullptr) return file;
+  const std::string prefix = std::string(folder.data()) + "/";
+  if (!file.starts_with(prefix)) return file;
+  const std::string rest = file.substr(prefix.size());
+  return rest.starts_with("./") ? rest.substr(2) : rest;
+}
+
+/// Of the functions inlined at that address, the innermost that the user wrote.
+SourceLine ask_addr2line(const std::string& binary, std::uintptr_t offset) {
+  const std::string command =
+      fmt::format("addr2line -i -e {} {:#x} 2>/dev/null", shell_word(binary), offset);
+  std::FILE* answer = popen(command.c_str(), "re");
+  SourceLine found;
+  std::array<char, 4096> buffer{};
+  while (answer != nullptr && std::fgets(buffer.data(), buffer.size(), answer) != nullptr) {
+    const std::string text = buffer.data();
+    const std::size_t colon = text.rfind(':');
+    if (colon == std::string::npos || (found.line != 0 && !is_library_header(found.file))) continue;
+    const int line = std::atoi(text.c_str() + colon + 1);
+    if (line != 0) found = {text.substr(0, colon), line};
+  }
+  if (answer != nullptr) pclose(answer);
+  return {shortened(found.file), found.line};
+}
+
+SourceLine look_up(std::uintptr_t return_address) {
+  Dl_info symbol{};
+  void* extra = nullptr;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (dladdr1(reinterpret_cast<void*>(return_address), &symbol, &extra, RTLD_DL_LINKMAP) == 0)
+    return {"?", 0};
+  const auto* module = static_cast<const link_map*>(extra);
+  const std::uintptr_t offset = return_address - 1 - module->l_addr;  // Within the call itself.
+  const bool is_program = module->l_name[0] == '\0';
+  SourceLine found =
+      ask_addr2line(is_program ? fmt::format("/proc/{}/exe", getpid()) : module->l_name, offset);
+  if (found.line == 0) found.file = fmt::format("{}+{:#x}", symbol.dli_fname, offset);
+  return found;
+}
+
+}  // namespace
+
+SourceLine line_of(Site site) {
+  if (site.file() != nullptr) return {site.file(), static_cast<int>(site.position())};
+  static std::mutex mutex;
+  static auto& known = *new std::map<std::uintptr_t, SourceLine>;  // Also needed during exit.
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known.try_emplace(site.position());
+  if (is_new) entry->second = look_up(site.position());
+  return entry->second;
+}
+
+std::string to_string(Site site) {
+  const SourceLine source = line_of(site);
+  return fmt::format("{}:{}", source.file, source.line);
+}
+
+}  // namespace tilecast_sim

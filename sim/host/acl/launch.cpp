@@ -1,0 +1,84 @@
+// Kernel launches, by <<<>>> and by ICPU_RUN_KF.
+#include "tilecast_sim/launch.h"
+
+#include "sim/device/machine/core.h"
+#include "sim/device/machine/device.h"
+#include "sim/host/acl/runtime.h"
+#include "sim/host/instrumentation/faults.h"
+#include "tilecast_sim/cpu_debug.h"
+
+namespace tilecast_sim {
+namespace {
+
+std::atomic<std::uint64_t> current_tiling_key = 0;
+
+acl::Action action_for(const LaunchRequest& request) {
+  return {fmt::format("kernel {}", request.kernel), request.site, {}, {}};
+}
+
+acl::Status run(const LaunchRequest& request, acl::Action& action) {
+  const auto body = [&request] {
+    prepare_thread_for_faults();
+    request.body(request.closure);
+  };
+  const Outcome outcome =
+      Device::get().run({request.kernel, request.site, request.blocks, body, request.auto_sync});
+  for (const Footprint& footprint : outcome.footprints) {
+    action.reads.insert(action.reads.end(), footprint.read.begin(), footprint.read.end());
+    action.writes.insert(action.writes.end(), footprint.written.begin(), footprint.written.end());
+  }
+  if (!outcome.findings.has_error()) return {};
+  return {ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, acl::first_error(outcome.findings)};
+}
+
+/// A launch has no result to carry a failure, so that becomes a finding.
+void try_launch(const LaunchRequest& request, const std::function<void()>& start) {
+  acl::call("a launch", [&] {
+    try {
+      start();
+    } catch (const std::exception& failure) {
+      Findings findings;
+      findings.error(Check::bad_parameter, request.site, "kernel {} cannot be launched: {}",
+                     request.kernel, failure.what());
+      Device::get().report(findings);
+      throw;
+    }
+  });
+}
+
+}  // namespace
+
+void launch(const LaunchRequest& request) {
+  try_launch(request, [&] {
+    acl::Runtime::get().enqueue(request.stream, action_for(request),
+                                [&](acl::Action& action) { return run(request, action); });
+  });
+}
+
+void launch_and_wait(const LaunchRequest& request) {
+  try_launch(request, [&] {
+    acl::Action action = action_for(request);
+    run(request, action);
+    Findings races;
+    acl::Runtime::get().timeline().check_host(action, races);
+    Device::get().report(races);
+  });
+}
+
+void set_kernel_mode(KernelMode mode, Site site) {
+  if (mode == KernelMode::AIV_MODE) return;
+  acl::call("SetKernelMode", [&] {
+    Findings findings;
+    (mode == KernelMode::AIC_MODE
+         ? findings.error(Check::bad_parameter, site, "cube cores are not simulated")
+         : findings.warning(Check::bad_parameter, site,
+                            "cube cores are not simulated, so each block runs on one vector core"))
+        .fix("use KernelMode::AIV_MODE");
+    Device::get().report(findings);
+  });
+}
+
+void set_tiling_key(uint64_t key) { current_tiling_key = key; }
+uint64_t tiling_key() { return current_tiling_key; }
+
+}  // namespace tilecast_sim

@@ -1,0 +1,108 @@
+// What is inside the aclnn objects, for the fronts that read them. Use these only within `call`,
+// whose Failure they throw.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "aclnn/aclnn_base.h"
+#include "aclnn/opdev/op_errno.h"
+#include "sim/host/acl/call.h"
+
+/// A copy shares the original's address, so it follows aclSetRawTensorAddr and can outlive it.
+struct aclTensor {
+  static constexpr const char* kName = "aclTensor";
+
+  std::vector<std::int64_t> shape;
+  std::vector<std::int64_t> strides;
+  std::vector<std::int64_t> storage_shape;
+  std::int64_t offset = 0;
+  aclDataType dtype = ACL_DT_UNDEFINED;
+  aclFormat format = ACL_FORMAT_ND;
+  std::shared_ptr<void*> storage = std::make_shared<void*>();  ///< Its address, without the offset.
+
+  bool is_empty() const;
+  void* data() const;  ///< The address of element [0, 0, ...]. Null if the storage's is.
+};
+
+struct aclScalar {
+  static constexpr const char* kName = "aclScalar";
+
+  aclDataType dtype;
+  std::array<std::byte, 16> bytes;
+};
+
+struct aclIntArray {
+  static constexpr const char* kName = "aclIntArray";
+  std::vector<std::int64_t> values;
+};
+
+struct aclFloatArray {
+  static constexpr const char* kName = "aclFloatArray";
+  std::vector<float> values;
+};
+
+struct aclBoolArray {
+  static constexpr const char* kName = "aclBoolArray";
+  std::vector<std::uint8_t> values;
+};
+
+struct aclTensorList {
+  static constexpr const char* kName = "aclTensorList";
+  std::vector<const aclTensor*> values;
+};
+
+struct aclScalarList {
+  static constexpr const char* kName = "aclScalarList";
+  std::vector<const aclScalar*> values;
+};
+
+namespace tilecast_sim::nnopbase {
+
+using acl::Failure;
+
+/// As `acl::call`, but the result is always one of aclnn's own codes.
+aclnnStatus call(const char* name, const std::function<void()>& body) noexcept;
+
+/// The objects that the program holds. Knowing them turns a stale handle into an error.
+class Handles {
+ public:
+  static Handles& get();
+
+  template <class T>
+  T* add(T object) {
+    const auto made = std::make_shared<T>(std::move(object));
+    live_.emplace(made.get(), Entry{T::kName, made});
+    return made.get();
+  }
+
+  void check(const void* handle, std::string_view type, const char* name) const;
+  void destroy(const void* handle) { live_.erase(handle); }
+  std::size_t count() const { return live_.size(); }
+
+ private:
+  struct Entry {
+    const char* type;
+    std::shared_ptr<void> object;
+  };
+
+  std::map<const void*, Entry> live_;
+};
+
+/// For a pointer that is not a handle. Fails with ACLNN_ERR_PARAM_NULLPTR.
+template <class T>
+T& required(T* pointer, const char* name) {
+  if (pointer == nullptr) throw Failure(ACLNN_ERR_PARAM_NULLPTR, "{} is null", name);
+  return *pointer;
+}
+
+/// The object behind a handle. Fails if that is null or stale.
+template <class T>
+T& object(T* handle, const char* name) {
+  Handles::get().check(handle, T::kName, name);
+  return *handle;
+}
+
+}  // namespace tilecast_sim::nnopbase

@@ -1,0 +1,83 @@
+#include "sim/listeners/timing/profiler.h"
+
+#include <mutex>
+#include <optional>
+
+#include "sim/device/machine/core.h"
+#include "sim/device/machine/source_line.h"
+#include "sim/listeners/timing/replay.h"
+#include "sim/listeners/timing/summary.h"
+
+namespace tilecast_sim {
+
+struct Profiler::State {
+  const Chip* chip = nullptr;
+  timing::Costs costs{};
+  std::optional<timing::MemorySystem> memory;
+  std::vector<Profile> profiles;
+
+  // Of the launch in progress.
+  Profile profile;
+  int cores = 0;
+  std::vector<timing::Recording> blocks;
+  std::mutex mutex;  ///< For the next two.
+  timing::ByteSet read;
+  timing::ByteSet written;
+
+  /// As soon as a block ends, since thousands of them may each hold a copy of the same pages.
+  void take_bytes(timing::Recording& block) {
+    const std::lock_guard guard(mutex);
+    read.add(std::exchange(block.read, {}));
+    written.add(std::exchange(block.written, {}));
+  }
+};
+
+Profiler::Profiler() : state_(std::make_unique<State>()) {}
+Profiler::~Profiler() = default;
+
+std::vector<Profile> Profiler::take_profiles() { return std::exchange(state_->profiles, {}); }
+
+void Profiler::on_free(const Allocation& allocation) {
+  if (state_->memory) state_->memory->drop(allocation.padded);
+}
+
+void Profiler::on_copy(Range to, Range /*from*/, Site /*site*/, Findings& /*findings*/) {
+  if (state_->memory) state_->memory->drop(to);
+}
+
+void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*again*/) {
+  State& state = *state_;
+  if (state.chip != settings.chip) {
+    state.chip = settings.chip;
+    state.costs = timing::costs_of(*settings.chip);
+    state.memory.emplace(state.costs);
+  }
+  const SourceLine source = line_of(launch.site);
+  state.profile = {};
+  state.profile.kernel = launch.kernel;
+  state.profile.place = {source.file, source.line};
+  state.profile.chip = settings.chip->name;
+  state.profile.blocks = launch.blocks;
+  state.profile.launch_us = state.costs.launch_us;
+  state.cores = settings.cores;
+  state.blocks = std::vector<timing::Recording>(launch.blocks);
+  state.read = state.written = {};
+}
+
+std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
+  timing::Recording& block = state_->blocks[core.index()];
+  return timing::make_recorder(block, state_->costs, [this, &block] { state_->take_bytes(block); });
+}
+
+void Profiler::on_launch_end(Findings& /*findings*/) {
+  State& state = *state_;
+  if (!state.memory) return;
+  std::vector<timing::Recording> blocks = std::move(state.blocks);
+  for (timing::Recording& block : blocks) state.take_bytes(block);
+  state.profile.roofline = roofline_of(state.read.size(), state.written.size(), state.costs);
+  replay(blocks, state.cores, state.costs, *state.memory, state.profile);
+  summarise(blocks, state.profile);
+  state.profiles.push_back(std::move(state.profile));
+}
+
+}  // namespace tilecast_sim

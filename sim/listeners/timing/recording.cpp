@@ -1,0 +1,231 @@
+#include "sim/listeners/timing/recording.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sim/listeners/timing/vector_time.h"
+
+namespace tilecast_sim::timing {
+namespace {
+
+using Kind = Step::Kind;
+
+/// The tags of the scalar pipe's data cache.
+class ScalarCache {
+ public:
+  /// False on a miss, which then takes the place of its set's least recently used line.
+  bool touch(std::uint64_t address) {
+    if (tags_.empty()) tags_.resize(kSets * kWays);
+    const std::uint64_t tag = address / kCacheLineBytes;
+    std::uint64_t* set = &tags_[tag % kSets * kWays];
+    std::uint64_t* found = std::find(set, set + kWays - 1, tag);
+    const bool hit = *found == tag;
+    std::copy_backward(set, found, found + 1);
+    *set = tag;
+    return hit;
+  }
+
+  void drop(Range bytes) {
+    for (std::uint64_t& tag : tags_) {
+      if (bytes.meets({tag * kCacheLineBytes, (tag + 1) * kCacheLineBytes})) tag = 0;
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t kWays = 4;  // Assumed.
+  static constexpr std::uint64_t kSets = kScalarCacheBytes / kCacheLineBytes / kWays;
+
+  std::vector<std::uint64_t> tags_;
+};
+
+class Recorder final : public CoreListener {
+ public:
+  Recorder(Recording& recording, const Costs& costs, std::function<void()> on_return)
+      : out_(recording), costs_(costs), on_return_(std::move(on_return)) {}
+
+  void on_instruction(const Instruction& instruction) override {
+    const Access* gm = nullptr;
+    for (const Access& access : instruction.accesses) {
+      if (access.space != Space::gm) continue;
+      gm = &access;
+      ByteSet& bytes = access.writes() ? out_.written : out_.read;
+      access.for_each_range([&](Range range) { bytes.add(range); });
+    }
+    if (instruction.pipe == Pipe::scalar) {
+      add_scalar(instruction, gm);
+    } else if (instruction.pipe == Pipe::vector) {
+      add_vector(instruction);
+    } else if (gm != nullptr && gm->allowed.meets(gm->hull)) {
+      add_dma(instruction, *gm);
+    }
+  }
+
+  void on_sync(const Sync& sync) override {
+    const auto [from, to] = sync.route;
+    if (sync.kind != Sync::Kind::set) ++out_.counts.syncs;
+    const std::uint32_t line =
+        count_call(sync.site, sync.name, Pipe::scalar, sync.kind == Sync::Kind::inserted ? 0 : 1);
+    switch (sync.kind) {
+      case Sync::Kind::set:
+        flag(sync) = ++out_.signals;
+        add(Kind::set, from, line).index = flag(sync) - 1;
+        break;
+      case Sync::Kind::wait:
+        // Without a set, the block is stopped here.
+        if (flag(sync) != 0) add(Kind::wait, to, line).index = std::exchange(flag(sync), 0) - 1;
+        break;
+      case Sync::Kind::barrier:
+        add(Kind::barrier, from, line);
+        break;
+      case Sync::Kind::inserted:
+        order(from, to, line);
+        break;
+      case Sync::Kind::drain:
+        for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3})
+          order(pipe, Pipe::scalar, line);
+        break;
+    }
+  }
+
+  void on_flush(Range bytes, Site /*site*/) override { cache_.drop(bytes); }
+
+  void on_arrival(Site site) override {
+    add(Kind::meeting, Pipe::scalar, count_call(site, "SyncAll", Pipe::scalar, 0));
+  }
+
+  void on_return() override {
+    out_.returned = true;
+    on_return_();
+  }
+
+ private:
+  // A run of scalar work is one step. These keep it short enough to interleave with other cores.
+  static constexpr std::uint32_t kMostCallsInRun = 1 << 16;
+  static constexpr std::uint32_t kMostMissesInRun = 256;
+
+  std::uint32_t& flag(const Sync& sync) {
+    return flags_[(index_of(sync.route.from) * kPipes + index_of(sync.route.to)) * kEventIds +
+                  sync.id];
+  }
+
+  std::uint32_t count_call(Site site, const char* name, Pipe pipe, std::uint64_t calls = 1) {
+    const auto is_it = [&](const RecordedLine& line) {
+      return line.site == site && line.name == name && line.pipe == pipe;
+    };
+    std::uint32_t& hint = hints_[(site.position() * kPipes + index_of(pipe) +
+                                  reinterpret_cast<std::uintptr_t>(name)) %
+                                 hints_.size()];
+    if (hint >= out_.lines.size() || !is_it(out_.lines[hint])) {
+      hint = std::ranges::find_if(out_.lines, is_it) - out_.lines.begin();
+      if (hint == out_.lines.size()) out_.lines.push_back({site, name, pipe});
+    }
+    out_.lines[hint].calls += calls;
+    return hint;
+  }
+
+  void charge(Step& step, std::uint32_t line, double cycles) {
+    step.issue += static_cast<float>(cycles);
+    out_.lines[line].microseconds += cycles * costs_.cycle_us;
+  }
+
+  Step& add(Kind kind, Pipe pipe, std::uint32_t issue_line) {
+    Step& step =
+        out_.steps.emplace_back(Step{.kind = kind, .pipe = pipe, .issue_line = issue_line});
+    if (kind != Kind::scalar) charge(step, issue_line, costs_.issue_cycles);
+    return step;
+  }
+
+  Step& add(Kind kind, const Instruction& it) {
+    Step& step = add(kind, it.pipe, count_call(it.site, it.name, Pipe::scalar));
+    step.line = count_call(it.site, it.name, it.pipe);
+    return step;
+  }
+
+  void order(Pipe from, Pipe to, std::uint32_t line) {
+    if (from == to) {
+      add(Kind::barrier, from, line);
+      return;
+    }
+    add(Kind::set, from, line).index = out_.signals;
+    add(Kind::wait, to, line).index = out_.signals++;
+  }
+
+  void add_vector(const Instruction& instruction) {
+    const VectorTime time = time_of(instruction, costs_);
+    Step& step = add(Kind::vector, instruction);
+    step.occupied = static_cast<float>(time.occupied);
+    step.trailing = static_cast<float>(time.trailing);
+    if (instruction.counter_mode) charge(step, step.issue_line, costs_.counter_mode_cycles);
+    out_.counts.vector_instructions += instruction.passes;
+    out_.counts.vector_repeats += instruction.repeats * instruction.passes;
+    out_.counts.bank_conflict_cycles += std::llround(time.conflicts);
+  }
+
+  void add_dma(const Instruction& instruction, const Access& gm) {
+    Bursts bursts = gm.bursts[0];
+    if (!gm.allowed.holds(gm.hull)) {  // It is reported as an error, and may be of any size.
+      const Range inside = gm.allowed & gm.hull;
+      bursts = {inside.begin, std::min(inside.size(), bursts.length * bursts.count)};
+    }
+    Step& step = add(Kind::dma, instruction);
+    step.index = out_.transfers.size();
+    out_.transfers.push_back({bursts, step.line, gm.mode, gm.bypass_l2});
+    ++out_.counts.dma_calls;
+    out_.counts.dma_bursts += bursts.count;
+    out_.counts.dma_bytes += bursts.count * bursts.length;
+  }
+
+  void add_scalar(const Instruction& instruction, const Access* gm) {
+    const std::uint32_t line = count_call(instruction.site, instruction.name, Pipe::scalar);
+    if (out_.steps.empty() || out_.steps.back().kind != Kind::scalar ||
+        out_.steps.back().calls == kMostCallsInRun || misses_in_run_ == kMostMissesInRun) {
+      add(Kind::scalar, Pipe::scalar, line).index = out_.transfers.size();
+      out_.steps.back().calls = misses_in_run_ = 0;
+    }
+    Step& run = out_.steps.back();
+    out_.lines[line].microseconds += costs_.scalar_access_cycles * costs_.cycle_us;
+    run.issue = static_cast<float>(++run.calls * costs_.scalar_access_cycles);
+    ++(gm != nullptr ? out_.counts.scalar_gm_accesses : out_.counts.scalar_ub_accesses);
+    if (gm != nullptr && gm->allowed.holds(gm->hull) && !cache_.touch(gm->hull.begin))
+      add_miss(run, *gm, line);
+  }
+
+  /// Misses at a steady stride share one transfer.
+  void add_miss(Step& run, const Access& gm, std::uint32_t line) {
+    constexpr std::size_t kMostStreams = 8;
+    ++misses_in_run_;
+    const std::uint64_t address = gm.hull.begin / kCacheLineBytes * kCacheLineBytes;
+    for (Transfer& known :
+         std::span(out_.transfers).last(std::min<std::size_t>(run.count, kMostStreams))) {
+      Bursts& bursts = known.bursts;
+      if (known.line != line || known.mode != gm.mode || bursts.begin < gm.allowed.begin ||
+          address <= bursts.begin)
+        continue;
+      if (bursts.count == 1) bursts.stride = address - bursts.begin;
+      if (address != bursts.begin + bursts.count * bursts.stride) continue;
+      ++bursts.count;
+      return;
+    }
+    out_.transfers.push_back({{address, kCacheLineBytes}, line, gm.mode, gm.bypass_l2});
+    ++run.count;
+  }
+
+  Recording& out_;
+  const Costs& costs_;
+  std::function<void()> on_return_;
+  /// For each flag that is set, its signal plus 1.
+  std::array<std::uint32_t, kPipes * kPipes * kEventIds> flags_{};
+  std::array<std::uint32_t, 251> hints_{};
+  ScalarCache cache_;
+  std::uint32_t misses_in_run_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            std::function<void()> on_return) {
+  return std::make_unique<Recorder>(recording, costs, std::move(on_return));
+}
+
+}  // namespace tilecast_sim::timing

@@ -1,0 +1,69 @@
+// What a block did, reduced to what decides its time.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "sim/device/machine/listener.h"
+#include "sim/listeners/timing/byte_set.h"
+#include "sim/listeners/timing/costs.h"
+#include "sim/listeners/timing/profile.h"
+
+namespace tilecast_sim::timing {
+
+/// Traffic between a core and global memory.
+struct Transfer {
+  Bursts bursts;
+  std::uint32_t line;
+  Mode mode;
+  bool bypass_l2;
+};
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    scalar,  ///< `calls` accesses, whose cache misses are `count` transfers from `index`.
+    vector,
+    dma,  ///< The transfer at `index`.
+    set,  ///< This and the next are paired by `index`.
+    wait,
+    barrier,
+    meeting,
+  };
+
+  Kind kind;
+  Pipe pipe;
+  std::uint16_t count = 0;
+  std::uint32_t index = 0;
+  std::uint32_t calls = 1;
+  std::uint32_t issue_line = 0;  ///< Lines are indices into `Recording::lines`.
+  std::uint32_t line = 0;
+  float issue = 0;     ///< Cycles of the scalar pipe.
+  float occupied = 0;  ///< This and the next are as in VectorTime.
+  float trailing = 0;
+};
+
+struct RecordedLine {
+  Site site;
+  const char* name;
+  Pipe pipe;
+  std::uint64_t calls = 0;
+  double microseconds = 0;  ///< The recorder adds the scalar pipe's own work, the replay the rest.
+};
+
+struct Recording {
+  std::vector<Step> steps;
+  std::vector<Transfer> transfers;
+  std::vector<RecordedLine> lines;
+  std::uint32_t signals = 0;
+  Counts counts;
+  ByteSet read;
+  ByteSet written;
+  bool returned = false;
+};
+
+/// Fills `recording`, and calls `on_return` if the block comes to its end.
+std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            std::function<void()> on_return);
+
+}  // namespace tilecast_sim::timing

@@ -1,0 +1,117 @@
+#include "sim/listeners/timing/summary.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "sim/device/machine/source_line.h"
+
+namespace tilecast_sim {
+
+std::string_view name_of(Bound bound) {
+  constexpr std::array<std::string_view, 8> kNames = {"launch", "scalar", "vector", "MTE2",
+                                                      "MTE3",   "HBM",    "L2",     "waiting"};
+  return kNames[static_cast<std::size_t>(bound)];
+}
+
+namespace timing {
+namespace {
+
+void add_counts(const Counts& block, Counts& total) {
+  for (const auto count :
+       {&Counts::vector_instructions, &Counts::vector_repeats, &Counts::bank_conflict_cycles,
+        &Counts::scalar_ub_accesses, &Counts::scalar_gm_accesses, &Counts::dma_calls,
+        &Counts::dma_bursts, &Counts::dma_bytes, &Counts::syncs}) {
+    total.*count += block.*count;
+  }
+}
+
+/// Gives, for each recorded line in turn, its index in `merged`.
+std::vector<std::uint32_t> merge_lines(std::span<const Recording> blocks, double cores,
+                                       std::vector<LineCost>& merged) {
+  // Looking up a site can be slow, and several may turn out to be one line.
+  std::map<std::tuple<const char*, std::uintptr_t, const char*, Pipe>, std::uint32_t> by_site;
+  std::map<std::tuple<std::string, int, std::string, Pipe>, std::uint32_t> by_text;
+  std::vector<std::uint32_t> indices;
+  for (const Recording& block : blocks) {
+    for (const RecordedLine& line : block.lines) {
+      const auto [known, is_new_site] =
+          by_site.try_emplace({line.site.file(), line.site.position(), line.name, line.pipe});
+      if (is_new_site) {
+        const SourceLine source = line_of(line.site);
+        const auto [entry, is_new] =
+            by_text.try_emplace({source.file, source.line, line.name, line.pipe}, merged.size());
+        if (is_new) merged.push_back({{source.file, source.line}, line.name, line.pipe});
+        known->second = entry->second;
+      }
+      indices.push_back(known->second);
+      merged[known->second].calls += line.calls;
+      merged[known->second].microseconds += line.microseconds / cores;
+    }
+  }
+  return indices;
+}
+
+void gather_lines(std::span<const Recording> blocks, Profile& profile) {
+  std::vector<LineCost> merged;
+  const std::vector<std::uint32_t> indices =
+      merge_lines(blocks, static_cast<double>(profile.cores.size()), merged);
+  std::multimap<double, std::size_t, std::greater<>> by_cost;
+  for (std::size_t i = 0; i < merged.size(); ++i) by_cost.emplace(merged[i].microseconds, i);
+  std::vector<std::uint32_t> ranks(merged.size());
+  for (const auto& [cost, i] : by_cost) {
+    ranks[i] = profile.lines.size();
+    profile.lines.push_back(std::move(merged[i]));
+  }
+  for (CoreTimeline& core : profile.cores) {
+    for (Track& track : core.pipes) {
+      for (Span& span : track.spans) span.line = ranks[indices[span.line]];
+    }
+  }
+}
+
+Bound bound_of(const Profile& profile) {
+  constexpr double kSaturated = 0.7;
+  const double running = profile.microseconds - profile.launch_us;
+  if (running < profile.launch_us) return Bound::launch;
+  const CoreTimeline& slowest = *std::ranges::max_element(profile.cores, {}, &CoreTimeline::end_us);
+  const auto busy = [&](Pipe pipe) { return slowest.pipes[index_of(pipe)].busy_us; };
+  // A DMA pipe also counts as busy while it queues for the memory, so it is blamed last.
+  for (const auto& [time, bound] :
+       {std::max({std::pair(busy(Pipe::scalar), Bound::scalar),
+                  {busy(Pipe::vector), Bound::vector},
+                  {profile.hbm_busy_us, Bound::hbm},
+                  {profile.l2_busy_us, Bound::l2}}),
+        std::max({std::pair(busy(Pipe::mte2), Bound::mte2), {busy(Pipe::mte3), Bound::mte3}})}) {
+    if (time >= kSaturated * running) return bound;
+  }
+  return Bound::waiting;
+}
+
+}  // namespace
+
+Roofline roofline_of(std::uint64_t bytes_read, std::uint64_t bytes_written, const Costs& costs) {
+  Roofline roofline = {bytes_read, bytes_written};
+  roofline.hbm_bytes = bytes_read + bytes_written - std::min(bytes_written, costs.l2_bytes);
+  roofline.launch_us = costs.launch_us;
+  roofline.hbm_us = static_cast<double>(roofline.hbm_bytes) / costs.hbm_bandwidth;
+  roofline.l2_us = static_cast<double>(bytes_read + bytes_written) / costs.l2_bandwidth;
+  roofline.microseconds = roofline.launch_us + std::max(roofline.hbm_us, roofline.l2_us);
+  return roofline;
+}
+
+void summarise(std::span<const Recording> blocks, Profile& profile) {
+  for (const Recording& block : blocks) {
+    add_counts(block.counts, profile.counts);
+    profile.complete = profile.complete && block.returned;
+  }
+  for (const CoreTimeline& core : profile.cores) {
+    for (std::size_t i = 0; i < kPipes; ++i)
+      profile.busy_us[i] += core.pipes[i].busy_us / static_cast<double>(profile.cores.size());
+  }
+  gather_lines(blocks, profile);
+  profile.bound = bound_of(profile);
+}
+
+}  // namespace timing
+}  // namespace tilecast_sim

@@ -1,0 +1,179 @@
+#include "sim/toolchain/driver/build.h"
+
+#include <stdexcept>
+
+#include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/driver/projects.h"
+#include "sim/toolchain/driver/rewrite.h"
+#include "sim/toolchain/driver/unsupported.h"
+
+namespace tilecast_sim::driver {
+namespace {
+
+Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+/// One pass compiles both sides, so it has the device's macros. A qualifier that is defined as
+/// itself survives preprocessing, for the rewriter to find.
+Words predefined_macros() {
+  return {"-D__NPU_ARCH__=2201",     "-D__CCE_AICORE__=220",    "-D__DAV_C220_VEC__",
+          "-D__aicore__=__aicore__", "-D__global__=__global__", "-D__vector__=__vector__",
+          "-D__cube__=__cube__",     "-D__mix__=__mix__"};
+}
+
+/// Asking the compiler would cost a process. GCC spells this marker with a hyphen.
+bool is_from_clang(std::string_view preprocessed) {
+  return preprocessed.find("\n# 1 \"<command line>\"") != std::string_view::npos;
+}
+
+class Builder {
+ public:
+  explicit Builder(const Options& options) : options_(options) {}
+
+  void build() {
+    Words linked;
+    for (const Input& input : options_.inputs) {
+      if (input.language == Language::linker) {
+        linked.push_back(input.text);
+      } else if (options_.goal <= Goal::syntax) {
+        linked.push_back(compile(input));
+      } else {
+        print(input);
+      }
+    }
+    if (options_.goal == Goal::static_library) archive(linked);
+    if (options_.goal < Goal::static_library) link(linked);
+  }
+
+ private:
+  void run(const Words& command) const { driver::run(command, options_.verbose); }
+
+  std::string output_or(const std::string& otherwise) const {
+    return options_.output.empty() ? otherwise : options_.output;
+  }
+
+  /// The user's flags can override those before them.
+  Words compiler_for(const Input& source) const {
+    Words command = compiler_ + Words{"-O0", "-fPIC", "-pthread"} + options_.compiler;
+    if (source.language != Language::c) command.push_back(options_.standard);
+    if (!options_.has_debug_information) command.emplace_back("-g1");
+    return command + Words{"-fno-strict-aliasing", "-ffp-contract=off"};
+  }
+
+  /// The compiler's own defaults would name our temporary files.
+  Words dependency_flags(const Input& source) const {
+    if (!options_.writes_dependencies) return {};
+    const std::string target = output_or(stem_of(source.text) + ".o");
+    Words flags;
+    if (!options_.names_dependency_file) flags = {"-MF", with_extension(target, ".d")};
+    return options_.names_dependency_target ? flags : flags + Words{"-MQ", target};
+  }
+
+  Words preprocessor_for(const Input& source) const {
+    Words command = compiler_for(source) + predefined_macros();
+    if (options_.check_pointers) command = command + Words{TILECAST_INSTRUMENT_MACROS};
+    if (source.language == Language::ascend_c) {
+      command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};
+    }
+    // These hold bare names such as "types.h", which must not hide anyone else's.
+    for (const char* folder :
+         {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api"}) {
+      command = command + Words{"-idirafter", toolkit_ + folder};
+    }
+    return command + options_.preprocessor + dependency_flags(source) +
+           Words{"-isystem", toolkit_ + "/include", "-x",
+                 source.language == Language::c ? "c" : "c++", source.text};
+  }
+
+  std::string translate(const Input& source) {
+    const std::string file = temporary_.file("preprocessed.ii");
+    run(preprocessor_for(source) + Words{"-E", "-o", file});
+    const std::string text = read_file(file);
+    std::string rewritten = rewrite(text);
+    // Plain C++ is spared the prelude, whose global names may clash with its own.
+    const bool lacks_prelude = source.language == Language::cpp && rewritten != text;
+    return lacks_prelude ? translate({source.text, Language::ascend_c}) : rewritten;
+  }
+
+  Words flags_for_translated(std::string_view text) const {
+    const bool clang = is_from_clang(text);
+    // Clang keeps these warnings out of macros, but can no longer tell what came from one.
+    const Words quiet = clang ? Words{"-Wno-parentheses-equality", "-Wno-self-assign"} : Words{};
+    if (!options_.check_pointers) return quiet;
+    return quiet + (clang ? Words{TILECAST_INSTRUMENT_CLANG} : Words{TILECAST_INSTRUMENT_GCC});
+  }
+
+  /// Returns the object file.
+  std::string compile(const Input& source) {
+    const std::string name = stem_of(source.text) + ".o";
+    std::string object = options_.goal == Goal::objects ? output_or(name) : temporary_.file(name);
+    const Words goal =
+        options_.goal == Goal::syntax ? Words{"-fsyntax-only"} : Words{"-c", "-o", object};
+    if (source.language == Language::c) {
+      run(preprocessor_for(source) + goal);
+      return object;
+    }
+    const std::string text = translate(source);
+    const std::string file = temporary_.file("rewritten.ii");
+    write_file(file, text);
+    try {
+      run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
+    } catch (const CommandFailed&) {
+      blame_unsupported_name(text);
+      throw;
+    }
+    return object;
+  }
+
+  void print(const Input& source) {
+    if (options_.goal == Goal::dependencies) {
+      run(preprocessor_for(source) + Words{"-o", output_or("-")});
+    } else if (options_.goal == Goal::preprocessed) {
+      write_file(options_.output, translate(source));
+    } else {
+      write_file(options_.output, rewrite_file(read_file(source.text), source.text));
+    }
+  }
+
+  void archive(const Words& objects) const {
+    const std::string library = output_or("a.a");
+    remove_regular_file(library);
+    run(Words{"ar", "qcs", library} + objects);
+  }
+
+  void link(const Words& inputs) const {
+    const std::string libraries = toolkit_ + "/lib64";
+    Words command = compiler_ + options_.compiler + Words{"-pthread", "-o", output_or("a.out")};
+    if (options_.goal == Goal::shared_library) command.emplace_back("-shared");
+    // Ours come first, so that a real CANN in the user's -L is never mixed in.
+    command =
+        command + Words{"-L", libraries, "-Xlinker", "-rpath", "-Xlinker", libraries} + inputs;
+    if (options_.check_pointers) {
+      command = command + Words{TILECAST_INSTRUMENT_LINK, "-ltilecast_sim_hooks"};
+    }
+    // Only a program that calls the operators should pay for loading them.
+    run(command + Words{"-Wl,--push-state,--as-needed", "-ltilecast_opapi", "-Wl,--pop-state",
+                        "-ltilecast_sim", "-ldl"});
+  }
+
+  const Options& options_;
+  Words compiler_ = host_compiler();
+  std::string toolkit_ = toolkit_folder();
+  TemporaryFolder temporary_;
+};
+
+}  // namespace
+
+void build(const Options& options) {
+  // The host's compiler cannot notice this, as it writes the output from our temporary files.
+  for (const Input& input : options.inputs) {
+    if (is_same_file(input.text, options.output)) {
+      throw std::invalid_argument("the output would overwrite the input '" + input.text + "'");
+    }
+  }
+  Builder(with_projects_built(options)).build();
+}
+
+}  // namespace tilecast_sim::driver

@@ -1,0 +1,268 @@
+#include "sim/toolchain/driver/options.h"
+
+#include <algorithm>
+#include <fstream>
+#include <initializer_list>
+#include <iomanip>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "sim/toolchain/driver/host.h"
+
+namespace tilecast_sim::driver {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+bool is_any(std::string_view word, Names names) {
+  return std::find(names.begin(), names.end(), word) != names.end();
+}
+
+bool starts_with_any(std::string_view word, Names prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
+[[noreturn]] void refuse_hardware(const std::string& flag) {
+  throw std::invalid_argument(
+      "'" + flag +
+      "' is out of scope: tilecast simulates only the vector cores of Atlas A2/A3 (dav-2201)");
+}
+
+Language language_of_file(const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  const std::string extension = dot == std::string::npos ? "" : path.substr(dot);
+  if (is_any(extension, {".asc", ".cce"})) return Language::ascend_c;
+  if (is_any(extension, {".cpp", ".cc", ".cxx", ".c++", ".C"})) return Language::cpp;
+  if (extension == ".aicpu") refuse_hardware(path);
+  return extension == ".c" ? Language::c : Language::linker;
+}
+
+std::optional<Language> language_named(const std::string& name) {
+  if (name == "asc" || name == "cce") return Language::ascend_c;
+  if (name == "c++") return Language::cpp;
+  if (name == "c") return Language::c;
+  if (name == "none") return std::nullopt;
+  throw std::invalid_argument("unknown language '" + name + "'; -x takes asc, c++, c or none");
+}
+
+/// Build tools put long command lines in a file, and pass @FILE.
+Words with_response_files(const Words& arguments) {
+  Words result;
+  for (const std::string& argument : arguments) {
+    if (!argument.starts_with('@')) {
+      result.push_back(argument);
+      continue;
+    }
+    std::ifstream file(argument.substr(1));
+    if (!file) throw std::invalid_argument("cannot read '" + argument.substr(1) + "'");
+    for (std::string word; file >> std::ws && !file.eof();) {
+      file >> std::quoted(word, file.peek() == '\'' ? '\'' : '"');
+      result.push_back(word);
+    }
+  }
+  return result;
+}
+
+class Parser {
+ public:
+  explicit Parser(Words arguments) : arguments_(std::move(arguments)) {}
+
+  Options parse() {
+    while (next_ < arguments_.size()) {
+      word_ = arguments_[next_++];
+      if (!word_.starts_with('-') && is_folder(word_)) {
+        options_.projects.push_back(word_);
+      } else if (!word_.starts_with('-')) {
+        options_.inputs.push_back({word_, language_ ? *language_ : language_of_file(word_)});
+      } else if (!take_goal() && !take_ascend_flag() && !take_preprocessor_flag() &&
+                 !take_linker_flag() && !take_compiler_flag() && !take_own_flag()) {
+        throw std::invalid_argument("unknown option '" + word_ + "' (see --help)");
+      }
+    }
+    return options_;
+  }
+
+ private:
+  /// The value of a flag, joined to it or in the next word.
+  std::optional<std::string> value_of(std::string_view flag) {
+    if (word_ == flag) {
+      if (next_ == arguments_.size()) throw std::invalid_argument("'" + word_ + "' needs a value");
+      return arguments_[next_++];
+    }
+    const std::string prefix = std::string(flag) + (flag.starts_with("--") ? "=" : "");
+    if (word_.starts_with(prefix)) return word_.substr(prefix.size());
+    return std::nullopt;
+  }
+
+  /// As with other compilers, the goal that stops earliest wins.
+  bool aim_at(Goal goal) {
+    options_.goal = std::max(options_.goal, goal);
+    return true;
+  }
+
+  bool take_goal() {
+    if (is_any(word_, {"-shared", "--shared"})) return aim_at(Goal::shared_library);
+    if (is_any(word_, {"-lib", "--cce-build-static-lib"})) return aim_at(Goal::static_library);
+    if (is_any(word_, {"-c", "-dc"})) return aim_at(Goal::objects);
+    if (word_ == "-fsyntax-only") return aim_at(Goal::syntax);
+    if (word_ == "-E") return aim_at(Goal::preprocessed);
+    if (word_ == "--rewrite-only") return aim_at(Goal::rewritten);
+    if (is_any(word_, {"-h", "-help", "--help"})) return aim_at(Goal::help);
+    return word_ == "--version" && aim_at(Goal::version);
+  }
+
+  bool take_ascend_flag() {
+    if (const auto arch = value_of("--npu-arch")) {
+      if (*arch != "dav-2201") refuse_hardware("--npu-arch=" + *arch);
+    } else if (const auto soc = value_of("--npu-soc")) {
+      if (!starts_with_any(*soc, {"Ascend910B", "ascend910b", "Ascend910_93", "ascend910_93"})) {
+        refuse_hardware("--npu-soc=" + *soc);
+      }
+    } else if (const auto mode = value_of("--run-mode")) {
+      if (!is_any(*mode, {"npu", "sim", "cpu"})) {
+        throw std::invalid_argument("unknown run mode '" + *mode + "'; use npu, sim or cpu");
+      }
+      if (*mode == "cpu") options_.preprocessor.emplace_back("-DASCENDC_CPU_DEBUG=1");
+    } else if (is_any(word_, {"--cce-auto-sync", "--cce-auto-sync=on"})) {
+      options_.preprocessor.emplace_back("-UTILECAST_SIM_NO_AUTO_SYNC");
+    } else if (word_ == "--cce-auto-sync=off") {
+      options_.preprocessor.emplace_back("-DTILECAST_SIM_NO_AUTO_SYNC");
+    } else if (starts_with_any(word_, {"--enable-simt", "--cce-simd-vf", "--cce-aicpu"})) {
+      refuse_hardware(word_);
+    } else {
+      // The checks are always on, and one pass compiles both sides with all the flags.
+      return is_any(
+          word_, {"--sanitizer", "-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end"});
+    }
+    return true;
+  }
+
+  bool take_preprocessor_flag() {
+    if (is_any(word_, {"-M", "-MM", "-MD", "-MMD", "-MP", "-MG"}) || word_.starts_with("-Wp,")) {
+      if (is_any(word_, {"-M", "-MM"})) aim_at(Goal::dependencies);
+      options_.writes_dependencies |= is_any(word_, {"-MD", "-MMD"});
+      options_.preprocessor.push_back(word_);
+      return true;
+    }
+    for (const char* flag : {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include",
+                             "-imacros", "-MF", "-MT", "-MQ"}) {
+      if (const auto value = value_of(flag)) {
+        options_.names_dependency_file |= is_any(flag, {"-MF"});
+        options_.names_dependency_target |= is_any(flag, {"-MT", "-MQ"});
+        options_.preprocessor.insert(options_.preprocessor.end(), {flag, *value});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool take_linker_flag() {
+    if (starts_with_any(word_, {"-Wl,", "-fuse-ld=", "-static-lib"}) ||
+        is_any(word_, {"-rdynamic", "-pie", "-no-pie", "-s"})) {
+      options_.inputs.push_back({word_, Language::linker});
+      return true;
+    }
+    for (const char* flag : {"-l", "-L", "-Xlinker"}) {
+      if (const auto value = value_of(flag)) {
+        options_.inputs.push_back({flag, Language::linker});
+        options_.inputs.push_back({*value, Language::linker});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// The host compiler refuses the members of these families that it does not know.
+  bool take_compiler_flag() {
+    if (word_.starts_with("-std=")) {
+      options_.standard = word_;
+      return true;
+    }
+    if (word_ == "-mllvm")
+      throw std::invalid_argument("-mllvm tunes bisheng's back end; remove it");
+    if (!starts_with_any(word_, {"-O", "-g", "-W", "-f", "-m", "-pedantic",
+                                 "-stdlib=", "--sysroot=", "--gcc-toolchain="}) &&
+        !is_any(word_, {"-w", "-pthread", "-pipe", "--coverage"})) {
+      return false;
+    }
+    if (is_any(word_, {"-g", "-g2", "-g3", "-ggdb", "-ggdb3", "-g0"}) ||
+        word_.starts_with("-gdwarf")) {
+      options_.has_debug_information = word_ != "-g0";
+    }
+    if (word_.starts_with("-fsanitize=")) {
+      for (const char* rival : {"address", "thread", "memory", "leak"}) {
+        if (word_.find(rival) != std::string::npos) options_.check_pointers = false;
+      }
+    }
+    options_.compiler.push_back(word_);
+    return true;
+  }
+
+  bool take_own_flag() {
+    if (const auto output = value_of("-o")) {
+      options_.output = *output;
+    } else if (const auto name = value_of("-x")) {
+      language_ = language_named(*name);
+    } else if (word_ == "-v") {
+      options_.verbose = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Words arguments_;
+  std::size_t next_ = 0;
+  std::string word_;
+  std::optional<Language> language_;
+  Options options_;
+};
+
+void check_inputs(const Options& options) {
+  if (options.inputs.empty() && !options.projects.empty()) {
+    if (options.goal == Goal::shared_library) return;
+    throw std::invalid_argument("give a program that calls the operator in '" +
+                                options.projects[0] + "', as well as the folder");
+  }
+  if (options.inputs.empty()) throw std::invalid_argument("no input files (see --help)");
+  if (options.goal <= Goal::static_library) return;
+  int sources = 0;
+  for (const Input& input : options.inputs) sources += input.language != Language::linker ? 1 : 0;
+  if (sources == 0) throw std::invalid_argument("no source files; for other endings, use -x asc");
+  if (sources > 1 && !options.output.empty()) {
+    throw std::invalid_argument("-o names one file, but each source would make its own");
+  }
+}
+
+}  // namespace
+
+Options parse_options(const Words& arguments) {
+  Options options = Parser(with_response_files(arguments)).parse();
+  if (options.goal != Goal::help && options.goal != Goal::version) check_inputs(options);
+  return options;
+}
+
+const char* usage() {
+  return R"(Builds Ascend C and ACL programs to run on the simulator.
+Usage: tilecast cc FILE... [FOLDER...] [-o OUTPUT] [OPTION...]
+
+A FOLDER is an operator project, whose generated aclnn API the files may call.
+
+  -c, -dc                  Make object files
+  -shared, -lib            Make a shared or a static library
+  -E, -fsyntax-only        Print the C++ that would be compiled, or only check it
+  --rewrite-only           Turn one file into C++ without preprocessing it
+  -x asc                   Take the files that follow as Ascend C
+  --npu-arch=dav-2201      The only architecture, and the default
+  --run-mode=cpu           Define ASCENDC_CPU_DEBUG
+  --cce-auto-sync=off      Check kernels as if the compiler added no synchronisation
+  -v                       Print the commands that are run
+
+-D -U -I -L -l -O -g -std= -W... -f... -m... and -M... go to the host's compiler,
+which is $TILECAST_CXX, else $CXX, else c++.
+)";
+}
+
+}  // namespace tilecast_sim::driver

@@ -1,0 +1,34 @@
+#include "sim/toolchain/driver/rewrite.h"
+
+#include <algorithm>
+
+#include "sim/toolchain/driver/edits.h"
+
+namespace tilecast_sim::driver {
+
+std::string rewrite(std::string_view text) {
+  const Tokens tokens(text);
+  std::vector<Edit> edits;
+  edit_device_functions(tokens, edits);
+  edit_launches(tokens, edits);
+  std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
+    return a.begin != b.begin ? a.begin < b.begin : a.end < b.end;
+  });
+
+  std::string result;
+  std::size_t done = 0;
+  for (const Edit& edit : edits) {
+    result.append(text.substr(done, edit.begin - done)).append(edit.text);
+    done = edit.end;
+  }
+  return result.append(text.substr(done));
+}
+
+std::string rewrite_file(std::string_view text, std::string_view path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return rewrite("#include " + string_literal(kPrelude) + "\n#line 1 " + string_literal(path) +
+                 "\n" + std::string(text));
+}
+
+}  // namespace tilecast_sim::driver

@@ -1,0 +1,186 @@
+#include "sim/toolchain/project/builder.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/project/api_source.h"
+#include "sim/toolchain/project/kernel_source.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+Words joined(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+/// Running the compiler for its version would cost more than all the rest of a cached build.
+std::string identity_of_program(const std::string& name) {
+  const char* search = std::getenv("PATH");
+  std::istringstream folders(name.find('/') == std::string::npos && search != nullptr ? search
+                                                                                      : ".");
+  std::string identity = name;
+  // Every match counts, since the first may be a wrapper that leads to the next.
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const Path file = Path(folder) / name;
+    if (access(file.c_str(), X_OK) != 0 || !is_regular_file(file)) continue;
+    identity += " " + canonical(file).string() + " " + std::to_string(file_size(file)) + " " +
+                std::to_string(last_write_time(file).time_since_epoch().count());
+  }
+  return identity;
+}
+
+Words tools_of(const Words& compiler, const Layout& layout) {
+  Words tools;
+  for (const std::string& word : compiler) tools.push_back(identity_of_program(word));
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+    const char* value = std::getenv(variable);
+    tools.emplace_back(value != nullptr ? value : "");
+  }
+  // A new header can hide one that an earlier build read.
+  for (const Path& header : layout.headers()) tools.push_back(header);
+  return tools;
+}
+
+/// Choosing unsets the variable, which our own compiler still needs to see.
+Words chosen_compiler() {
+  const Words compiler = driver::host_compiler();
+  std::string command;
+  for (const std::string& word : compiler) command += (command.empty() ? "" : " ") + word;
+  setenv("TILECAST_CXX", command.c_str(), 1);
+  return compiler;
+}
+
+}  // namespace
+
+Builder::Builder(const Words& project)
+    : layout_(project.at(0)),
+      flags_(project.begin() + 1, project.end()),
+      toolkit_(driver::toolkit_folder()),
+      compiler_(chosen_compiler()),
+      cache_(tools_of(compiler_, layout_)) {}
+
+Words Builder::with_flags(Words command, const Paths& includes) const {
+  command = joined(command, flags_);
+  for (const Path& folder : includes) command = joined(command, {"-I", folder});
+  return command;
+}
+
+Built Builder::host_object(const Words& source) const {
+  Words command = joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden",
+                                     "-c", "-isystem", toolkit_ / "include"});
+  // The vendor's builds also search these.
+  for (const char* folder : {"include/exe_graph", "include/highlevel_api"})
+    command = joined(command, {"-idirafter", toolkit_ / folder});
+  for (const Path& folder : layout_.last_host_includes())
+    command = joined(command, {"-idirafter", folder});
+  return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
+}
+
+Path Builder::host() const {
+  Words objects;
+  Paths included;
+  const auto add = [&](const Words& source) {
+    const Built built = host_object(source);
+    objects.push_back(built.file);
+    included.insert(included.end(), built.inputs.begin(), built.inputs.end());
+  };
+  // What is borrowed may borrow in its turn.
+  std::set<Path> compiled;
+  for (Paths next = layout_.host_sources(); !next.empty();) {
+    for (const Path& source : next) {
+      if (compiled.insert(source).second) add({source});
+    }
+    next = layout_.borrowed_sources(included);
+    std::erase_if(next, [&](const Path& source) { return compiled.contains(source); });
+  }
+  // The vendor reads template keys from the kernel, so host code need not include them.
+  const Paths keys = layout_.template_key_headers();
+  const auto is_key_header = [&](const Path& file) {
+    return file.filename() == keys[0].filename();
+  };
+  if (keys.size() == 1 && std::ranges::none_of(included, is_key_header)) {
+    const Path empty = cache_.folder_of({"keys.cpp", ""}) / "keys.cpp";
+    add({empty, "-include", "cstdint", "-include", keys[0]});
+  }
+  const std::string libraries = toolkit_ / "lib64";
+  const Words link = {"-shared", "-Wl,-z,defs", "-L",      libraries,    "-Xlinker",
+                      "-rpath",  "-Xlinker",    libraries, "-lregister", "-ltilecast_sim"};
+  return cache_.build(joined(joined(compiler_, objects), link), ".so", false).file;
+}
+
+Path Builder::among_gathered_kernels() const {
+  Words files = {"own/empty", ""};
+  for (const auto& [name, file] : layout_.gathered_kernel_files()) {
+    files.insert(files.end(), {name, "#include \"" + file.string() + "\"\n"});
+  }
+  return cache_.folder_of(files) / "own";
+}
+
+Words Builder::kernel_command(const Path& source, const KernelSource& around) const {
+  const std::string compiler = toolkit_ / "bin/bisheng";
+  const std::string toolkit = digest_of(
+      {driver::read_file(compiler), driver::read_file(toolkit_ / "lib64/libtilecast_sim_hooks.a")});
+  const Path folder =
+      cache_.folder_of({"before.h", around.before, "entry.asc", around.after, "toolkit", toolkit});
+  Paths includes = layout_.kernel_includes();
+  includes.push_back(among_gathered_kernels());
+  return with_flags({compiler, "-include", folder / "before.h", "-include", source, "-idirafter",
+                     toolkit_ / "include/highlevel_api", folder / "entry.asc"},
+                    includes);
+}
+
+Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t column,
+                            std::uint64_t key) const {
+  op.template_keys = {};
+  // A macro that is defined as itself survives preprocessing.
+  const Words flags = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
+                       "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
+  const Words command = kernel_command(source, kernel_source(op, column, key, ""));
+  return cache_.build(joined(command, flags), ".ii", true);
+}
+
+Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
+  const Path source = layout_.kernel_source(op.kernel_file);
+  std::string text = driver::read_file(source);
+  // One file often serves several chips, each with tiling structs and keys of its own. Host code
+  // may have seen them all.
+  if (text.find("REGISTER_TILING_") != std::string::npos && text.find("#if") != std::string::npos) {
+    const Built ours = preprocessed(source, op, column, key);
+    text = driver::read_file(ours.file);
+    if (layout_.template_key_headers().empty() &&
+        std::ranges::none_of(ours.inputs, declares_template_keys))
+      op.template_keys = {};
+  }
+  const Words command = kernel_command(source, kernel_source(op, column, key, text));
+  const Words link = {"-shared", "-Wl,-z,defs", "-fvisibility=hidden"};
+  return cache_.build(joined(command, link), ".so", true).file;
+}
+
+Words Builder::api(const std::vector<opdef::Operator>& operators) const {
+  Words files = {"api.cpp", api_definitions(operators, joined({layout_.folder()}, flags_))};
+  std::map<std::string, std::string> headers;
+  std::string all;
+  for (const opdef::Operator& op : operators) {
+    headers[api_header_name(op)] = api_header(op);
+    all += "#include \"" + api_header_name(op) + "\"\n";
+  }
+  // A generated function may stand in for a hand-written one, whose header has another name.
+  for (const Path& header : layout_.api_headers()) {
+    if (header.filename().string().starts_with("aclnn_")) headers.emplace(header.filename(), all);
+  }
+  // Programs that began as tests of a built-in operator look in these folders.
+  for (const std::string folder : {"", "aclnnop/", "aclnnop/level2/"}) {
+    for (const auto& [name, text] : headers) files = joined(files, {folder + name, text});
+  }
+  const Path folder = cache_.folder_of(files);
+  return {folder, host_object({folder / "api.cpp"}).file};
+}
+
+}  // namespace tilecast_sim::project

@@ -1,0 +1,42 @@
+// Compiles the parts of a project. Only the program libexec/project-builder uses this.
+#pragma once
+
+#include "sim/host/opdef/operator.h"
+#include "sim/toolchain/project/cache.h"
+#include "sim/toolchain/project/kernel_source.h"
+
+namespace tilecast_sim::project {
+
+/// What does not compile throws driver::CommandFailed.
+class Builder {
+ public:
+  /// `project` is the folder, and then flags for the preprocessor.
+  explicit Builder(const Words& project);
+
+  const Layout& layout() const { return layout_; }
+
+  /// These two give a shared library.
+  Path host() const;
+  Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const;
+
+  /// The folder of the generated headers, and the object file of their functions.
+  Words api(const std::vector<opdef::Operator>& operators) const;
+
+ private:
+  Built host_object(const Words& source) const;
+  /// An include folder from which "../other/file.h" leads to that operator's kernel file.
+  Path among_gathered_kernels() const;
+  Built preprocessed(const Path& source, opdef::Operator op, std::size_t column,
+                     std::uint64_t key) const;
+  /// Lacks the flags that say what to make.
+  Words kernel_command(const Path& source, const KernelSource& around) const;
+  Words with_flags(Words command, const Paths& includes) const;
+
+  Layout layout_;
+  Words flags_;
+  Path toolkit_;
+  Words compiler_;
+  Cache cache_;
+};
+
+}  // namespace tilecast_sim::project

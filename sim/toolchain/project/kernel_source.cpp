@@ -1,0 +1,148 @@
+#include "sim/toolchain/project/kernel_source.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "acl/acl_base.h"
+#include "sim/toolchain/driver/tokens.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+using driver::Tokens;
+
+std::string cpp_type(opdef::Dtype dtype) {
+  static const std::map<std::string, std::string> kTypes = {
+      {"DT_FLOAT", "float"},     {"DT_FLOAT16", "half"},    {"DT_BF16", "bfloat16_t"},
+      {"DT_DOUBLE", "double"},   {"DT_BOOL", "bool"},       {"DT_INT4", "int4b_t"},
+      {"DT_INT8", "int8_t"},     {"DT_UINT8", "uint8_t"},   {"DT_INT16", "int16_t"},
+      {"DT_UINT16", "uint16_t"}, {"DT_INT32", "int32_t"},   {"DT_UINT32", "uint32_t"},
+      {"DT_INT64", "int64_t"},   {"DT_UINT64", "uint64_t"}, {"DT_UINT1", "uint8_t"}};
+  // Atlas A2/A3 has no such types, so a kernel that uses these names defines them itself.
+  if (dtype == ACL_COMPLEX32) return "complex32";
+  if (dtype == ACL_COMPLEX64) return "complex64";
+  const auto found = kTypes.find(opdef::dtype_name(dtype));
+  return found != kTypes.end() ? found->second : "no_kernel_type_for_" + opdef::dtype_name(dtype);
+}
+
+std::string dtype_macros(const opdef::Operator& op, std::size_t column) {
+  std::string text;
+  for (const auto* parameters : {&op.inputs, &op.outputs}) {
+    for (const opdef::Parameter& parameter : *parameters) {
+      std::string name = parameter.name;
+      for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+      if (text.find(" DTYPE_" + name + " ") != std::string::npos) name += "_REF";
+      const opdef::Dtype dtype = parameter.dtypes.at(column);
+      text += fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n", name,
+                          cpp_type(dtype), dtype);
+      text += fmt::format("#ifndef FORMAT_{0}\n#define FORMAT_{0} {1}\n#endif\n", name,
+                          parameter.formats.at(column));
+    }
+  }
+  return text;
+}
+
+/// The struct that GET_TILING_DATA declares. A registration counts wherever it stands in the file.
+std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Tokens& tokens) {
+  std::vector<std::string> defaults;
+  std::string conditions;
+  std::string closing;
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].starts_with("REGISTER_TILING_") || tokens[i + 1] != "(") continue;
+    const Tokens::Index end = tokens.partner(i + 1);
+    if (end == Tokens::kNone || tokens.is_in_macro(i)) continue;
+    if (tokens[i] == "REGISTER_TILING_DEFAULT") defaults.push_back(tokens.spell(i + 2, end));
+    if (tokens[i] == "REGISTER_TILING_FOR_TILINGKEY" && tokens[i + 2].starts_with('"')) {
+      conditions +=
+          fmt::format("std::conditional_t<({}), {}, ",
+                      tokens[i + 2].substr(1, tokens[i + 2].size() - 2), tokens.spell(i + 4, end));
+      closing += ">";
+    }
+  }
+  std::string type = defaults.size() == 1 ? defaults[0] : "RegisteredTilingData";
+  if (defaults.empty()) {
+    if (!op.tiling_structs.name.empty()) type = "::" + op.tiling_structs.name;
+    for (const auto& [its_key, name] : op.tiling_structs.by_key) {
+      if (its_key == key) type = "::" + name;
+    }
+  }
+  if (const opdef::TemplateKeys& keys = op.template_keys; !keys.structs.empty()) {
+    const std::string& selected = keys.structs.at(keys.selection(key));
+    if (!selected.empty()) type = selected;
+  }
+  return conditions + type + closing;
+}
+
+std::string template_arguments(const opdef::Operator& op, std::uint64_t key) {
+  std::string text;
+  const std::vector<std::uint64_t> values = op.template_keys.arguments(key);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_type =
+        op.template_keys.parameters[i].kind == opdef::TemplateParameter::Kind::kDatatype;
+    text += i == 0 ? "<" : ", ";
+    text += is_type ? cpp_type(static_cast<opdef::Dtype>(values[i])) : std::to_string(values[i]);
+  }
+  return text + ">";
+}
+
+constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
+#define TILECAST_TILING_DATA {}
+#include "tilecast_sim/project_kernel.h"
+{}{})";
+
+/// A project may declare template keys and yet have a plain entry, perhaps only under some #if. So
+/// the compiler chooses. The first line makes the name a template's in either case.
+constexpr const char* kTemplateCall = R"(template <class, class Never> void {function}(Never);
+template <class... A>
+static auto tilecast_call(int, A... a) -> decltype(::{function}{arguments}(a...), std::true_type()) {{
+  return ::{function}{arguments}(a...), std::true_type();
+}}
+)";
+
+constexpr const char* kAfter = R"(#include "kernel_operator.h"
+{template_call}template <class... A>
+static std::false_type tilecast_call(long, A... a) {{
+#line 1 "the call that the definition of {type} gives"
+  return ::{function}(a...), std::false_type();
+}}
+static auto tilecast_start(uint8_t* const* tilecast_arguments) {{
+  ::AscendC::SetSysWorkspaceForce(tilecast_arguments[{workspace}]);
+  uint8_t* tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
+  return tilecast_call(0, {tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
+}}
+#pragma GCC visibility push(default)
+extern "C" bool {has_key}() {{
+  using ::tilecast_sim::NamedKey;
+  if (decltype(tilecast_start(nullptr))::value) return true;
+  return NamedKey::any() ? NamedKey::ours() : TILING_KEY_VAR == 0;
+}}
+extern "C" bool {has_auto_sync}() {{ return ::tilecast_sim::kLaunchWithAutoSync; }}
+extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{ tilecast_start(tilecast_arguments); }}
+#pragma GCC visibility pop
+)";
+
+std::string template_call(const opdef::Operator& op, std::uint64_t key) {
+  if (op.template_keys.parameters.empty()) return "";
+  return fmt::format(kTemplateCall, fmt::arg("function", op.kernel_function),
+                     fmt::arg("arguments", template_arguments(op, key)));
+}
+
+}  // namespace
+
+KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
+                           const std::string& text) {
+  const std::size_t count = op.inputs.size() + op.outputs.size();
+  std::string tensors;
+  for (std::size_t i = 0; i < count; ++i) tensors += fmt::format("tilecast_arguments[{}], ", i);
+  return {
+      fmt::format(kBefore, key, tiling_type(op, key, Tokens(text)), dtype_macros(op, column),
+                  op.tiling_structs.source),
+      fmt::format(kAfter, fmt::arg("template_call", template_call(op, key)),
+                  fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
+                  fmt::arg("entry", kKernelEntry), fmt::arg("workspace", count),
+                  fmt::arg("type", op.type), fmt::arg("tensors", tensors),
+                  fmt::arg("function", op.kernel_function))};
+}
+
+}  // namespace tilecast_sim::project

@@ -1,0 +1,205 @@
+#include "sim/toolchain/project/layout.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/project/dependencies.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_source(const Path& file) {
+  return file.extension() == ".cpp" || file.extension() == ".cc" || file.extension() == ".cxx";
+}
+
+bool is_header(const Path& file) { return file.extension() == ".h" || file.extension() == ".hpp"; }
+
+/// The vendor has called the folder for Atlas A2/A3 by both names.
+bool is_other_chip(const Path& part) {
+  const std::string name = part;
+  return name.size() == 6 && name.starts_with("arch") &&
+         name.find_first_not_of("0123456789", 4) == std::string::npos && name != "arch22" &&
+         name != "arch32";
+}
+
+bool is_never_built(const Path& part) {
+  return part == "op_api" || part == "tests" || part == "build" || part == "build_out" ||
+         part == "CMakeFiles" || part == "fusion_pass";
+}
+
+Paths files_under(const Path& folder, bool (*is_wanted)(const Path&)) {
+  Paths files;
+  if (!fs::is_directory(folder)) return files;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    const bool is_hidden = entry.path().filename().string().starts_with('.');
+    if (!is_hidden && is_wanted(entry.path()) && entry.is_regular_file()) files.push_back(entry);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Paths without(Paths files, const Path& folder, bool (*is_left_out)(const Path&)) {
+  std::erase_if(files, [&](const Path& file) {
+    return std::ranges::any_of(file.lexically_relative(folder), is_left_out);
+  });
+  return files;
+}
+
+void append(Paths& to, const Paths& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+Paths existing(Paths folders) {
+  std::erase_if(folders, [](const Path& f) { return f.is_relative() || !fs::is_directory(f); });
+  return folders;
+}
+
+bool has_tiling(const Paths& sources) {
+  return std::ranges::any_of(sources, [](const Path& source) {
+    return driver::read_file(source).find("TilingContext") != std::string::npos;
+  });
+}
+
+/// Some repositories keep a hand-written aclnn layer among the host sources.
+Paths host_sources_of(const Path& project) {
+  Paths all = without(files_under(project / "op_host", is_source), project, is_never_built);
+  std::erase_if(all, [](const Path& source) {
+    const std::string text = driver::read_file(source);
+    return text.find("aclOpExecutor") != std::string::npos &&
+           text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
+  });
+  return all;
+}
+
+/// Without its definition, since that operator is not the one to be run.
+Paths sources_lent_by(const Path& other) {
+  Paths sources = without(host_sources_of(other), other, is_other_chip);
+  std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
+  return sources;
+}
+
+bool is_under(const Path& file, const Path& folder) {
+  return file.lexically_normal().string().starts_with((folder / "").string());
+}
+
+}  // namespace
+
+bool declares_template_keys(const Path& file) {
+  return driver::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
+}
+
+Layout::Layout(const Path& folder) {
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(folder / part)) {
+      throw std::invalid_argument("'" + folder.string() +
+                                  "' is not an operator project: it has no " + part + "/");
+    }
+  }
+  folder_ = fs::canonical(folder);
+  for (Path above = folder_; common_.empty() && above.has_relative_path();
+       above = above.parent_path()) {
+    std::error_code unreadable;
+    if (fs::is_directory(above / "common/inc", unreadable) ||
+        fs::is_directory(above / "common/include", unreadable)) {
+      common_ = above / "common";
+    }
+  }
+  dependencies_ = dependencies_of(folder_, common_.parent_path());
+}
+
+Paths Layout::host_sources() const {
+  const Paths all = host_sources_of(folder_);
+  Paths sources = without(all, folder_, is_other_chip);
+  // Some projects serve every chip from one chip's folder. The definition then says which.
+  if (!has_tiling(sources) && has_tiling(all)) sources = all;
+  if (sources.empty()) {
+    throw std::invalid_argument("'" + (folder_ / "op_host").string() + "' has no C++ sources");
+  }
+  // A variant of another operator may have only a definition of its own.
+  if (!has_tiling(sources)) {
+    for (const Path& other : dependencies_) append(sources, sources_lent_by(other));
+    if (!common_.empty()) append(sources, common_sources_named_by(folder_, common_));
+  }
+  for (const Path& source : files_under(folder_ / "op_graph", is_source)) {
+    if (source.stem().string().ends_with("_infer")) sources.push_back(source);
+  }
+  return sources;
+}
+
+Paths Layout::host_includes() const {
+  Paths folders = {folder_ / "op_host",   folder_,         folder_ / "op_kernel",
+                   folder_.parent_path(), common_ / "inc", common_ / "include",
+                   common_.parent_path()};
+  for (const Path& other : dependencies_) folders.push_back(other / "op_host");
+  return existing(folders);
+}
+
+Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_host"}); }
+
+Paths Layout::kernel_includes() const {
+  return existing({folder_ / "op_kernel", folder_ / "op_kernel/arch22",
+                   folder_ / "op_kernel/arch32", common_ / "inc", common_ / "include",
+                   common_ / "inc/op_kernel", common_ / "include/op_kernel"});
+}
+
+Paths Layout::headers() const {
+  Paths files = files_under(folder_ / "op_host", is_header);
+  append(files, files_under(folder_ / "op_kernel", is_header));
+  return files;
+}
+
+Paths Layout::template_key_headers() const {
+  Paths files = without(files_under(folder_ / "op_kernel", is_header), folder_, is_other_chip);
+  std::erase_if(files, [](const Path& file) { return !declares_template_keys(file); });
+  return files;
+}
+
+Paths Layout::api_headers() const {
+  Paths files = files_under(folder_ / "op_api", is_header);
+  append(files, files_under(folder_ / "op_host", [](const Path& file) {
+           return is_header(file) && (file.filename().string().starts_with("aclnn_") ||
+                                      file.parent_path().filename() == "op_api");
+         }));
+  return files;
+}
+
+Paths Layout::borrowed_sources(const Paths& included) const {
+  Paths sources = common_.empty() ? Paths() : files_under(common_ / "src", is_source);
+  std::erase_if(sources, [&](const Path& source) {
+    return std::ranges::none_of(included, [&](const Path& header) {
+      return header.stem() == source.stem() && is_under(header, common_);
+    });
+  });
+  for (const Path& other : dependencies_) {
+    const auto is_theirs = [&](const Path& header) { return is_under(header, other / "op_host"); };
+    if (std::ranges::any_of(included, is_theirs)) append(sources, sources_lent_by(other));
+  }
+  return sources;
+}
+
+std::map<Path, Path> Layout::gathered_kernel_files() const {
+  std::map<Path, Path> files;
+  const auto gather = [&](const Path& name, const Path& folder) {
+    const auto is_code = [](const Path& file) { return is_header(file) || is_source(file); };
+    for (const Path& file : files_under(folder, is_code))
+      files.emplace(name / file.lexically_relative(folder), file);
+  };
+  if (!common_.empty()) gather("inc", common_ / "inc/op_kernel");
+  for (const Path& other : dependencies_) gather(other.filename(), other / "op_kernel");
+  return files;
+}
+
+Path Layout::kernel_source(const std::string& stem) const {
+  const Path kernels = folder_ / "op_kernel";
+  Paths found = without(files_under(kernels, is_source), kernels, is_other_chip);
+  std::erase_if(found, [&](const Path& source) { return source.stem() != stem; });
+  if (found.empty()) {
+    throw std::invalid_argument("'" + kernels.string() + "' has no " + stem +
+                                ".cpp for Atlas A2/A3");
+  }
+  // A file in the chip's own folder goes before the general one.
+  return *std::ranges::max_element(found, {}, [](const Path& p) { return p.native().size(); });
+}
+
+}  // namespace tilecast_sim::project

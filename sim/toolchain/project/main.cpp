@@ -1,0 +1,56 @@
+// libexec/project-builder. Each form writes its result to the file OUT, and PROJECT is a folder
+// followed by flags for the preprocessor.
+//
+//     OUT host PROJECT...                      the library of the host code
+//     OUT kernel TYPE COLUMN KEY PROJECT...    the library of one kernel
+//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, a null, and an object file
+#include <cstdio>
+
+#include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/driver/tokens.h"
+#include "sim/toolchain/project/api_source.h"
+#include "sim/toolchain/project/builder.h"
+#include "sim/toolchain/project/project.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+std::string build(const Words& words) {
+  const auto from = [&](std::size_t i) {
+    return Words(words.begin() + static_cast<std::ptrdiff_t>(std::min(i, words.size())),
+                 words.end());
+  };
+  if (words.at(0) == "host") return Builder(from(1)).host();
+  if (words[0] == "kernel") {
+    const Builder builder(from(4));
+    load_host(builder.host());
+    return builder.kernel(opdef::describe(words[1]), std::stoul(words[2]), std::stoull(words[3]));
+  }
+  const std::size_t sources = std::stoul(words.at(1));
+  const Builder builder(from(2 + sources));
+  const std::vector<opdef::Operator> operators = load_host(builder.host());
+  for (std::size_t i = 0; i < sources; ++i) {
+    refuse_hand_written_calls(operators, builder.layout(), words[2 + i]);
+  }
+  const Words api = builder.api(operators);
+  return api[0] + '\0' + api[1];
+}
+
+}  // namespace
+}  // namespace tilecast_sim::project
+
+int main(int argc, char** argv) {
+  using namespace tilecast_sim;
+  try {
+    if (argc < 4) throw std::invalid_argument("this program is only for tilecast to run");
+    driver::write_file(argv[1], project::build({argv + 2, argv + argc}));
+    return 0;
+  } catch (const driver::CommandFailed&) {
+    return 1;
+  } catch (const driver::SourceError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tilecast: error: %s\n", error.what());
+  }
+  return 1;
+}

@@ -1,0 +1,92 @@
+#include "sim/toolchain/project/project.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/toolchain/driver/host.h"
+
+namespace tilecast_sim::project {
+namespace {
+
+void (*build_watcher)(bool) = [](bool /*is_building*/) {};
+
+void* load_library(const std::string& file) {
+  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) throw opdef::Error(dlerror());
+  return library;
+}
+
+std::string builder_program() {
+  Dl_info info{};
+  dladdr(reinterpret_cast<void*>(&builder_program), &info);
+  return std::filesystem::canonical(info.dli_fname).parent_path().parent_path() /
+         "libexec/project-builder";
+}
+
+}  // namespace
+
+std::vector<opdef::Operator> load_host(const std::string& library) {
+  const std::vector<std::string> known = opdef::operator_types();
+  load_library(library);
+  std::vector<opdef::Operator> operators;
+  for (const std::string& type : opdef::operator_types()) {
+    if (std::ranges::count(known, type) == 0) operators.push_back(opdef::describe(type));
+  }
+  if (operators.empty()) throw opdef::Error("op_host/ defines no new operator with OP_ADD");
+  return operators;
+}
+
+Project& Project::open(const std::vector<std::string>& words) {
+  // Never destroyed, since the program's own destructors may still call an operator.
+  static auto& projects = *new std::map<std::vector<std::string>, Project>;
+  const auto found = projects.find(words);
+  return (found != projects.end() ? found : projects.emplace(words, Project(words)).first)->second;
+}
+
+void Project::watch_builds(void (*watcher)(bool)) { build_watcher = watcher; }
+
+Project::Project(std::vector<std::string> words)
+    : words_(std::move(words)), operators_(load_host(build({"host"}, "the host code"))) {}
+
+std::string Project::build(std::vector<std::string> request, const std::string& what) const {
+  driver::TemporaryFolder folder;
+  const std::string result = folder.file("result");
+  request.insert(request.begin(), {builder_program(), result});
+  request.insert(request.end(), words_.begin(), words_.end());
+  try {
+    build_watcher(true);
+    driver::run(request, false);
+    build_watcher(false);
+  } catch (const driver::CommandFailed&) {
+    throw BuildError(what + " does not build");
+  }
+  return driver::read_file(result);
+}
+
+const opdef::Operator& Project::find(const std::string& type) const {
+  const auto found = std::ranges::find(operators_, type, &opdef::Operator::type);
+  if (found == operators_.end()) {
+    throw opdef::Error(fmt::format("'{}' defines no operator {}", words_[0], type));
+  }
+  return *found;
+}
+
+const Kernel& Project::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) {
+  const std::tuple variant(op.type, column, key);
+  if (const auto found = kernels_.find(variant); found != kernels_.end()) return found->second;
+  void* library = load_library(
+      build({"kernel", op.type, std::to_string(column), std::to_string(key)},
+            fmt::format("the kernel for dtype column {} and tiling key {}", column, key)));
+  const auto ask = [&](const char* name) {
+    return reinterpret_cast<KernelQuestion>(dlsym(library, name))();
+  };
+  Kernel kernel{nullptr, ask(kKernelHasAutoSync)};
+  if (ask(kKernelHasKey))
+    kernel.entry = reinterpret_cast<KernelEntry>(dlsym(library, kKernelEntry));
+  return kernels_[variant] = kernel;
+}
+
+}  // namespace tilecast_sim::project

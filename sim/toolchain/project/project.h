@@ -1,0 +1,47 @@
+// An operator project, loaded into this process. Its parts are compiled when they are first needed.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "sim/toolchain/project/kernel_source.h"
+
+namespace tilecast_sim::project {
+
+/// The compiler has printed why.
+class BuildError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Kernel {
+  KernelEntry entry = nullptr;  ///< Null if the source has no kernel for the key.
+  bool auto_sync = true;
+};
+
+/// Gives the operators that the library defines. Throws opdef::Error.
+std::vector<opdef::Operator> load_host(const std::string& library);
+
+/// Not for several threads at once. Throws BuildError and opdef::Error.
+class Project {
+ public:
+  /// `words` are the folder, and then flags for the preprocessor. It stays loaded for ever.
+  static Project& open(const std::vector<std::string>& words);
+
+  /// Told when a build starts and when it succeeds, for a caller that limits time.
+  static void watch_builds(void (*watcher)(bool is_building));
+
+  const std::vector<opdef::Operator>& operators() const { return operators_; }
+  const opdef::Operator& find(const std::string& type) const;
+  const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key);
+
+ private:
+  explicit Project(std::vector<std::string> words);
+  std::string build(std::vector<std::string> request, const std::string& what) const;
+
+  std::vector<std::string> words_;
+  std::vector<opdef::Operator> operators_;
+  std::map<std::tuple<std::string, std::size_t, std::uint64_t>, Kernel> kernels_;
+};
+
+}  // namespace tilecast_sim::project

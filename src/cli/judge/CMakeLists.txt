@@ -1,3 +1,0 @@
-add_library(tilecast_judge_command STATIC command.cpp reports.cpp)
-target_compile_options(tilecast_judge_command PRIVATE -O0)
-target_link_libraries(tilecast_judge_command PRIVATE tilecast_judge tilecast_profile)

@@ -1,0 +1,13 @@
+# A program cannot link to a sanitized simulator unless it is built in the same way.
+if(CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  return()
+endif()
+
+set(host ${CMAKE_CURRENT_BINARY_DIR}/addr/op_host/tilecast_addr.cpp)
+# Ninja makes an output's folder beforehand, which the export would take for someone else's.
+add_custom_command(OUTPUT ${host} DEPENDS tilecast_cli
+  COMMAND ${CMAKE_COMMAND} -E rm -rf addr
+  COMMAND tilecast_cli export addr --project addr)
+
+tilecast_add_test(export_test SOURCES project_test.cpp ${host}
+  LIBRARIES tilecast_sim tilecast_test_sandbox)

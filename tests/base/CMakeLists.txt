@@ -1,0 +1,1 @@
+tilecast_add_test(base_tests SOURCES output_file_test.cpp LIBRARIES tilecast_base tilecast_test_sandbox)

@@ -1,0 +1,2 @@
+tilecast_add_test(cli_test SOURCES program_test.cpp LIBRARIES tilecast_npy tilecast_test_sandbox)
+add_dependencies(cli_test tilecast_cli)

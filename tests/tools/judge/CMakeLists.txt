@@ -1,0 +1,8 @@
+tilecast_add_test(judge_test SOURCES judge_test.cpp LIBRARIES tilecast_judge tilecast_test_sandbox)
+target_compile_definitions(judge_test PRIVATE
+  TOOLKIT="${PROJECT_BINARY_DIR}/lib/tilecast/cann"
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(judge_test tilecast_cli)
+if(TILECAST_BUILD_PYTHON)
+  set_tests_properties(judge_test PROPERTIES ENVIRONMENT TILECAST_PYTHON=${Python_EXECUTABLE})
+endif()

@@ -1,0 +1,1 @@
+tilecast_add_test(npy_test SOURCES npy_test.cpp LIBRARIES tilecast_npy tilecast_test_sandbox)

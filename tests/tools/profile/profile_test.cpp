@@ -1,0 +1,133 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "support/sandbox.h"
+#include "tools/judge/submission.h"
+
+namespace tilecast::cli {
+namespace {
+
+using Json = nlohmann::json;
+using Kind = judge::Failure::Kind;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* kToolkit = TILECAST_BIN_DIR "/../lib/tilecast/cann";
+constexpr int kStoreLine = 25;
+
+class Profile : public Sandbox {
+ protected:
+  static Json json_of(const std::string& arguments) {
+    const Outcome outcome = shell("tilecast profile --json " + arguments);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return Json::parse(outcome.out);
+  }
+};
+
+TEST_F(Profile, OneSubmissionSurvivesEveryKindOfCase) {
+  judge::Submission submission(KERNEL, {2, 1, {}}, kToolkit);
+  ASSERT_FALSE(submission.compilation().failure) << submission.compilation().printed;
+  std::vector<float> x(192);
+  std::iota(x.begin(), x.end(), 0.0F);
+  std::vector<float> y(192);
+  const auto run = [&](std::int64_t length, int cores, judge::Limits limits = {}) {
+    const auto tensor = [&](std::vector<float>& values) {
+      return judge::Tensor{
+          judge::ContestType::f32, {length}, length * sizeof(float), values.data()};
+    };
+    const judge::OutputByte last = {0, length * sizeof(float) - 1};
+    return submission.run({{tensor(x), tensor(x)}, {tensor(y)}, {}, "", cores, true, last}, limits);
+  };
+  const auto kind_of = [](const judge::CaseResult& result) {
+    return result.failure ? result.failure->kind : Kind::compile_error;
+  };
+
+  EXPECT_EQ(kind_of(run(1, 1)), Kind::crash);
+  EXPECT_EQ(kind_of(run(2, 1, {.time = std::chrono::milliseconds(200)})), Kind::time_limit);
+  EXPECT_EQ(kind_of(run(3, 1, {.memory_bytes = 100 << 20})), Kind::memory_limit);
+
+  const judge::CaseResult overrun = run(128, 3);
+  ASSERT_FALSE(overrun.seen.findings.empty()) << overrun.printed;
+  EXPECT_EQ(overrun.seen.findings[0].check, tilecast_sim::Check::out_of_bounds);
+
+  const judge::CaseResult whole = run(192, 3);
+  EXPECT_EQ(y[191], 382);
+  EXPECT_EQ(whole.printed, "length 192\n");
+  EXPECT_EQ(whole.seen.launches, 1);
+  EXPECT_EQ(whole.seen.profiles.size(), 1);
+  EXPECT_TRUE(whole.seen.findings.empty());
+  EXPECT_TRUE(whole.seen.changed_inputs.empty());
+  const judge::Writer writer = whole.seen.writer.value_or(judge::Writer{});
+  EXPECT_EQ(writer.core, 2);
+  EXPECT_EQ(writer.source, (tilecast_sim::SourceLine{KERNEL, kStoreLine}));
+
+  EXPECT_FALSE(run(192, 2).seen.writer);
+  EXPECT_EQ(bytes(y).substr(512), std::string(256, judge::kPoison));
+  EXPECT_THAT(run(64, 1).seen.changed_inputs, testing::ElementsAre(1));
+}
+
+TEST_F(Profile, TheRooflineCountsOnlyWhatTheCallNeeds) {
+  const Json add = json_of("add f32:512x512 f32:512");
+  EXPECT_NEAR(add["roofline_us"], 3 + 513 * 2048 / 1.45e6, 1e-9);
+  EXPECT_GT(add["modelled_us"], 0);
+  EXPECT_EQ(add["launches"], 1);
+  EXPECT_EQ(add["scalar_gm_accesses"], 0);
+  EXPECT_NEAR(json_of("addr f32:512x512 f32:512 f32:512 --beta 0")["roofline_us"],
+              3 + 514 * 2048 / 5.2e6, 1e-9);
+  EXPECT_EQ(json_of("add f32:0 f32:1")["launches"], 0);
+}
+
+TEST_F(Profile, AKernelsSourceStaysText) {
+  std::string source = read_file(KERNEL);
+  write_file("my kernel.asc", source.replace(source.find("REMARK"), 6, "</script><b>\xD6\xD0"));
+  const Json json = json_of(
+      "add f32:128 f32:128 --cores 2 --kernel 'my kernel.asc' --html p.html --trace t.json");
+  EXPECT_THAT(json["lines"].dump(), HasSubstr("// </script><b>\xE4\xB8\xAD"));
+  EXPECT_EQ(json["lines"][0]["file"], "my kernel.asc");
+  EXPECT_THAT(read_file("p.html"), HasSubstr("\\u003c/script>\\u003cb>"));
+  EXPECT_THAT(read_file("p.html"), Not(HasSubstr("<b>")));
+  EXPECT_THAT(Json::parse(read_file("t.json"))["traceEvents"].dump(),
+              HasSubstr("my kernel.asc:25"));
+}
+
+TEST_F(Profile, AProgramsLaunchesAreAddedUp) {
+  ASSERT_EQ(shell("tilecast cc '" KERNEL "' -o prog").status, 0);
+  const Json json = json_of("-- ./prog --help");
+  EXPECT_EQ(json["launches"], 30);
+  EXPECT_EQ(json["kernels"].size(), 1);
+  EXPECT_EQ(json["dma_calls"], 30 * 2 * 3);
+  const Outcome failed = shell("tilecast profile -- sh -c './prog; exit 3'");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.out, HasSubstr("in 30 launches"));
+  EXPECT_THAT(failed.out, HasSubstr("Scalar arithmetic is not modelled"));
+  EXPECT_THAT(failed.err, HasSubstr("exited with status 3"));
+}
+
+TEST_F(Profile, MistakesGetAClearMessage) {
+  write_file("k.asc", "#error unfinished\n");
+  const std::vector<std::tuple<std::string, int, std::string>> mistakes = {
+      {"", 2, "give an operator"},
+      {"./prog", 2, "comes after '--'"},
+      {"-- ./missing", 2, "cannot run './missing'"},
+      {"-- true", 2, "launched no kernel"},
+      {"add f32:8 f32:8 --chip 310P", 2, "unknown chip"},
+      {"add f32:8 f32:8 --html no/p.html", 2, "no/p.html"},
+      {"add f32:1000000x1 f32:1000000", 2, "do not fit"},
+      {"add f32:8 f32:8 --kernel missing.asc", 2, "cannot read 'missing.asc'"},
+      {"add f32:8 f32:8 --kernel k.asc --alpha 2", 2, "takes no alpha"},
+      {"add f32:8x8:T f32:8 --kernel k.asc", 2, "only dense"},
+      {"add f32:8 f32:8 --kernel k.asc --html ./k.asc", 2, "would overwrite"},
+      {"add f32:8 f32:8 --kernel k.asc --html p.html", 1, "'k.asc' does not compile"}};
+  for (const auto& [arguments, status, message] : mistakes) {
+    const Outcome outcome = shell("tilecast profile " + arguments);
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+    EXPECT_EQ(outcome.out, "");
+  }
+  EXPECT_THAT(files(), testing::ElementsAre("k.asc"));
+}
+
+}  // namespace
+}  // namespace tilecast::cli

@@ -1,0 +1,82 @@
+#include "tools/bench/workload.h"
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+#include "core/dtype.h"
+#include "core/float16.h"
+
+namespace tilecast::bench {
+namespace {
+
+std::size_t padded_bytes(const cli::OperandSpec& tensor) {
+  return (bytes_of(tensor) + kStreamStep - 1) / kStreamStep * kStreamStep;
+}
+
+template <class T>
+void put(std::uint8_t* place, T value) {
+  std::memcpy(place, &value, sizeof value);
+}
+
+/// Floats are uniform in [-2, 2), wide integers in [-100000, 100000), and the rest over their
+/// range.
+void put_random(std::uint8_t* place, DType dtype, std::uint64_t bits) {
+  const double real = static_cast<double>(bits >> 11) * 0x1p-51 - 2;
+  const auto integer = static_cast<std::int64_t>(bits % 200000) - 100000;
+  // clang-format off
+  switch (dtype) {
+    case DType::f32: return put(place, static_cast<float>(real));
+    case DType::f16: return put(place, f32_to_f16(static_cast<float>(real)));
+    case DType::bf16: return put(place, f32_to_bf16(static_cast<float>(real)));
+    case DType::f64: return put(place, real);
+    case DType::i8:
+    case DType::u8: return put(place, static_cast<std::uint8_t>(bits));
+    case DType::i16: return put(place, static_cast<std::uint16_t>(bits));
+    case DType::i32: return put(place, static_cast<std::int32_t>(integer));
+    case DType::i64: return put(place, integer);
+    case DType::boolean: return put(place, (bits & 1) != 0);
+  }
+  // clang-format on
+}
+
+/// Drawing every element would take longer than timing the case, so one block repeats. Its length
+/// is prime, so that an element fetched from the wrong row still has the wrong value.
+void fill_random(std::uint8_t* data, const cli::OperandSpec& tensor, std::mt19937_64& random) {
+  constexpr std::int64_t kPeriod = 65521;
+  const std::int64_t size = size_of(tensor.dtype);
+  const std::int64_t bytes = bytes_of(tensor);
+  const std::int64_t block = std::min(bytes, kPeriod * size);
+  for (std::int64_t at = 0; at < block; at += size) put_random(data + at, tensor.dtype, random());
+  for (std::int64_t at = block; at < bytes; at += block) {
+    std::memcpy(data + at, data, std::min(block, bytes - at));
+  }
+}
+
+}  // namespace
+
+std::int64_t Workload::arena_bytes(const Case& c) {
+  std::size_t bytes = padded_bytes(c.output);
+  for (const cli::OperandSpec& input : c.inputs) bytes += padded_bytes(input);
+  return static_cast<std::int64_t>(bytes);
+}
+
+Workload::Workload(const Case& c, const Arena& arena)
+    : op_(c.op), output_(arena.data(), c.output.dtype, c.output.shape) {
+  traffic_.output = {arena.data(), padded_bytes(c.output)};
+  // What an earlier case wrote must not pass for this one's answer.
+  std::memset(traffic_.output.data(), 0x5A, traffic_.output.size());
+
+  std::mt19937_64 random;
+  std::uint8_t* next = arena.data() + traffic_.output.size();
+  for (const cli::OperandSpec& input : c.inputs) {
+    fill_random(next, input, random);
+    views_.emplace_back(next, input.dtype, input.shape, input.strides);
+    traffic_.inputs.emplace_back(next, padded_bytes(input));
+    next += padded_bytes(input);
+  }
+  operands_.assign(views_.begin(), views_.end());
+  arguments_ = {operands_, c.factors};
+}
+
+}  // namespace tilecast::bench

@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "tilecast/error.h"
+#include "tools/judge/cases.h"
+
+namespace tilecast::judge {
+namespace {
+
+constexpr std::array<std::string_view, 3> kValueNames = {"plain", "special", "large"};
+
+template <class T>
+T parse_whole_text(const std::string& text) {
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end) {
+    throw ValueError(fmt::format("'{}' is not {} in range", text,
+                                 std::is_integral_v<T> ? "a whole number" : "a number"));
+  }
+  return value;
+}
+
+std::int64_t parse_count(const std::string& text, std::int64_t most) {
+  const auto count = parse_whole_text<std::int64_t>(text);
+  if (count < 1 || count > most)
+    throw ValueError(fmt::format("{} is not from 1 to {}", text, most));
+  return count;
+}
+
+void parse_setting(const Problem& problem, const std::string& name, const std::string& value,
+                   Recipe& recipe) {
+  if (name == "cores") {
+    recipe.cores = static_cast<int>(parse_count(value, kMostCores));
+  } else if (name == "values") {
+    const auto* found = std::ranges::find(kValueNames, value);
+    if (found == kValueNames.end()) throw ValueError("values must be plain, special or large");
+    recipe.values = static_cast<Values>(found - kValueNames.begin());
+  } else {
+    const auto rule = std::ranges::find(problem.attributes, name, &AttributeRule::name);
+    if (rule == problem.attributes.end()) throw ValueError("there is no attribute '" + name + "'");
+    recipe.attributes[rule - problem.attributes.begin()] = parse_attribute(value, rule->choices[0]);
+  }
+}
+
+void parse_input(const std::string& word, Recipe& recipe) {
+  const std::size_t colon = word.find(':');
+  if (colon == std::string::npos) throw ValueError("'" + word + "' is not an input like f32:3x5");
+  recipe.column.push_back(type_named(word.substr(0, colon)));
+  Shape& shape = recipe.shapes.emplace_back();
+  for (const std::string& size : split(word.substr(colon + 1), 'x')) {
+    shape.push_back(parse_count(size, kMostElements));
+  }
+  if (count_of(shape) > kMostElements) {
+    throw ValueError(fmt::format("'{}' has more than {} elements", word, kMostElements));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    if (end > start) parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::string to_text(const Attribute& attribute) {
+  return std::visit([](auto value) { return fmt::format("{}", value); }, attribute);
+}
+
+Attribute parse_attribute(const std::string& text, const Attribute& like) {
+  if (std::holds_alternative<float>(like)) return parse_whole_text<float>(text);
+  if (std::holds_alternative<std::int64_t>(like)) return parse_whole_text<std::int64_t>(text);
+  if (text == "true" || text == "True") return true;
+  if (text == "false" || text == "False") return false;
+  throw ValueError("'" + text + "' is not true or false");
+}
+
+std::string to_text(const Problem& problem, const Recipe& recipe) {
+  std::string text;
+  for (std::size_t i = 0; i < recipe.shapes.size(); ++i) {
+    text += fmt::format("{}{}:", i > 0 ? " " : "", name_of(recipe.column[i]));
+    for (const std::int64_t size : recipe.shapes[i]) {
+      text += fmt::format("{}{}", text.back() == ':' ? "" : "x", size);
+    }
+  }
+  for (std::size_t i = 0; i < recipe.attributes.size(); ++i) {
+    text += fmt::format(" {}={}", problem.attributes[i].name, to_text(recipe.attributes[i]));
+  }
+  if (recipe.cores > 0) text += fmt::format(" cores={}", recipe.cores);
+  if (recipe.values != Values::plain) {
+    text += fmt::format(" values={}", kValueNames.at(static_cast<std::size_t>(recipe.values)));
+  }
+  return text;
+}
+
+Recipe parse_case(const Problem& problem, const std::string& text) {
+  Recipe recipe;
+  for (const AttributeRule& rule : problem.attributes) recipe.attributes.push_back(rule.choices[0]);
+  for (const std::string& word : split(text, ' ')) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+      parse_input(word, recipe);
+    } else {
+      parse_setting(problem, word.substr(0, equals), word.substr(equals + 1), recipe);
+    }
+  }
+  if (recipe.shapes.size() != problem.inputs.size()) {
+    throw ValueError(fmt::format("the problem has {} inputs, but the case has {}",
+                                 problem.inputs.size(), recipe.shapes.size()));
+  }
+  const auto column = std::ranges::find_if(problem.columns, [&](const Column& known) {
+    return std::equal(recipe.column.begin(), recipe.column.end(), known.begin());
+  });
+  if (column == problem.columns.end()) throw ValueError("the problem lacks the case's dtypes");
+  if (!fits(problem, recipe.shapes)) throw ValueError("the case's shapes do not fit the problem");
+  recipe.column = *column;
+  return recipe;
+}
+
+}  // namespace tilecast::judge

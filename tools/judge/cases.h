@@ -1,0 +1,58 @@
+// Which cases to run, and how to write one down.
+#pragma once
+
+#include "tools/judge/problem.h"
+
+namespace tilecast::judge {
+
+/// Special values are infinities, NaN and the integer limits. Large ones show how results round.
+enum class Values { plain, special, large };
+
+/// With a seed, it decides a case.
+struct Recipe {
+  Column column;
+  std::vector<Shape> shapes;  ///< Of the inputs.
+  std::vector<Attribute> attributes;
+  int cores = 0;  ///< 0 for the chip's.
+  Values values = Values::plain;
+};
+
+inline constexpr std::int64_t kUsualElements = 300000;
+inline constexpr std::int64_t kMostElements = 67108864;
+inline constexpr int kMostCores = 1024;
+
+/// What the problem promises.
+struct Scope {
+  std::vector<Column> columns;
+  bool broadcasts = true;
+  int max_rank = 10;
+  std::int64_t max_elements = kUsualElements;
+  std::int64_t multiple = 1;  ///< Of the last axis.
+  int cores = 0;              ///< 0 for several counts.
+  std::uint64_t seed = 0;
+  std::int64_t max_last_axis = kMostElements;
+};
+
+/// Small ones first.
+std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope);
+
+/// Simpler cases within the scope, the boldest first.
+std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope, const Recipe& recipe);
+
+/// An element depends only on the seed, its input and its index.
+std::vector<Array> make_inputs(const Problem& problem, const Recipe& recipe, std::uint64_t seed);
+
+/// Whether the shapes obey the problem's rules.
+bool fits(const Problem& problem, const std::vector<Shape>& shapes);
+
+/// As in "f32:3x5 f32:5 alpha=2 cores=3 values=special".
+std::string to_text(const Problem& problem, const Recipe& recipe);
+Recipe parse_case(const Problem& problem, const std::string& text);
+
+std::string to_text(const Attribute& attribute);
+Attribute parse_attribute(const std::string& text, const Attribute& like);
+
+/// Leaves out empty parts.
+std::vector<std::string> split(const std::string& text, char separator);
+
+}  // namespace tilecast::judge

@@ -1,0 +1,34 @@
+// `tilecast judge`: finds the cases on which a CANNJudge submission fails.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "tools/judge/project.h"
+
+namespace tilecast::cli {
+
+struct JudgeOptions {
+  std::string submission;
+  judge::ProjectOptions project;
+  std::string op;
+  std::string problem;
+  std::string dtypes;
+  bool no_broadcast = false;
+  std::optional<int> max_rank;
+  std::optional<std::int64_t> max_elements;
+  std::optional<std::int64_t> max_last_axis;
+  std::int64_t multiple_of = 1;
+  int cores = 0;
+  std::uint64_t seed = 0;
+  std::optional<std::string> only_case;
+  std::optional<int> time_limit;
+  std::optional<int> memory_limit;
+  bool json = false;
+  std::optional<std::string> junit;
+};
+
+int judge_command(const JudgeOptions& options);
+
+}  // namespace tilecast::cli

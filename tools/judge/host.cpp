@@ -1,0 +1,300 @@
+// The child process of a Submission. It is built beforehand, so that only the submission itself is
+// left to compile. Its arguments are the submission's library or folder, and a file for profiles.
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+#include "acl/acl.h"
+#include "sim/device/machine/device.h"
+#include "sim/listeners/timing/profile_file.h"
+#include "sim/listeners/timing/profiler.h"
+#include "tools/judge/contract.h"
+#include "tools/judge/project_call.h"
+#include "tools/judge/wire.h"
+
+namespace tilecast::judge {
+namespace {
+
+namespace sim = tilecast_sim;
+
+void require(aclError status) {
+  if (status == ACL_SUCCESS) return;
+  const char* reason = aclGetRecentErrMsg();
+  throw std::runtime_error(reason != nullptr ? reason : fmt::format("ACL error {}", status));
+}
+
+/// Counts launches, and finds the last writer of one byte.
+class Witness : public sim::Listener {
+ public:
+  Witness(Observations& seen, sim::Range watched) : seen_(seen), watched_(watched) {}
+
+  void on_launch(const sim::Launch& /*launch*/, const sim::Settings& /*settings*/,
+                 bool again) override {
+    if (again) {
+      seen_.writer = before_launch_;
+    } else {
+      before_launch_ = seen_.writer;
+      ++seen_.launches;
+    }
+  }
+
+  void on_meeting(std::span<const sim::Block> blocks, sim::Findings& /*findings*/) override {
+    if (watched_.empty()) return;
+    for (std::int64_t core = 0; core < std::ssize(blocks); ++core) {
+      for (const sim::Traffic& traffic : blocks[core].traffic.allocations()) {
+        if (const auto write = traffic.writes.find(watched_)) {
+          seen_.writer = {core, sim::line_of(write->value.site)};
+        }
+      }
+    }
+  }
+
+ private:
+  Observations& seen_;
+  sim::Range watched_;
+  std::optional<Writer> before_launch_;
+};
+
+/// A case's tensors on the device, inputs first.
+class DeviceTensors {
+ public:
+  explicit DeviceTensors(const Case& c) : tensors_(c.inputs), inputs_(c.inputs.size()) {
+    tensors_.insert(tensors_.end(), c.outputs.begin(), c.outputs.end());
+    std::uint64_t bytes = 0;
+    for (const Tensor& tensor : tensors_) bytes += tensor.bytes;
+    file_ = map_memory(bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kTensorFile);
+    if (bytes != 0 && !file_) throw_errno("cannot map the tensors");
+    char* next = file_.get();
+    for (Tensor& tensor : tensors_) {
+      tensor.data = std::exchange(next, next + tensor.bytes);
+      if (tensor.name.empty()) tensor.name = plain_name(addresses_.size());
+      place(tensor, addresses_.size() < inputs_);
+    }
+    for (const TensorInfo& info : infos_) groups_.push_back({&info, 1});
+  }
+
+  DeviceTensors(const DeviceTensors&) = delete;
+  DeviceTensors& operator=(const DeviceTensors&) = delete;
+
+  ~DeviceTensors() {
+    for (void* address : addresses_) {
+      if (is_live(address)) aclrtFree(address);
+    }
+  }
+
+  void* const* addresses() const { return addresses_.data(); }
+  const TensorGroupInfo* groups() const { return groups_.data(); }
+
+  sim::Range range_of(const std::optional<OutputByte>& byte) const {
+    if (!byte) return {};
+    const auto start = reinterpret_cast<std::uint64_t>(addresses_[inputs_ + byte->output]);
+    return {start + byte->offset, start + byte->offset + 1};
+  }
+
+  std::optional<Failure> find_freed() const {
+    for (std::size_t i = 0; i < tensors_.size(); ++i) {
+      if (is_live(addresses_[i])) continue;
+      return Failure{Failure::Kind::crash, "freed " + tensors_[i].name + ", which its caller owns"};
+    }
+    return std::nullopt;
+  }
+
+  /// Where this program allocated a tensor is of no use to the author, so notes say which it is.
+  void name_in(std::string& note) const {
+    for (const Tensor& tensor : tensors_) {
+      const std::string place = " made at " + sim::to_string(site_of(tensor));
+      if (!note.ends_with(place)) continue;
+      note.resize(note.size() - place.size());
+      if (note.ends_with(" was")) note.replace(note.size() - 3, 3, "is");
+      note += " " + tensor.name;
+    }
+  }
+
+  /// Reads the device's memory directly, which works even after a kernel has failed.
+  void collect(std::vector<std::size_t>& changed_inputs) const {
+    for (std::size_t i = 0; i < tensors_.size(); ++i) {
+      const Tensor& tensor = tensors_[i];
+      if (tensor.bytes == 0) continue;
+      if (i >= inputs_) {
+        std::memcpy(tensor.data, addresses_[i], tensor.bytes);
+      } else if (std::memcmp(tensor.data, addresses_[i], tensor.bytes) != 0) {
+        changed_inputs.push_back(i);
+      }
+    }
+  }
+
+ private:
+  static sim::Site site_of(const Tensor& tensor) { return sim::Site::here(tensor.name.c_str(), 0); }
+
+  static bool is_live(const void* address) {
+    const sim::Allocation* allocation = sim::Device::get().allocation_near(address);
+    return allocation != nullptr &&
+           allocation->bytes.begin == reinterpret_cast<std::uint64_t>(address);
+  }
+
+  std::string plain_name(std::size_t index) const {
+    if (index < inputs_) return fmt::format("input {}, counting from 0", index);
+    if (tensors_.size() == inputs_ + 1) return "the output";
+    return fmt::format("output{}", index - inputs_);
+  }
+
+  void place(const Tensor& tensor, bool is_input) {
+    void* address = nullptr;
+    const std::uint64_t bytes = tensor.bytes;
+    require(aclrtMalloc(&address, std::max<std::uint64_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST));
+    addresses_.push_back(address);
+    const_cast<sim::Allocation*>(sim::Device::get().allocation_near(address))->site =
+        site_of(tensor);
+    require(is_input ? aclrtMemcpy(address, bytes, tensor.data, bytes, ACL_MEMCPY_HOST_TO_DEVICE)
+                     : aclrtMemset(address, bytes, kPoison, bytes));
+    infos_.push_back(
+        {tensor.shape.data(), std::ssize(tensor.shape), static_cast<std::int32_t>(tensor.type)});
+  }
+
+  std::vector<Tensor> tensors_;
+  std::size_t inputs_;
+  Mapping file_;
+  std::vector<void*> addresses_;
+  std::vector<TensorInfo> infos_;
+  std::vector<TensorGroupInfo> groups_;
+};
+
+sim::Settings settings_for(const Case& c) {
+  sim::Settings settings = sim::settings_from_environment();
+  settings.announces = false;
+  if (const sim::Chip* chip = sim::find_chip(c.chip)) {
+    settings.chip = chip;
+    settings.cores = chip->vector_cores;
+  }
+  if (c.cores > 0) settings.cores = c.cores;
+  return settings;
+}
+
+using Callee =
+    std::function<std::optional<Failure>(const Case&, const DeviceTensors&, void* stream)>;
+
+Callee load_library(const char* library) {
+  void* handle = dlopen(library, RTLD_NOW);
+  const auto entry =
+      reinterpret_cast<Entry>(handle != nullptr ? dlsym(handle, kEntryName) : nullptr);
+  if (entry == nullptr) throw std::runtime_error(dlerror());
+  return [entry](const Case& c, const DeviceTensors& tensors, void* stream) {
+    std::vector<const void*> attributes(c.attributes.size());
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      std::visit([&](const auto& value) { attributes[i] = &value; }, c.attributes[i]);
+    }
+    entry(tensors.addresses(), tensors.groups(), sim::Device::get().settings().cores, stream,
+          attributes.data());
+    return std::nullopt;
+  };
+}
+
+void tell(char byte) {
+  if (write(kSocket, &byte, 1) != 1) std::_Exit(0);
+}
+
+/// A project's first turn answers an Interface with a Definition.
+Callee load_project(const char* folder) {
+  char turn = 0;
+  if (read(kSocket, &turn, 1) != 1) std::_Exit(0);
+  Callee callee;
+  Definition definition;
+  try {
+    const ProjectCall call(folder, load_message<Interface>(kMessageFile));
+    definition.columns = call.columns();
+    callee = [call](const Case& c, const DeviceTensors& tensors, void* stream) {
+      return call.run(c, tensors.addresses(), stream);
+    };
+  } catch (const std::invalid_argument& mismatch) {
+    definition.mismatch = mismatch.what();
+  } catch (const sim::project::BuildError&) {
+    std::_Exit(1);
+  }
+  sim::project::Project::watch_builds([](bool starts) { tell(starts ? kBuilding : kBuilt); });
+  store_message(kMessageFile, definition);
+  tell(0);
+  return callee;
+}
+
+CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file) {
+  sim::Device& device = sim::Device::get();
+  device.configure(settings_for(c));
+  aclrtStream stream = nullptr;
+  require(aclrtCreateStream(&stream));
+  const DeviceTensors tensors(c);
+
+  CaseResult result;
+  Observations& seen = result.seen;
+  Witness witness(seen, tensors.range_of(c.watched));
+  sim::Profiler profiler;
+  device.add_listener(witness);
+  if (c.wants_profiles) device.add_listener(profiler);
+  result.failure = callee(c, tensors, stream);
+  aclrtSynchronizeStream(stream);  // A failure here is among the findings.
+  aclrtSynchronizeDevice();
+  device.remove_listener(profiler);
+  device.remove_listener(witness);
+
+  aclrtDestroyStream(stream);
+  if (!result.failure) result.failure = tensors.find_freed();
+  if (!result.failure) tensors.collect(seen.changed_inputs);
+  seen.findings = device.take_findings();
+  for (sim::Finding& finding : seen.findings) {
+    for (std::string& note : finding.notes) tensors.name_in(note);
+  }
+  for (const sim::Profile& profile : profiler.take_profiles()) {
+    sim::append_profile(profile_file, profile);
+  }
+  return result;
+}
+
+/// Tiling code often divides by a count that is 0 for a small shape. A division holds no lock, so
+/// the handler may allocate. It returns to the division, which then ends the process.
+void name_bad_divisions() {
+  struct sigaction action = {};
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
+  action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
+    std::signal(signal, SIG_DFL);
+    if (info->si_code <= 0) std::raise(signal);
+    const sim::Site site = sim::Site::returning_to(static_cast<char*>(info->si_addr) + 1);
+    std::fprintf(stderr, "%s: host code divides an integer by zero\n", to_string(site).c_str());
+  };
+  sigaction(SIGFPE, &action, nullptr);
+}
+
+void serve(const char* library, const std::string& profile_file) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_file = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_file);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  name_bad_divisions();  // First, so that the simulator's handler for kernels comes before it.
+  require(aclInit(nullptr));
+  require(aclrtSetDevice(0));
+  const Callee callee =
+      std::filesystem::is_directory(library) ? load_project(library) : load_library(library);
+
+  for (char turn = 0; read(kSocket, &turn, 1) == 1;) {
+    const auto c = load_message<Case>(kMessageFile);
+    store_message(kMessageFile, run(callee, c, profile_file));
+    if (write(kSocket, &turn, 1) != 1) return;
+  }
+}
+
+}  // namespace
+}  // namespace tilecast::judge
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 3) throw std::invalid_argument("this program is only for tilecast to run");
+    tilecast::judge::serve(argv[1], argv[2]);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "uncaught exception: %s\n", error.what());
+    std::_Exit(1);  // The device may still have listeners that are gone.
+  }
+}

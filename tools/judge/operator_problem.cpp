@@ -1,0 +1,210 @@
+// Our own operators as problems. The reference walks the same formula types as the engines do.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "api/operators.h"
+#include "ops/list.h"
+#include "sim/device/machine/device.h"
+#include "sim/listeners/timing/profiler.h"
+#include "tools/judge/problem.h"
+#include "tools/judge/submission.h"
+
+namespace tilecast::judge {
+namespace {
+
+constexpr std::array kContestDTypes = {DType::f32, DType::f16, DType::bf16,
+                                       DType::i8,  DType::u8,  DType::i16,
+                                       DType::i32, DType::i64, DType::boolean};
+
+template <class T>
+struct Point {
+  std::array<T, kMaxInputs> inputs{};
+  std::array<T, kMaxFactors> factors{};
+
+  template <int I>
+  T at(formula::Input<I> /*node*/) const {
+    return inputs[I];
+  }
+  template <int I>
+  T at(formula::Factor<I> /*node*/) const {
+    return factors[I];
+  }
+  T at(formula::Zero /*node*/) const { return 0; }
+  template <class A, class B>
+  T at(formula::Sum<A, B> /*node*/) const {
+    return at(A()) + at(B());
+  }
+  template <class A, class B>
+  T at(formula::Product<A, B> /*node*/) const {
+    return at(A()) * at(B());
+  }
+  template <int I, class A, class B>
+  T at(formula::Choice<I, A, B> /*node*/) const {
+    return inputs[I] != 0 ? at(A()) : at(B());
+  }
+};
+
+template <class T>
+using Evaluator = T (*)(const Point<T>&);
+
+template <class T, class... Formulas>
+Evaluator<T> evaluator_of(formula::Forms<Formulas...> /*forms*/, int form) {
+  return std::array<Evaluator<T>, sizeof...(Formulas)>{
+      [](const Point<T>& point) { return point.at(Formulas()); }...}
+      .at(form);
+}
+
+template <class T, class... Ops>
+Evaluator<T> evaluator_of(ops::List<Ops...> /*list*/, int op, int form) {
+  Evaluator<T> found = nullptr;
+  int index = 0;
+  ((found = index++ == op ? evaluator_of<T>(typename Ops::Forms(), form) : found), ...);
+  return found;
+}
+
+/// Where the output's element `index` comes from in an input of this shape.
+std::int64_t source_index(std::int64_t index, const Shape& output, const Shape& input) {
+  std::int64_t offset = 0;
+  std::int64_t stride = 1;
+  for (auto in = input.rbegin(), out = output.rbegin(); in != input.rend(); ++in, ++out) {
+    if (*in != 1) offset += index % *out * stride;
+    index /= *out;
+    stride *= *in;
+  }
+  return offset;
+}
+
+DType dtype_for(ContestType type) { return *std::ranges::find(kContestDTypes, type, contest_type); }
+
+class OperatorProblem : public Problem {
+ public:
+  explicit OperatorProblem(const Operator& op) : op_(op) {
+    const Signature& signature = op.signature;
+    for (int i = 0; i < signature.input_count(); ++i) {
+      const Parameter& input = signature.inputs[i];
+      const char* axis = input.role == Role::column ? "m" : input.role == Role::row ? "n" : "*";
+      inputs.push_back({input.name, {axis}});
+    }
+    // The contest's Add has no attributes.
+    for (int i = 0; i < signature.factor_count() && std::string_view(signature.name) != "add";
+         ++i) {
+      attributes.push_back({signature.factors[i], {1.0F, 2.0F, 0.0F, 3.0F, -0.5F}});
+    }
+    // All agree that a beta of 0 hides NaN. PyTorch and the vendor's chips differ on an alpha of 0.
+    if (std::string_view(signature.name) == "addr")
+      special_attributes = {{0.0F, 2.0F}, {2.0F, 1.0F}};
+    for (const DType dtype : kContestDTypes) {
+      Column& column = columns.emplace_back(inputs.size() + 1, contest_type(dtype));
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (signature.inputs[i].role == Role::condition) column[i] = ContestType::boolean;
+      }
+    }
+    usual_types = {ContestType::f32, ContestType::f16, ContestType::i32};
+    attributes_are_factors = true;
+    rounds_once = inputs.size() + attributes.size() <= 2;
+  }
+
+  std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
+                               const std::vector<Attribute>& values) override {
+    std::vector<Tensor> plain(tensors.size());
+    std::ranges::transform(tensors, plain.begin(), &Array::tensor);
+    const std::vector<ConstTensorView> views = views_of(plain);
+    const std::vector<Operand> operands(views.begin(), views.end());
+    const Dims shape = infer(op_.signature, {operands, numbers(values, column.back())}).shape;
+    std::vector<Array> outputs;
+    Array& output = outputs.emplace_back(column.back(), Shape(shape.begin(), shape.end()));
+    if (is_float(output.type())) {
+      compute<double>(tensors, values, output);
+    } else {
+      compute<std::uint64_t>(tensors, values, output);
+    }
+    return outputs;
+  }
+
+  std::optional<double> our_time(const Case& c) const override {
+    namespace sim = tilecast_sim;
+    const std::vector<ConstTensorView> views = views_of(c.inputs);
+    const std::vector<Operand> operands(views.begin(), views.end());
+    sim::Settings settings = sim::settings_from_environment();
+    settings.announces = false;
+    if (c.cores > 0) settings.cores = c.cores;
+    sim::Device& device = sim::Device::get();
+    device.configure(settings);
+    sim::Profiler profiler;
+    const auto remove = [&device](sim::Listener* listener) { device.remove_listener(*listener); };
+    const std::unique_ptr<sim::Listener, decltype(remove)> listening(&profiler, remove);
+    device.add_listener(profiler);
+    run(op_, {operands, numbers(c.attributes, c.outputs[0].type)}, view_of(c.outputs[0]),
+        Backend::sim);
+    double total = 0;
+    for (const sim::Profile& profile : profiler.take_profiles()) total += profile.microseconds;
+    return total;
+  }
+
+ private:
+  static TensorView view_of(const Tensor& t) { return {t.data, dtype_for(t.type), t.shape}; }
+
+  /// An Operand only refers to its view, so these must outlive it.
+  static std::vector<ConstTensorView> views_of(const std::vector<Tensor>& tensors) {
+    std::vector<ConstTensorView> views;
+    views.reserve(tensors.size());
+    for (const Tensor& tensor : tensors) views.push_back(view_of(tensor));
+    return views;
+  }
+
+  static double factor(const std::vector<Attribute>& values, int index) {
+    return index < std::ssize(values) ? std::get<float>(values[index]) : 1;
+  }
+
+  std::vector<Number> numbers(const std::vector<Attribute>& values, ContestType type) const {
+    std::vector<Number> factors;
+    for (int i = 0; i < op_.signature.factor_count(); ++i) {
+      const double value = factor(values, i);
+      const bool is_whole = std::abs(value) < 0x1p63 && value == std::trunc(value);
+      factors.push_back(is_whole && !is_float(type) ? Number(static_cast<std::int64_t>(value))
+                                                    : Number(value));
+    }
+    return factors;
+  }
+
+  template <class T>
+  void compute(const std::vector<Array>& tensors, const std::vector<Attribute>& values,
+               Array& output) const {
+    constexpr bool kIsFloat = std::is_floating_point_v<T>;
+    Point<T> point;
+    std::array<FactorKind, kMaxFactors> kinds{};
+    for (int i = 0; i < kMaxFactors; ++i) {
+      const double value = factor(values, i);
+      point.factors[i] = static_cast<std::conditional_t<kIsFloat, double, std::int64_t>>(value);
+      kinds[i] = value == 0 ? FactorKind::zero : value == 1 ? FactorKind::one : FactorKind::other;
+    }
+    const Evaluator<T> evaluate = evaluator_of<T>(ops::All(), op_.index, op_.form(kinds.data()));
+    std::vector<Shape> shapes;
+    for (std::size_t i = 0; i < tensors.size(); ++i) {
+      Shape& shape = shapes.emplace_back(tensors[i].shape());
+      shape.resize(shape.size() + trailing_axes(op_.signature.inputs[i].role), 1);
+    }
+    for (std::int64_t index = 0; index < output.count(); ++index) {
+      for (std::size_t i = 0; i < tensors.size(); ++i) {
+        const Array& tensor = tensors[i];
+        const std::int64_t at = tensor.count() == output.count()
+                                    ? index
+                                    : source_index(index, output.shape(), shapes[i]);
+        point.inputs[i] = is_float(tensor.type()) ? static_cast<T>(tensor.real(at))
+                                                  : static_cast<T>(tensor.bits(at));
+      }
+      output.set(index, evaluate(point));
+    }
+  }
+
+  const Operator& op_;
+};
+
+}  // namespace
+
+std::unique_ptr<Problem> operator_problem(const std::string& name) {
+  return std::make_unique<OperatorProblem>(operator_named(name));
+}
+
+}  // namespace tilecast::judge

@@ -1,0 +1,68 @@
+// What a kernel is asked to compute.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "tools/judge/compare.h"
+
+namespace tilecast::judge {
+
+/// A type for each input and then each output, like a column of an operator's definition.
+using Column = std::vector<ContestType>;
+
+/// From `low`, up to but without `high`.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// In `axes`, a name stands for the same size in every input, and a number for itself. "..." may
+/// come first, for any further axes. A lone "*" is any shape that broadcasts with the others.
+struct InputRule {
+  std::string name;
+  std::vector<std::string> axes;
+  std::optional<Interval> range{};  ///< Of all its values. Without one, they are the contest's.
+};
+
+struct AttributeRule {
+  std::string name;
+  std::vector<Attribute> choices;  ///< At least one, and all of one type.
+};
+
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  /// Computed in 64 bits, and rounded once to the column's output types.
+  virtual std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
+                                       const std::vector<Attribute>& values) = 0;
+
+  /// The modelled microseconds of our own kernel, if we have one.
+  virtual std::optional<double> our_time(const Case& /*c*/) const { return std::nullopt; }
+
+  std::size_t output_count() const { return columns.front().size() - inputs.size(); }
+
+  Tolerance tolerance_of(ContestType type) const {
+    return tolerances.contains(type) ? tolerances.at(type) : usual_tolerance(type);
+  }
+
+  std::vector<InputRule> inputs;
+  std::vector<AttributeRule> attributes;
+  /// If there are any, each of these is tried on special values, and no others are.
+  std::vector<std::vector<Attribute>> special_attributes;
+  std::vector<Column> columns;
+  std::map<ContestType, Tolerance> tolerances;  ///< Where they are not the usual ones.
+  std::vector<ContestType> usual_types;  ///< Those judged unless others are asked for. Empty: all.
+  bool attributes_are_factors = false;   ///< Then integer tensors get whole ones.
+  /// Then a right kernel meets the contest's absolute limit even on large values.
+  bool rounds_once = false;
+};
+
+/// Throws ValueError for a name that is not in the operator table.
+std::unique_ptr<Problem> operator_problem(const std::string& name);
+
+/// Throws ValueError for a faulty file, and if there is no Python with NumPy.
+std::unique_ptr<Problem> python_problem(const std::string& file);
+
+}  // namespace tilecast::judge

@@ -1,0 +1,30 @@
+// What a submission is compiled against, and what an operator project says of itself.
+#pragma once
+
+#include "tools/judge/case.h"
+
+namespace tilecast::judge {
+
+struct ProjectOptions {
+  std::string type;  ///< Which of its operators. Empty for the only one that fits.
+  std::vector<std::string> includes;
+  std::vector<std::string> macros;
+
+  bool is_empty() const { return type.empty() && includes.empty() && macros.empty(); }
+};
+
+/// The parameters of `run_kernel`, or those that a project's operator must have.
+struct Interface {
+  std::size_t inputs = 0;
+  std::size_t outputs = 1;
+  std::vector<Attribute> attributes;  ///< Only their types matter.
+  std::vector<std::string> attribute_names = {};
+  ProjectOptions project = {};
+};
+
+struct Definition {
+  std::vector<std::vector<ContestType>> columns;
+  std::string mismatch;  ///< Why it does not fit the interface, if it does not.
+};
+
+}  // namespace tilecast::judge

@@ -1,0 +1,229 @@
+#include "tools/judge/project_call.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+namespace tilecast::judge {
+namespace {
+
+namespace opdef = tilecast_sim::opdef;
+namespace project = tilecast_sim::project;
+
+/// In the order of ContestType.
+constexpr std::array kAclTypes = {ACL_FLOAT,  ACL_FLOAT16, ACL_BF16,   ACL_INT8,
+                                  ACL_INT16,  ACL_INT32,   ACL_INT64,  ACL_UINT8,
+                                  ACL_UINT16, ACL_UINT32,  ACL_UINT64, ACL_BOOL};
+
+aclDataType acl_type(ContestType type) { return kAclTypes.at(static_cast<std::size_t>(type)); }
+
+std::vector<std::string> words_for(const std::string& folder, const ProjectOptions& options) {
+  std::vector<std::string> words = {folder};
+  for (const std::string& path : options.includes) {
+    words.insert(words.end(),
+                 {"-I", std::filesystem::weakly_canonical(std::filesystem::absolute(path))});
+  }
+  for (const std::string& macro : options.macros) words.insert(words.end(), {"-D", macro});
+  return words;
+}
+
+template <class Item>
+std::size_t index_named(const std::vector<Item>& items, const std::string& name) {
+  return std::ranges::find(items, name, &Item::name) - items.begin();
+}
+
+aclTensor dense_tensor(const Tensor& tensor, void* address) {
+  aclTensor made;
+  made.shape = made.storage_shape = made.strides = tensor.shape;
+  std::int64_t stride = 1;
+  for (auto size = made.strides.rbegin(); size != made.strides.rend(); ++size) {
+    stride *= std::exchange(*size, stride);
+  }
+  made.dtype = acl_type(tensor.type);
+  *made.storage = address;
+  return made;
+}
+
+project::Operand scalar_operand(const Attribute& value, aclDataType dtype) {
+  const double number = std::visit([](auto v) { return static_cast<double>(v); }, value);
+  aclTensor tensor;
+  tensor.shape = {1};
+  tensor.dtype = dtype;
+  return {tensor, project::converted(project::bytes_at(&number, sizeof number), ACL_DOUBLE, dtype)};
+}
+
+std::string shape_text(const std::vector<std::int64_t>& shape) {
+  std::string text;
+  for (const std::int64_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
+  return "[" + text + "]";
+}
+
+void launch(aclOpExecutor& executor, void* stream) {
+  const auto require = [](aclError status) {
+    if (status != ACL_SUCCESS) throw std::runtime_error(aclGetRecentErrMsg());
+  };
+  void* workspace = nullptr;
+  if (executor.workspace_bytes > 0) {
+    require(aclrtMalloc(&workspace, executor.workspace_bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+  }
+  require(tilecast_sim::nnopbase::call("the launch", [&] {
+    if (executor.run) executor.run({"the judge", {}, executor, workspace, stream});
+  }));
+  aclrtSynchronizeStream(stream);  // A failure here is among the findings.
+  if (workspace != nullptr) aclrtFree(workspace);
+}
+
+}  // namespace
+
+ProjectCall::ProjectCall(const std::string& folder, Interface interface)
+    : interface_(std::move(interface)),
+      project_(project::Project::open(words_for(folder, interface_.project))),
+      binding_(choose()) {}
+
+ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
+  const auto refuse = [&](const std::string& why) { throw std::invalid_argument(op.type + why); };
+  Binding binding{&op, {}, {}};
+  for (std::size_t i = 0; i < op.inputs.size(); ++i) binding.inputs.push_back(i);
+  for (std::size_t i = 0; i < interface_.attributes.size(); ++i) {
+    const std::string& name = interface_.attribute_names.at(i);
+    if (const std::size_t at = index_named(op.inputs, name); at < op.inputs.size()) {
+      binding.attributes.push_back({true, at});
+      std::erase(binding.inputs, at);
+      continue;
+    }
+    const std::size_t at = index_named(op.attributes, name);
+    if (at == op.attributes.size()) refuse(" has no attribute or input named " + name);
+    if (op.attributes[at].value.index() >= std::variant_size_v<Attribute>) {
+      refuse("'s attribute " + name + " is not a number");
+    }
+    binding.attributes.push_back({false, at});
+  }
+  for (const opdef::Attribute& attribute : op.attributes) {
+    if (attribute.required && std::ranges::count(interface_.attribute_names, attribute.name) == 0) {
+      refuse(" needs the attribute " + attribute.name + ", which the problem does not give");
+    }
+  }
+  const std::size_t declared = binding.inputs.size();
+  for (std::size_t i = declared; i-- > 0 && binding.inputs.size() > interface_.inputs;) {
+    if (op.inputs[binding.inputs[i]].presence != opdef::Presence::kOptional) continue;
+    binding.inputs.erase(binding.inputs.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  if (binding.inputs.size() != interface_.inputs || op.outputs.size() != interface_.outputs) {
+    refuse(fmt::format(" has {} inputs and {} outputs, but the problem has {} and {}", declared,
+                       op.outputs.size(), interface_.inputs, interface_.outputs));
+  }
+  return binding;
+}
+
+ProjectCall::Binding ProjectCall::choose() const {
+  const std::string& wanted = interface_.project.type;
+  std::vector<Binding> fitting;
+  std::string types;
+  std::string reasons;
+  for (const opdef::Operator& op : project_.operators()) {
+    types += (types.empty() ? "" : ", ") + op.type;
+    try {
+      if (wanted.empty() || wanted == op.type) fitting.push_back(bind(op));
+    } catch (const std::invalid_argument& reason) {
+      reasons += (reasons.empty() ? "" : "; ") + std::string(reason.what());
+    }
+  }
+  if (fitting.size() == 1) return fitting[0];
+  if (fitting.empty() && !reasons.empty()) throw std::invalid_argument(reasons);
+  throw std::invalid_argument("choose one of the project's operators with --type: " + types);
+}
+
+std::vector<std::vector<ContestType>> ProjectCall::columns() const {
+  const opdef::Operator& op = *binding_.op;
+  std::vector<std::vector<ContestType>> all;
+  for (std::size_t k = 0; k < op.columns; ++k) {
+    std::vector<ContestType> column;
+    const auto add = [&](const opdef::Parameter& parameter) {
+      const auto* found = std::ranges::find(kAclTypes, parameter.dtypes[k]);
+      if (found != kAclTypes.end()) column.push_back(ContestType(found - kAclTypes.begin()));
+    };
+    for (const std::size_t input : binding_.inputs) add(op.inputs[input]);
+    std::ranges::for_each(op.outputs, add);
+    if (column.size() == interface_.inputs + interface_.outputs) all.push_back(column);
+  }
+  return all;
+}
+
+project::Arguments ProjectCall::arguments_for(const Case& c, void* const* addresses) const {
+  const opdef::Operator& op = *binding_.op;
+  project::Arguments arguments{project::Operands(op.inputs.size()), {}, {}};
+  for (std::size_t i = 0; i < c.inputs.size(); ++i) {
+    arguments.inputs[binding_.inputs[i]].push_back({dense_tensor(c.inputs[i], *addresses++)});
+  }
+  for (const Tensor& output : c.outputs) {
+    arguments.outputs.emplace_back().push_back({dense_tensor(output, *addresses++)});
+  }
+  for (const opdef::Attribute& attribute : op.attributes) {
+    arguments.attributes.push_back(attribute.value);
+  }
+  const auto column = opdef::find_column(op, project::call_of(op, arguments));
+  for (std::size_t i = 0; i < c.attributes.size(); ++i) {
+    const auto [is_input, at] = binding_.attributes[i];
+    if (is_input) {
+      const auto dtype = static_cast<aclDataType>(op.inputs[at].dtypes.at(column.value_or(0)));
+      arguments.inputs[at].push_back(scalar_operand(c.attributes[i], dtype));
+      continue;
+    }
+    const auto assign = [](auto& to, auto from) {
+      using To = std::remove_reference_t<decltype(to)>;
+      if constexpr (std::is_arithmetic_v<To>) to = static_cast<To>(from);
+    };
+    std::visit(assign, arguments.attributes[at], c.attributes[i]);
+  }
+  return arguments;
+}
+
+std::optional<Failure> ProjectCall::check_inference(const Case& c,
+                                                    const project::Arguments& arguments) const {
+  const opdef::Operator& op = *binding_.op;
+  const opdef::Call call = project::call_of(op, arguments);
+  Failure::Kind kind = Failure::Kind::inferred_shape;
+  const auto differs = [&](std::size_t i, const std::string& theirs, const std::string& ours) {
+    return Failure{kind, fmt::format("infers {} for {}, but the reference has {}", theirs,
+                                     op.outputs[i].name, ours)};
+  };
+  try {
+    if (op.has_shape_inference) {
+      const auto shapes = opdef::infer_shapes(op, call);
+      for (std::size_t i = 0; i < shapes.size(); ++i) {
+        if (op.outputs[i].shape_depends_on_compute || shapes[i] == c.outputs[i].shape) continue;
+        return differs(i, shape_text(shapes[i]), shape_text(c.outputs[i].shape));
+      }
+    }
+    kind = Failure::Kind::inferred_type;
+    if (op.has_dtype_inference) {
+      const auto dtypes = opdef::infer_dtypes(op, call);
+      for (std::size_t i = 0; i < dtypes.size(); ++i) {
+        const aclDataType expected = acl_type(c.outputs[i].type);
+        if (dtypes[i] == expected) continue;
+        return differs(i, opdef::dtype_name(dtypes[i]), opdef::dtype_name(expected));
+      }
+    }
+  } catch (const opdef::Error& error) {
+    return Failure{kind, std::string("fails in inference: ") + error.what()};
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> ProjectCall::run(const Case& c, void* const* addresses, void* stream) const {
+  const project::Arguments arguments = arguments_for(c, addresses);
+  if (auto failure = check_inference(c, arguments)) return failure;
+  aclOpExecutor executor;
+  try {
+    executor = project::plan(project_, *binding_.op, arguments);
+  } catch (const project::BuildError& error) {
+    return Failure{Failure::Kind::compile_error, std::string("fails: ") + error.what()};
+  } catch (const std::runtime_error& error) {
+    return Failure{Failure::Kind::tiling, std::string("refuses the call: ") + error.what()};
+  }
+  launch(executor, stream);
+  return std::nullopt;
+}
+
+}  // namespace tilecast::judge

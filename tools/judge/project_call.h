@@ -1,0 +1,43 @@
+// Runs cases on an operator project, in the child process.
+#pragma once
+
+#include "sim/toolchain/project/plan.h"
+#include "tools/judge/project.h"
+
+namespace tilecast::judge {
+
+class ProjectCall {
+ public:
+  /// Builds the host code. Throws std::invalid_argument if no operator there fits the interface.
+  ProjectCall(const std::string& folder, Interface interface);
+
+  std::vector<std::vector<ContestType>> columns() const;
+
+  /// `addresses` are those of the inputs and then the outputs.
+  std::optional<Failure> run(const Case& c, void* const* addresses, void* stream) const;
+
+ private:
+  /// Where the problem's inputs and attributes go.
+  struct Binding {
+    struct Place {
+      bool is_input;
+      std::size_t index;
+    };
+
+    const tilecast_sim::opdef::Operator* op;
+    std::vector<std::size_t> inputs;
+    std::vector<Place> attributes;
+  };
+
+  Binding bind(const tilecast_sim::opdef::Operator& op) const;
+  Binding choose() const;
+  tilecast_sim::project::Arguments arguments_for(const Case& c, void* const* addresses) const;
+  std::optional<Failure> check_inference(const Case& c,
+                                         const tilecast_sim::project::Arguments& arguments) const;
+
+  Interface interface_;
+  tilecast_sim::project::Project& project_;
+  Binding binding_;
+};
+
+}  // namespace tilecast::judge

@@ -1,0 +1,155 @@
+// A problem from a Python file. One process, problem_server.py, serves all the cases.
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <bit>
+
+#include "problem_server.h"
+#include "tilecast/error.h"
+#include "tools/judge/cases.h"
+#include "tools/judge/process.h"
+#include "tools/judge/wire.h"
+
+namespace tilecast::judge {
+namespace {
+
+class PythonProblem : public Problem {
+ public:
+  explicit PythonProblem(std::string file) : file_(std::move(file)) {
+    if (access(file_.c_str(), R_OK) != 0) throw_errno("cannot read '" + file_ + "'");
+    start();
+    for (const std::string& line : split(await_reply(), '\n')) declare(split(line, ' '));
+  }
+
+  std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
+                               const std::vector<Attribute>& values) override {
+    std::string request = store(tensors);
+    for (std::size_t i = inputs.size(); i < column.size(); ++i) {
+      request += fmt::format("output {}\n", name_of(column[i]));
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const float* real = std::get_if<float>(&values[i]);
+      request +=
+          fmt::format("attribute {} {}\n", attributes[i].name,
+                      real != nullptr ? fmt::format("{}", double{*real}) : to_text(values[i]));
+    }
+    resize_file(messages_.get(), request.size());
+    write_at(messages_.get(), 0, request.data(), request.size());
+    send(socket_.get(), ".", 1, MSG_NOSIGNAL);
+    return load(await_reply(), column);
+  }
+
+ private:
+  void start() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+      throw_errno("cannot make a socket pair");
+    }
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    const char* chosen = std::getenv("TILECAST_PYTHON");
+    const std::string python = chosen != nullptr && *chosen != 0 ? chosen : "python3";
+    process_.emplace(
+        std::vector<std::string>{"/usr/bin/env", python, "-B", "-c", kProblemServer, file_},
+        std::array{theirs.get(), messages_.get(), tensors_.get()});
+  }
+
+  std::string await_reply() {
+    const Limits limits = {std::chrono::minutes(5), std::uint64_t{16} << 30};
+    const auto begin = Process::Clock::now();
+    auto failure = process_->wait_for(socket_.get(), limits, begin);
+    char turn = 0;
+    if (!failure && recv(socket_.get(), &turn, 1, 0) != 1) {
+      failure = process_->wait_for(-1, limits, begin);
+    }
+    const std::string printed = process_->take_log();
+    std::fputs(printed.c_str(), stderr);
+    if (failure) {
+      throw ValueError(fmt::format("{}: Python ($TILECAST_PYTHON, or else python3) {}", file_,
+                                   failure->message));
+    }
+    std::string reply(lseek(messages_.get(), 0, SEEK_END), '\0');
+    read_at(messages_.get(), 0, reply.data(), reply.size());
+    if (reply.starts_with('!')) throw ValueError(file_ + ": " + reply.substr(1));
+    return reply;
+  }
+
+  void declare(const std::vector<std::string>& words) {
+    const std::string& kind = words.at(0);
+    if (kind == "input") {
+      inputs.push_back({words.at(1), {words.begin() + 2, words.end()}});
+    } else if (kind == "range") {
+      inputs.back().range = {std::stod(words.at(1)), std::stod(words.at(2))};
+    } else if (kind == "tolerance") {
+      tolerances[type_named(words.at(1))] = {std::stod(words.at(2)), std::stod(words.at(3)),
+                                             std::stod(words.at(4))};
+    } else if (kind == "column") {
+      Column& column = columns.emplace_back();
+      for (std::size_t i = 1; i < words.size(); ++i) column.push_back(type_named(words[i]));
+    } else {
+      Attribute like = 0.0F;
+      if (kind == "bool") like = false;
+      if (kind == "int") like = std::int64_t{0};
+      AttributeRule& rule = attributes.emplace_back();
+      rule.name = words.at(1);
+      for (std::size_t i = 2; i < words.size(); ++i) {
+        rule.choices.push_back(parse_attribute(words[i], like));
+      }
+    }
+  }
+
+  std::string store(const std::vector<Array>& tensors) {
+    std::string request;
+    std::uint64_t offset = 0;
+    for (const Array& tensor : tensors) {
+      request += fmt::format("input {}", name_of(tensor.type()));
+      for (const std::int64_t size : tensor.shape()) request += fmt::format(" {}", size);
+      request += '\n';
+      std::vector<std::uint64_t> wide(tensor.count());
+      for (std::int64_t i = 0; i < tensor.count(); ++i) {
+        wide[i] =
+            is_float(tensor.type()) ? std::bit_cast<std::uint64_t>(tensor.real(i)) : tensor.bits(i);
+      }
+      write_at(tensors_.get(), offset, wide.data(), 8 * wide.size());
+      offset += 8 * wide.size();
+    }
+    return request;
+  }
+
+  std::vector<Array> load(const std::string& reply, const Column& column) {
+    std::vector<Array> outputs;
+    std::uint64_t offset = 0;
+    for (const std::string& line : split(reply, '\n')) {
+      const std::vector<std::string> words = split(line, ' ');
+      Shape shape;
+      for (std::size_t i = 1; i < words.size(); ++i) shape.push_back(std::stoll(words[i]));
+      Array& output = outputs.emplace_back(column.at(inputs.size() + outputs.size()), shape);
+      std::vector<std::uint64_t> wide(output.count());
+      read_at(tensors_.get(), offset, wide.data(), 8 * wide.size());
+      offset += 8 * wide.size();
+      for (std::int64_t i = 0; i < output.count(); ++i) {
+        if (is_float(output.type())) {
+          output.set(i, std::bit_cast<double>(wide[i]));
+        } else {
+          output.set(i, wide[i]);
+        }
+      }
+    }
+    return outputs;
+  }
+
+  std::string file_;
+  Descriptor messages_ = memory_file();
+  Descriptor tensors_ = memory_file();
+  Descriptor socket_;
+  std::optional<Process> process_;
+};
+
+}  // namespace
+
+std::unique_ptr<Problem> python_problem(const std::string& file) {
+  return std::make_unique<PythonProblem>(file);
+}
+
+}  // namespace tilecast::judge

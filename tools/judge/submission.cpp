@@ -1,0 +1,258 @@
+#include "tools/judge/submission.h"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "sim/listeners/timing/profile_file.h"
+#include "tilecast/error.h"
+#include "tools/judge/contract.h"
+#include "tools/judge/wire.h"
+
+namespace tilecast::judge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLibrary = "submission.so";
+constexpr const char* kProfiles = "profiles";
+
+constexpr const char* kBeforeSubmission = R"(#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include "acl/acl.h"
+#define TENSOR_GROUP_INFO_DEFINED
+struct TensorInfo { const int64_t* shape; int64_t numDims; int32_t dtype; };
+struct TensorGroupInfo { const TensorInfo* tensors; int64_t numTensors; };
+)";
+
+constexpr std::array kAttributeTypes = {"bool", "int64_t", "float"};
+
+std::string parameters_for(const Interface& interface) {
+  std::string text = fmt::format(
+      "a GM_ADDR and a TensorGroupInfo for each of {} tensors, then int64_t cores, aclrtStream",
+      interface.inputs + interface.outputs);
+  for (const Attribute& attribute : interface.attributes) {
+    text.append(", ").append(kAttributeTypes.at(attribute.index()));
+  }
+  return text;
+}
+
+std::string driver_for(const Interface& interface) {
+  std::string arguments;
+  for (std::size_t i = 0; i < interface.inputs + interface.outputs; ++i) {
+    arguments += fmt::format("(uint8_t*)data_[{0}], groups_[{0}], ", i);
+  }
+  arguments += "cores_, stream_";
+  for (std::size_t i = 0; i < interface.attributes.size(); ++i) {
+    arguments += fmt::format(", *(const {}*)attributes_[{}]",
+                             kAttributeTypes.at(interface.attributes[i].index()), i);
+  }
+  return fmt::format(R"(#line 1 "the judge's driver"
+extern "C" void {}(void* const* data_, const TensorGroupInfo* groups_, int64_t cores_,
+                   aclrtStream stream_, const void* const* attributes_) {{
+  run_kernel({});
+}}
+)",
+                     kEntryName, arguments);
+}
+
+std::string write_text(const fs::path& path, const std::string& text) {
+  if (!(std::ofstream(path) << text << std::flush)) {
+    throw_errno("cannot write '" + path.string() + "'");
+  }
+  return path;
+}
+
+void check_readable(const std::string& source) {
+  if (access(source.c_str(), R_OK) != 0) throw_errno("cannot read '" + source + "'");
+  if (!fs::is_regular_file(source)) throw ValueError("'" + source + "' is not a regular file");
+}
+
+std::uint64_t bytes_of(const std::vector<Tensor>& tensors) {
+  std::uint64_t bytes = 0;
+  for (const Tensor& tensor : tensors) bytes += tensor.bytes;
+  return bytes;
+}
+
+void store_inputs(int file, const Case& c) {
+  resize_file(file, bytes_of(c.inputs) + bytes_of(c.outputs));
+  std::uint64_t offset = 0;
+  for (const Tensor& input : c.inputs) {
+    write_at(file, offset, input.data, input.bytes);
+    offset += input.bytes;
+  }
+}
+
+void load_outputs(int file, const Case& c) {
+  std::uint64_t offset = bytes_of(c.inputs);
+  for (const Tensor& output : c.outputs) {
+    if (output.data != nullptr) read_at(file, offset, output.data, output.bytes);
+    offset += output.bytes;
+  }
+}
+
+}  // namespace
+
+ContestType contest_type(DType dtype) {
+  // clang-format off
+  switch (dtype) {
+    case DType::f32: return ContestType::f32;
+    case DType::f16: return ContestType::f16;
+    case DType::bf16: return ContestType::bf16;
+    case DType::i8: return ContestType::i8;
+    case DType::u8: return ContestType::u8;
+    case DType::i16: return ContestType::i16;
+    case DType::i32: return ContestType::i32;
+    case DType::i64: return ContestType::i64;
+    case DType::boolean: return ContestType::boolean;
+    case DType::f64: break;
+  }
+  // clang-format on
+  throw TypeError("a CANNJudge kernel cannot take f64");
+}
+
+Submission::Folder::Folder() {
+  std::string name = fs::absolute(fs::temp_directory_path() / "tilecast-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make '" + name + "'");
+  path = name;
+}
+
+Submission::Folder::~Folder() {
+  std::error_code ignored;
+  fs::remove_all(path, ignored);
+}
+
+Submission::Submission(const std::string& source, Interface interface, std::string toolkit,
+                       std::chrono::milliseconds compile_time)
+    : interface_(std::move(interface)), toolkit_(std::move(toolkit)), compile_time_(compile_time) {
+  if (fs::is_directory(source)) {
+    project_ = source;
+    open_project();
+    return;
+  }
+  if (!interface_.project.is_empty()) {
+    throw ValueError("--type, -I and -D are only for the folder of an operator project");
+  }
+  check_readable(source);
+  compile(source, compile_time);
+}
+
+void Submission::compile(const std::string& source, std::chrono::milliseconds time) {
+  // Unlike #include, -include takes any file name. It puts ./ before a relative one.
+  Process compiler(
+      {toolkit_ + "/bin/bisheng", "-shared", "-Wl,-z,defs", "-fmacro-prefix-map=./=", "-include",
+       write_text(folder_.path / "contract.h", kBeforeSubmission), "-include", source,
+       write_text(folder_.path / "driver.asc", driver_for(interface_)), "-o",
+       folder_.path / kLibrary},
+      {}, folder_.path);
+  const auto ending = compiler.wait_for(-1, {.time = time}, Process::Clock::now());
+  compilation_.printed = compiler.take_log();
+  if (compiler.succeeded()) return;
+  std::string message = "does not compile";
+  if (ending && ending->kind != Failure::Kind::crash)
+    message += ": the compiler " + ending->message;
+  // Only if nothing else is wrong, since an earlier error can hide run_kernel.
+  const std::string& printed = compilation_.printed;
+  if (printed.find("the judge's driver:") < printed.find("error")) {
+    message += ": run_kernel must take " + parameters_for(interface_);
+  }
+  compilation_.failure = {Failure::Kind::compile_error, message};
+}
+
+void Submission::open_project() {
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (fs::is_directory(fs::path(project_) / part)) continue;
+    throw ValueError(fmt::format("'{}' is not an operator project: it has no {}/", project_, part));
+  }
+  store_message(messages_.get(), interface_);
+  start_host();
+  const auto failure = await_host({.time = compile_time_});
+  compilation_.printed = host_->take_log();
+  if (failure) {
+    host_.reset();
+    compilation_.failure = {Failure::Kind::compile_error, "has host code that does not build"};
+    return;
+  }
+  definition_ = load_message<Definition>(messages_.get());
+  if (!definition_.mismatch.empty()) throw ValueError(definition_.mismatch);
+}
+
+/// Gives the host its turn. The time that it spends in building kernels does not count.
+std::optional<Failure> Submission::await_host(const Limits& limits) {
+  char turn = 0;
+  send(socket_.get(), &turn, 1, MSG_NOSIGNAL);  // If the host has died, the wait says so.
+  do {
+    Limits now = limits;
+    if (turn == kBuilding) now.time = compile_time_;
+    const auto start = Process::Clock::now();
+    if (auto failure = host_->wait_for(socket_.get(), now, start)) return failure;
+    if (recv(socket_.get(), &turn, 1, 0) != 1) return host_->wait_for(-1, now, start);
+  } while (turn != 0);
+  return std::nullopt;
+}
+
+void Submission::check(const Case& c) const {
+  const auto same_type = [](const Attribute& a, const Attribute& b) {
+    return a.index() == b.index();
+  };
+  if (c.inputs.size() != interface_.inputs || c.outputs.size() != interface_.outputs ||
+      !std::ranges::equal(c.attributes, interface_.attributes, same_type)) {
+    throw ValueError("the case does not match the parameters of run_kernel");
+  }
+  if (!c.chip.empty() && tilecast_sim::find_chip(c.chip) == nullptr) {
+    throw ValueError("unknown chip '" + c.chip + "'");
+  }
+  if (c.watched && (c.watched->output >= c.outputs.size() ||
+                    c.watched->offset >= c.outputs[c.watched->output].bytes)) {
+    throw ValueError("the watched byte is not in an output");
+  }
+}
+
+void Submission::start_host() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot make a socket pair");
+  }
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+  host_.emplace(
+      std::vector<std::string>{toolkit_ + "/libexec/submission-host",
+                               is_project() ? fs::path(project_) : folder_.path / kLibrary,
+                               folder_.path / kProfiles},
+      std::array{theirs.get(), messages_.get(), tensors_.get()}, folder_.path);
+}
+
+CaseResult Submission::run(const Case& c, const Limits& limits) {
+  if (compilation_.failure) return compilation_;
+  check(c);
+  if (is_project() && !host_) open_project();
+  if (compilation_.failure) return compilation_;
+  store_inputs(tensors_.get(), c);
+  store_message(messages_.get(), c);
+  if (c.wants_profiles) write_text(folder_.path / kProfiles, "");
+  if (!host_) start_host();
+
+  CaseResult result;
+  result.failure = await_host(limits);
+  result.printed = host_->take_log();
+  if (result.failure) {
+    host_.reset();
+    return result;
+  }
+  auto reply = load_message<CaseResult>(messages_.get());
+  result.failure = std::move(reply.failure);
+  if (result.failure) return result;
+  result.seen = std::move(reply.seen);
+  if (c.wants_profiles)
+    result.seen.profiles = tilecast_sim::read_profiles(folder_.path / kProfiles);
+  load_outputs(tensors_.get(), c);
+  return result;
+}
+
+}  // namespace tilecast::judge

@@ -1,0 +1,74 @@
+// Compiles a CANNJudge `kernel.asc` once, and runs cases on it in a child process. That contains
+// accidents; it is no security sandbox.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/interruption.h"
+#include "tilecast/dtype.h"
+#include "tools/judge/case.h"
+#include "tools/judge/process.h"
+#include "tools/judge/project.h"
+
+namespace tilecast::judge {
+
+/// Throws TypeError for f64, which the contest lacks.
+ContestType contest_type(DType dtype);
+
+/// What the submission does wrong comes back as a value. Exceptions are for an unreadable source, a
+/// case that does not fit the interface, and a system that refuses. The child lives no longer than
+/// the thread that calls `run`.
+class Submission {
+ public:
+  /// `source` may also be the folder of an operator project. `toolkit` is the folder that holds
+  /// bin/bisheng.
+  Submission(const std::string& source, Interface interface, std::string toolkit,
+             std::chrono::milliseconds compile_time = std::chrono::minutes(5));
+
+  /// Its failure is set if the source did not compile, and then `run` gives the same.
+  const CaseResult& compilation() const { return compilation_; }
+
+  bool is_project() const { return !project_.empty(); }
+  /// A project's dtypes, for the interface's inputs and then its outputs.
+  const std::vector<std::vector<ContestType>>& columns() const { return definition_.columns; }
+
+  /// Cases share a process until one fails. The limits apply to each.
+  CaseResult run(const Case& c, const Limits& limits);
+
+  /// The next case gets a new process.
+  void restart() { host_.reset(); }
+
+ private:
+  struct Folder {
+    Folder();
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+    ~Folder();
+
+    std::filesystem::path path;
+  };
+
+  void compile(const std::string& source, std::chrono::milliseconds time);
+  void check(const Case& c) const;
+  void open_project();
+  void start_host();
+  std::optional<Failure> await_host(const Limits& limits);
+
+  Interface interface_;
+  std::string toolkit_;
+  std::chrono::milliseconds compile_time_;
+  std::string project_;
+  Definition definition_;
+  InterruptionDelay delay_;  ///< Outlives the folder and the child.
+  Folder folder_;
+  CaseResult compilation_;
+  Descriptor messages_ = memory_file();
+  Descriptor tensors_ = memory_file();
+  Descriptor socket_;
+  std::optional<Process> host_;
+};
+
+}  // namespace tilecast::judge

@@ -1,0 +1,276 @@
+#include "tools/judge/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <fstream>
+#include <set>
+#include <utility>
+
+#include "sim/device/machine/device.h"
+#include "sim/listeners/timing/summary.h"
+#include "tilecast/error.h"
+
+namespace tilecast::judge {
+namespace {
+
+namespace timing = tilecast_sim::timing;
+
+/// In the order of Failure::Kind.
+constexpr std::array kFailureNames = {"compile-error", "crash",          "time-limit",
+                                      "memory-limit",  "inferred-shape", "inferred-type",
+                                      "tiling"};
+constexpr std::array kBannedWords = {"printf",  "cout",   "cerr",  "puts", "write",
+                                     "syscall", "dlopen", "dlsym", "asm",  "freopen"};
+
+void blame(Trial& trial, std::string cause, std::string message) {
+  if (!trial.cause.empty()) return;
+  trial.cause = std::move(cause);
+  trial.message = std::move(message);
+}
+
+void blame(Trial& trial, const Failure& failure) {
+  blame(trial, kFailureNames.at(static_cast<std::size_t>(failure.kind)),
+        "the submission " + failure.message);
+}
+
+bool broke_limit(const Trial& trial) { return trial.cause.ends_with("-limit"); }
+
+bool have_one_cause(const Trial& a, const Trial& b) {
+  if (a.cause != b.cause) return false;
+  if (a.finding && b.finding) return a.finding->repeats(*b.finding);
+  if (!a.element || !b.element || !a.element->writer || !b.element->writer) return true;
+  return a.element->writer->source == b.element->writer->source;
+}
+
+Shape coordinates_of(std::int64_t index, Shape shape) {
+  for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
+    index /= std::exchange(*size, index % *size);
+  }
+  return shape;
+}
+
+bool has_word(const std::string& line, std::string_view word) {
+  const auto is_letter = [&](std::size_t at) {
+    return at < line.size() &&
+           (std::isalnum(static_cast<unsigned char>(line[at])) != 0 || line[at] == '_');
+  };
+  for (auto at = line.find(word); at != std::string::npos; at = line.find(word, at + 1)) {
+    if (!is_letter(at - 1) && !is_letter(at + word.size())) return true;
+  }
+  return false;
+}
+
+class Session {
+ public:
+  Session(Problem& problem, Subject& subject, const Plan& plan)
+      : problem_(problem), subject_(subject), plan_(plan) {}
+
+  Verdict judge() {
+    for (const std::string& source : subject_.sources()) find_banned_words(source);
+    if (const auto& failure = subject_.compilation().failure) {
+      Trial trial;
+      blame(trial, *failure);
+      trial.printed = subject_.compilation().printed;
+      verdict_.faults.push_back({trial, 0});
+      return verdict_;
+    }
+    const std::vector<Recipe> recipes = choose();
+    verdict_.planned = recipes.size();
+    for (const Recipe& recipe : recipes) {
+      plan_.show_progress(fmt::format("case {} of {}: {}", verdict_.trials.size() + 1,
+                                      recipes.size(), to_text(problem_, recipe)));
+      const Trial& trial = verdict_.trials.emplace_back(attempt(recipe, verdict_.faults.empty()));
+      if (!trial.cause.empty()) record(trial);
+      if (broke_limit(trial)) break;  // Each further case could take as long.
+    }
+    return verdict_;
+  }
+
+ private:
+  std::vector<Recipe> choose() const {
+    if (plan_.only) return {*plan_.only};
+    Scope scope = plan_.scope;
+    std::erase_if(scope.columns, [&](const Column& column) { return !subject_.takes(column); });
+    if (scope.columns.empty()) throw ValueError("the submission takes none of the chosen dtypes");
+    std::vector<Recipe> recipes = choose_cases(problem_, scope);
+    if (recipes.empty()) throw ValueError("no case fits the limits on shapes");
+    return recipes;
+  }
+
+  void warn(const std::string& topic, std::string text) {
+    if (warned_.insert(topic).second) verdict_.warnings.push_back(std::move(text));
+  }
+
+  void find_banned_words(const std::string& source) {
+    std::ifstream file(source);
+    int number = 1;
+    for (std::string line; std::getline(file, line); ++number) {
+      for (const char* word : kBannedWords) {
+        if (!has_word(line, word)) continue;
+        warn(word, fmt::format("{}:{}: CANNJudge is reported to ban the word '{}'", source, number,
+                               word));
+      }
+    }
+  }
+
+  void record(const Trial& trial) {
+    for (Fault& fault : verdict_.faults) {
+      if (!have_one_cause(fault.smallest, trial)) continue;
+      ++fault.cases;
+      return;
+    }
+    if (plan_.only || broke_limit(trial)) return verdict_.faults.push_back({trial});
+    Trial smallest = shrink(trial);
+    if (passes_alone(smallest)) {
+      smallest.message += ", but only after other calls: look for a static or global variable";
+    }
+    verdict_.faults.push_back({std::move(smallest)});
+  }
+
+  /// Cases share a process, but a replay has its own.
+  bool passes_alone(const Trial& trial) {
+    subject_.restart();
+    return attempt(trial.recipe, false).cause.empty();
+  }
+
+  Trial shrink(Trial smallest) {
+    constexpr int kMostAttempts = 100;
+    plan_.show_progress("shrinking " + to_text(problem_, smallest.recipe));
+    std::vector<Recipe> simpler = simpler_cases(problem_, plan_.scope, smallest.recipe);
+    std::size_t next = 0;
+    for (int i = 0; i < kMostAttempts && next < simpler.size(); ++i) {
+      Trial trial = attempt(simpler[next++], false);
+      if (broke_limit(trial)) break;
+      // A case that shows a wrong value says more than one that only breaks a rule.
+      if (!have_one_cause(trial, smallest) || (smallest.element && !trial.element)) continue;
+      smallest = std::move(trial);
+      simpler = simpler_cases(problem_, plan_.scope, smallest.recipe);
+      next = 0;
+    }
+    return smallest;
+  }
+
+  Trial attempt(const Recipe& recipe, bool is_timed) {
+    const std::vector<Array> inputs = make_inputs(problem_, recipe, plan_.scope.seed);
+    const std::vector<Array> expected =
+        problem_.reference(recipe.column, inputs, recipe.attributes);
+    std::vector<Array> actual;
+    actual.reserve(expected.size());
+    for (const Array& output : expected) actual.emplace_back(output.type(), output.shape());
+    Case c;
+    for (const Array& input : inputs) c.inputs.push_back(input.tensor());
+    for (const Array& output : actual) c.outputs.push_back(output.tensor());
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      c.inputs[i].name = "the input " + problem_.inputs[i].name;
+    }
+    c.attributes = recipe.attributes;
+    c.cores = recipe.cores;
+    c.wants_profiles = is_timed;
+
+    Trial trial;
+    trial.recipe = recipe;
+    const CaseResult result = subject_.run(c, plan_.limits);
+    trial.printed = result.printed;
+    if (result.failure) {
+      blame(trial, *result.failure);
+      return trial;
+    }
+    weigh_observations(result.seen, trial);
+    weigh_numbers(c, actual, expected, trial);
+    if (is_timed && trial.cause.empty()) add_times(c, result.seen, trial);
+    return trial;
+  }
+
+  void weigh_observations(const Observations& seen, Trial& trial) {
+    const std::string name = to_text(problem_, trial.recipe);
+    for (const tilecast_sim::Finding& finding : seen.findings) {
+      const std::string check(name_of(finding.check));
+      if (finding.severity == tilecast_sim::Severity::warning) {
+        const std::string place = fmt::format("{}:{}", finding.source.file, finding.source.line);
+        warn(place + check, fmt::format("{}: {} [{}], in {}", place, finding.message, check, name));
+      } else if (!trial.finding) {
+        trial.finding = finding;
+        blame(trial, check, finding.message);
+      }
+    }
+    for (const std::size_t input : seen.changed_inputs) {
+      blame(trial, "changed-input", "the kernel changed its input " + problem_.inputs[input].name);
+    }
+    if (seen.launches != 1) {
+      warn(seen.launches == 0 ? "no launch" : "launches",
+           fmt::format("{} launches in {}; CANNJudge is reported to demand exactly one",
+                       seen.launches, name));
+    }
+  }
+
+  void weigh_numbers(const Case& c, const std::vector<Array>& actual,
+                     const std::vector<Array>& expected, Trial& trial) {
+    Comparison& all = trial.numbers.emplace();
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      const Comparison one =
+          compare(actual[i], expected[i], problem_.tolerance_of(expected[i].type()));
+      all.count += one.count;
+      all.wrong += one.wrong;
+      all.max_error = std::max(all.max_error, one.max_error);
+      if (one.passes || !std::exchange(all.passes, false)) continue;
+      const std::int64_t at = one.first_wrong;
+      const bool is_poison = actual[i].is_poison(at);
+      WrongElement element = {i, coordinates_of(at, actual[i].shape()), expected[i].text(at),
+                              actual[i].text(at), find_writer(c, i, at)};
+      if (is_poison && !element.writer) {
+        blame(trial, "unwritten", "part of the output was never written");
+      } else if (one.only_last_bit && actual[i].type() != ContestType::f32) {
+        blame(trial, "rounding",
+              "results are one step off; compute in f32, and round once with CAST_RINT");
+      } else if (trial.recipe.values != Values::plain && !has_fault("wrong-value")) {
+        blame(trial, "special-value", "results are wrong for infinities, NaN or large values");
+      }
+      blame(trial, "wrong-value", "results differ from the reference");
+      trial.element = std::move(element);
+    }
+    if (all.passes && all.wrong > 0 && trial.cause.empty()) {
+      warn("share", fmt::format("{} passes the contest's rule, but {} of {} elements are wrong",
+                                to_text(problem_, trial.recipe), all.wrong, all.count));
+    }
+  }
+
+  bool has_fault(std::string_view cause) const {
+    return std::ranges::any_of(verdict_.faults,
+                               [&](const Fault& fault) { return fault.smallest.cause == cause; });
+  }
+
+  std::optional<Writer> find_writer(Case c, std::size_t output, std::int64_t index) {
+    c.wants_profiles = false;
+    c.watched = {output, index * size_of(c.outputs[output].type)};
+    for (Tensor& tensor : c.outputs) tensor.data = nullptr;
+    return subject_.run(c, plan_.limits).seen.writer;
+  }
+
+  void add_times(const Case& c, const Observations& seen, Trial& trial) const {
+    for (const auto& profile : seen.profiles) trial.microseconds += profile.microseconds;
+    std::uint64_t read = 0;
+    std::uint64_t written = 0;
+    for (const Tensor& input : c.inputs) read += input.bytes;
+    for (const Tensor& output : c.outputs) written += output.bytes;
+    trial.roofline_us = timing::roofline_of(read, written, timing::costs_of(*chip_)).microseconds;
+    trial.ours_us = problem_.our_time(c);
+  }
+
+  Problem& problem_;
+  Subject& subject_;
+  const Plan& plan_;
+  const tilecast_sim::Chip* chip_ = tilecast_sim::settings_from_environment().chip;
+  Verdict verdict_;
+  std::set<std::string> warned_;
+};
+
+}  // namespace
+
+Verdict reach_verdict(Problem& problem, Subject& subject, const Plan& plan) {
+  return Session(problem, subject, plan).judge();
+}
+
+}  // namespace tilecast::judge

@@ -1,0 +1,14 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.html)
+file(READ page.html page_text)
+configure_file(page.h.in page.h @ONLY)
+
+add_library(tilecast_profile STATIC
+  command.cpp
+  json_reports.cpp
+  record_call.cpp
+  record_program.cpp
+  summary.cpp
+  text_report.cpp)
+target_include_directories(tilecast_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(tilecast_profile
+  PUBLIC tilecast_judge PRIVATE nlohmann_json::nlohmann_json)

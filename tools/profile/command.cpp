@@ -1,0 +1,104 @@
+#include "tools/profile/command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/output_file.h"
+#include "base/source_text.h"
+#include "tilecast/error.h"
+#include "tools/profile/reports.h"
+
+namespace tilecast::cli {
+namespace {
+
+namespace fs = std::filesystem;
+namespace sim = tilecast_sim;
+using Path = std::optional<std::string>;
+
+void check_subject(const ProfileOptions& options) {
+  if (options.program.empty() && options.op.empty()) {
+    throw ValueError("give an operator and its operands, or a program after '--' (see --help)");
+  }
+  if (!options.program.empty() &&
+      (!options.op.empty() || options.kernel || options.alpha || options.beta)) {
+    throw ValueError("a program after '--' takes no operator, --kernel, --alpha or --beta");
+  }
+  if (options.op.find('/') != std::string::npos) {
+    throw ValueError("a program comes after '--', as in: tilecast profile -- " + options.op);
+  }
+}
+
+bool is_same_file(const Path& a, const Path& b) {
+  std::error_code ignored;
+  return a && b && (*a == *b || fs::equivalent(*a, *b, ignored));
+}
+
+bool is_standard_output(const Path& path) { return path == "-" || path == "/dev/stdout"; }
+
+/// Before the run, which may be long.
+void check_outputs(const ProfileOptions& options) {
+  if (is_same_file(options.html, options.trace)) {
+    throw ValueError("--html and --trace name the same file");
+  }
+  const Path input = options.program.empty() ? options.kernel : options.program[0];
+  for (const Path& path : {options.html, options.trace}) {
+    if (!path) continue;
+    if (is_same_file(path, input)) throw ValueError("the output would overwrite '" + *path + "'");
+    if (is_standard_output(path)) throw ValueError("standard output is taken by the report");
+    std::error_code ignored;
+    if (!fs::is_other(*path, ignored)) const OutputFile trial(*path, 0);
+  }
+}
+
+/// Through the environment, so that a profiled program gets the same.
+sim::Settings choose_settings(const ProfileOptions& options) {
+  if (!options.chip.empty()) {
+    if (sim::find_chip(options.chip) == nullptr) {
+      std::string names;
+      for (const sim::Chip& chip : sim::chips()) names.append(" ").append(chip.name);
+      throw ValueError("unknown chip '" + options.chip + "'; the chips are" + names);
+    }
+    setenv("TILECAST_SIM_CHIP", options.chip.c_str(), 1);
+  }
+  if (options.cores != 0) setenv("TILECAST_SIM_CORES", std::to_string(options.cores).c_str(), 1);
+  return sim::settings_from_environment();
+}
+
+void save(const std::string& path, const std::string& content) {
+  OutputFile file(path, content.size());
+  std::ranges::copy(content, file.data());
+  file.commit();
+}
+
+}  // namespace
+
+int profile_command(const ProfileOptions& options) {
+  check_subject(options);
+  check_outputs(options);
+  const sim::Settings settings = choose_settings(options);
+  profile::Recording recording = options.program.empty()
+                                     ? profile::record_call(options, settings)
+                                     : profile::record_program(options, settings);
+  recording.chip = settings.chip->name;
+  recording.cores = settings.cores;
+
+  const profile::Summary summary = summarise(recording);
+  const bool failed = !recording.failure.empty();
+  const bool has_profile = !failed || !recording.launches.empty();
+  if (options.json) {
+    std::fputs(json_report(recording, summary).c_str(), stdout);
+  } else if (has_profile) {
+    std::fputs(text_report(recording, summary).c_str(), stdout);
+  }
+  std::fflush(stdout);
+  if (has_profile && options.html) save(*options.html, html_report(recording, summary));
+  if (has_profile && options.trace) save(*options.trace, trace_report(recording));
+  if (failed) fmt::print(stderr, "tilecast: error: {}\n", profile::printable(recording.failure));
+  return failed ? 1 : 0;
+}
+
+}  // namespace tilecast::cli
