@@ -8,7 +8,7 @@
 #include "cpu/threads.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "cli/bench/streaming.cpp"
+#define HWY_TARGET_INCLUDE "tools/bench/streaming.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
