@@ -2,24 +2,36 @@
 
 #include <strings.h>
 
+#include <algorithm>
 #include <array>
+#include <stdexcept>
+
+#include "sim/arch/tables.h"
 
 namespace tilecast_sim {
 namespace {
 
-// From the platform files of the vendor's runtime.
-constexpr std::array<Chip, 10> kChips = {{
-    {"Ascend910B1", 48, 1850, 192, 64},
-    {"Ascend910B2", 48, 1800, 192, 64},
-    {"Ascend910B3", 40, 1800, 192, 64},
-    {"Ascend910B4", 40, 1500, 96, 32},
-    {"Ascend910_9391", 48, 1850, 192, 64},
-    {"Ascend910_9392", 48, 1850, 192, 64},
-    {"Ascend910_9381", 48, 1800, 192, 64},
-    {"Ascend910_9382", 48, 1800, 192, 64},
-    {"Ascend910_9372", 40, 1800, 192, 64},
-    {"Ascend910_9362", 40, 1500, 168, 64},
-}};
+constexpr std::array kArchitectures = {TILECAST_TABLES};
+
+// The timing model keeps one bit for each bank in a word.
+static_assert(std::ranges::all_of(kArchitectures, [](const Architecture& it) {
+  return it.ub_bytes <= kMostUbBytes && it.scratch_begin + it.scratch_bytes <= it.ub_bytes &&
+         (it.pace == nullptr || kMostUbBytes / it.banks.row_bytes * it.banks.groups <= 64);
+}));
+
+constexpr std::size_t count_chips() {
+  std::size_t count = 0;
+  for (const Architecture& it : kArchitectures) count += it.chips.end() - it.chips.begin();
+  return count;
+}
+
+constexpr auto kAllChips = [] {
+  std::array<Chip, count_chips()> all{};
+  auto* next = all.data();
+  for (const Architecture& it : kArchitectures)
+    next = std::copy(it.chips.begin(), it.chips.end(), next);
+  return all;
+}();
 
 bool same_letters(std::string_view a, std::string_view b) {
   return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
@@ -27,12 +39,49 @@ bool same_letters(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::span<const Chip> chips() { return kChips; }
+std::span<const Architecture> architectures() { return kArchitectures; }
+
+const Architecture* find_architecture(std::uint32_t number) {
+  const auto* found = std::ranges::find(kArchitectures, number, &Architecture::number);
+  return found != kArchitectures.end() ? found : nullptr;
+}
+
+const Architecture* find_architecture(std::string_view name) {
+  const auto* found = std::ranges::find(kArchitectures, name, &Architecture::name);
+  return found != kArchitectures.end() ? found : nullptr;
+}
+
+const Architecture* architecture_for_soc(std::string_view soc) {
+  for (const Architecture& architecture : kArchitectures) {
+    for (const std::string_view family : architecture.families) {
+      if (same_letters(soc.substr(0, family.size()), family)) return &architecture;
+    }
+  }
+  return nullptr;
+}
+
+const Architecture& architecture_of(const Chip& chip) {
+  for (const Architecture& architecture : kArchitectures) {
+    for (const Chip& known : architecture.chips) {
+      if (same_letters(known.name, chip.name)) return architecture;
+    }
+  }
+  throw std::invalid_argument(std::string("no architecture has the chip ") + chip.name);
+}
+
+std::string describe_architectures() {
+  std::string text;
+  for (const Architecture& it : kArchitectures)
+    text.append(text.empty() ? "" : ", ").append(it.products).append(" (").append(it.name) += ')';
+  return text;
+}
+
+std::span<const Chip> chips() { return kAllChips; }
 
 const Chip* find_chip(std::string_view name) {
   constexpr std::string_view kMaker = "Ascend";
-  for (const Chip& chip : kChips) {
-    if (same_letters(name, chip.name) || same_letters(name, chip.name.substr(kMaker.size())))
+  for (const Chip& chip : kAllChips) {
+    if (same_letters(name, chip.name) || same_letters(name, chip.name + kMaker.size()))
       return &chip;
   }
   return nullptr;

@@ -1,31 +1,41 @@
-// The chips that can be simulated, and what they have in common.
+// The architectures and chips that can be simulated, and what they have in common.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+
+#include "sim/arch/architecture.h"
 
 namespace tilecast_sim {
 
 inline constexpr std::uint32_t kBlockBytes = 32;
 inline constexpr std::uint32_t kRepeatBytes = 256;
-inline constexpr std::uint32_t kUbBytes = 192 << 10;
-/// From here to the end of UB, `Select` keeps its temporaries.
-inline constexpr std::uint32_t kUbScratchBegin = 184 << 10;
+/// No table has a larger UB.
+inline constexpr std::uint32_t kMostUbBytes = 256 << 10;
 inline constexpr std::uint32_t kCacheLineBytes = 64;
 inline constexpr int kEventIds = 8;
 inline constexpr int kPipes = 4;
 inline constexpr std::int64_t kMostBlocks = 65535;
 
-struct Chip {
-  std::string_view name;  ///< As `aclrtGetSocName` gives it.
-  int vector_cores;
-  int megahertz;
-  int l2_mib;
-  int hbm_gib;
-};
-
 /// The first is the default.
+std::span<const Architecture> architectures();
+
+/// By the value of `__NPU_ARCH__`, or by a name such as "dav-2201". Null if there is none.
+const Architecture* find_architecture(std::uint32_t number);
+const Architecture* find_architecture(std::string_view name);
+
+/// The one with a family, such as "ascend910b", that `soc` starts with in any case. Null if none.
+const Architecture* architecture_for_soc(std::string_view soc);
+
+/// The chip must be from a table.
+const Architecture& architecture_of(const Chip& chip);
+
+/// For messages, as in "Atlas A2/A3 (dav-2201)".
+std::string describe_architectures();
+
+/// Those of all architectures. The first is the default.
 std::span<const Chip> chips();
 
 /// Takes "Ascend910B1" or "910B1", in any case. Null if there is none.

@@ -1,4 +1,4 @@
-// The vector side of Ascend C for Atlas A2/A3, on tilecast's simulator.
+// The vector side of Ascend C, on tilecast's simulator.
 //
 // These headers only check types and pack arguments; the work is compiled once, in the library.
 // They are C++14 and include none of the standard library's large headers, which keeps a kernel's

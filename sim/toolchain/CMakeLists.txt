@@ -73,6 +73,8 @@ cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH sim)
 tilecast_toolkit_headers(${sim}/include)
 tilecast_forwarding_headers(${sim}/include/forwarding_headers.txt)
 
+include(architectures.cmake)
+
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cmake ${toolkit}/cmake SYMBOLIC)
 configure_file(set_env.sh ${toolkit}/set_env.sh COPYONLY)
 configure_file(${sim}/host/instrumentation/flags.cmake ${toolkit}/libexec/flags.cmake COPYONLY)

@@ -255,7 +255,8 @@ class Session {
     std::uint64_t written = 0;
     for (const Tensor& input : c.inputs) read += input.bytes;
     for (const Tensor& output : c.outputs) written += output.bytes;
-    trial.roofline_us = timing::roofline_of(read, written, timing::costs_of(*chip_)).microseconds;
+    if (const auto costs = timing::costs_of(*chip_))
+      trial.roofline_us = timing::roofline_of(read, written, *costs).microseconds;
     trial.ours_us = problem_.our_time(c);
   }
 

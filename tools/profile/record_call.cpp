@@ -72,7 +72,8 @@ class Workload {
       const ConstTensorView* view = operands_[i].tensor();
       if (view != nullptr && call.touches(i + 1)) read += bytes_of(*view);
     }
-    return sim::timing::roofline_of(read, written, sim::timing::costs_of(chip_)).microseconds;
+    const auto costs = sim::timing::costs_of(chip_);
+    return costs ? sim::timing::roofline_of(read, written, *costs).microseconds : 0;
   }
 
  private:

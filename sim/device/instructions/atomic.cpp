@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "sim/device/instructions/types.h"
+
 namespace tilecast_sim {
 namespace {
 
@@ -33,7 +35,8 @@ void combine(Atomic operation, Type type, std::byte* to, const std::byte* from,
     case Type::i32: return combine_as<std::int32_t, std::int64_t>(operation, to, from, bytes);
     case Type::f16: return combine_as<half, float>(operation, to, from, bytes);
     case Type::bf16: return combine_as<bfloat16_t, float>(operation, to, from, bytes);
-    default: return combine_as<float, float>(operation, to, from, bytes);
+    case Type::f32: return combine_as<float, float>(operation, to, from, bytes);
+    default: refuse_type("an atomic copy", type);
   }
   // clang-format on
 }

@@ -25,12 +25,13 @@ int lowest_free(Core& core, Route route, Site site) {
 
 }  // namespace
 
-void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site site) {
+void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site site,
+                bool enqueues) {
   buffer.route = route;
   buffer.event = lowest_free(core, route, site);
   if (buffer.event < 0) return;
   taken(core, route) |= 1U << buffer.event;
-  core.set_flag(route, buffer.event, name, site);
+  core.set_flag(route, buffer.event, name, site, enqueues);
 }
 
 void wait_for(Core& core, Buffer& buffer, const char* name, Site site) {

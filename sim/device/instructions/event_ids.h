@@ -6,7 +6,8 @@
 namespace tilecast_sim {
 
 /// Takes an event id for the buffer and sets its flag.
-void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site site);
+void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site site,
+                bool enqueues);
 
 /// If the buffer has a flag up, waits for it and gives the id back.
 void wait_for(Core& core, Buffer& buffer, const char* name, Site site);

@@ -44,10 +44,10 @@ bool add_buffers(Core& core, std::uint32_t count, std::uint32_t bytes, int queue
   if (!has_pipe(core, site)) return false;
   Buffers& buffers = core.buffers;
   const std::uint64_t each = round_up(bytes, kBlockBytes);
-  if (buffers.next_address + count * each > kUbBytes) {
+  if (buffers.next_address + count * each > core.ub().size()) {
     core.error(Check::ub_overflow, site,
                "InitBuffer asks for {} x {} bytes, but only {} of UB's {} are left", count, each,
-               kUbBytes - buffers.next_address, kUbBytes)
+               core.ub().size() - buffers.next_address, core.ub().size())
         .fix(
             "use smaller tiles or fewer buffers; InitBuffer takes the bytes of one buffer, not of "
             "all");

@@ -8,7 +8,7 @@ namespace {
 /// A pointer has no bounds of its own, so it gets those of the buffer that it points into.
 Local tensor_around(const Core& core, std::uint64_t address) {
   const Buffer* buffer = core.buffers.at({address, address + 1});
-  Local tensor = {0, 0, kUbBytes, Local::kByHand};
+  Local tensor = {0, 0, core.ub().size(), Local::kByHand};
   if (buffer != nullptr) {
     tensor = buffer->place;
   } else if (core.buffers.pipe != nullptr && core.buffers.next_address != 0 &&
@@ -28,16 +28,16 @@ void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, S
       std::find_if(core.references.begin(), core.references.end(),
                    [address](const Reference& known) { return known.address == address; });
   const bool is_reference = reference != core.references.end();
-  const char* name = is_reference ? "operator()" : kPointerAccess;
+  const char* name = is_reference ? "operator()" : "a pointer";
   if (is_reference) site = reference->site;
 
   const std::byte* checked = nullptr;
   if (core.ub().surrounds(address)) {
     const Local tensor =
         is_reference ? reference->tensor : tensor_around(core, address - core.ub().base());
-    checked = scalar_access(core, name, mode, tensor, bytes, site);
+    checked = scalar_access(core, name, mode, tensor, bytes, site, !is_reference);
   } else {
-    checked = scalar_access(core, name, mode, Global{address, false}, bytes, site);
+    checked = scalar_access(core, name, mode, Global{address, false}, bytes, site, !is_reference);
   }
   if (checked == nullptr) core.leave();
 }

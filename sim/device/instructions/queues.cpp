@@ -101,7 +101,7 @@ void enqueue(int32_t number, const Local& tensor, Route route, Site site) {
         .fix("call DeQue first, or raise the depth in TQue<position, depth>");
   }
   queue->waiting.push_back(tensor.buffer);
-  signal_for(core, *buffer, route, "EnQue", site);
+  signal_for(core, *buffer, route, "EnQue", site, /*enqueues=*/true);
   change(*buffer, State::queued, site);
 }
 
@@ -138,7 +138,7 @@ void release(int32_t number, const Local& tensor, Site site) {
   Buffer* buffer = queue != nullptr ? find_held(core, number, tensor, "FreeTensor", site) : nullptr;
   if (buffer == nullptr) return;
   const Route route = core.buffers.queues[buffer->queue].route;
-  signal_for(core, *buffer, {route.to, route.from}, "FreeTensor", site);
+  signal_for(core, *buffer, {route.to, route.from}, "FreeTensor", site, /*enqueues=*/false);
   change(*buffer, State::free, site);
 }
 

@@ -61,23 +61,28 @@ void* refer(const Place& element, std::uint32_t bytes, bool instrumented, Site s
   return address;
 }
 
+bool issue_scalar(Core& core, const char* name, const Access& access, Site site,
+                  bool through_pointer) {
+  Instruction instruction = {name, site, Pipe::scalar, Family::scalar, {&access, 1}};
+  instruction.through_pointer = through_pointer;
+  return core.issue(instruction);
+}
+
 }  // namespace
 
 std::byte* scalar_access(Core& core, const char* name, Mode mode, const Local& place,
-                         std::uint64_t bytes, Site site) {
+                         std::uint64_t bytes, Site site, bool through_pointer) {
   const Bursts burst = {place.address, bytes};
   Access access = core.access("the tensor", mode, place, {&burst, 1});
   access.alignment = 1;
-  return core.issue({name, site, Pipe::scalar, Family::scalar, {&access, 1}})
-             ? core.ub(place.address)
-             : nullptr;
+  return issue_scalar(core, name, access, site, through_pointer) ? core.ub(place.address) : nullptr;
 }
 
 std::byte* scalar_access(Core& core, const char* name, Mode mode, const Global& place,
-                         std::uint64_t bytes, Site site) {
+                         std::uint64_t bytes, Site site, bool through_pointer) {
   const Bursts burst = {place.address, bytes};
   const Access access = core.access("the tensor", mode, place, {&burst, 1});
-  const bool issued = core.issue({name, site, Pipe::scalar, Family::scalar, {&access, 1}});
+  const bool issued = issue_scalar(core, name, access, site, through_pointer);
   return issued && access.allowed.holds(access.hull) ? pointer_to(place.address) : nullptr;
 }
 
@@ -104,7 +109,7 @@ void* refer_to(const Global& element, uint32_t bytes, bool instrumented, Site si
 
 uint64_t physical_address(const Local& tensor, Site site) {
   Core& core = Core::enter(site);
-  const Bursts all = {0, kUbBytes};
+  const Bursts all = {0, core.ub().size()};
   core.expose(core.access("", Mode::write, tensor, {&all, 1}));
   return core.ub().base() + tensor.address;
 }
@@ -114,9 +119,9 @@ Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site) {
   const std::uint64_t end = round_up(address + bytes, kBlockBytes);
   if (!in_ub) {
     core.error(Check::bad_parameter, site, TILECAST_NO_CUBE);
-  } else if (end > kUbBytes) {
+  } else if (end > core.ub().size()) {
     core.error(Check::ub_overflow, site, "this tensor would end at byte {} of UB, which has {}",
-               end, kUbBytes)
+               end, core.ub().size())
         .fix("use smaller tiles");
   } else {
     return {address, static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(end),

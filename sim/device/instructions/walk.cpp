@@ -159,7 +159,7 @@ bool Walk::has_separate_repeats() const {
 bool Walk::is_addressable() const {
   for (std::size_t i = 0; i < operand_count_; ++i) {
     const VectorOperand& it = operands_[i];
-    if (accesses_[i].hull.end > kUbBytes || (8 * it.tensor.address & (it.width - 1)) != 0)
+    if (accesses_[i].hull.end > core_.ub().size() || (8 * it.tensor.address & (it.width - 1)) != 0)
       return false;
   }
   return true;
@@ -167,7 +167,7 @@ bool Walk::is_addressable() const {
 
 void Walk::check_overlap(std::size_t source, const char* name, bool accumulates, Site site) {
   if (!accesses_[0].hull.meets(accesses_[source].hull) ||
-      (accesses_[0].hull | accesses_[source].hull).end > kUbBytes)
+      (accesses_[0].hull | accesses_[source].hull).end > core_.ub().size())
     return;
   // Running past a buffer into its neighbour is reported as that.
   if (!accesses_[0].allowed.meets(accesses_[source].allowed)) return;

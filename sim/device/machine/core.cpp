@@ -28,8 +28,7 @@ constexpr std::array kAllPipes = {Pipe::scalar, Pipe::vector, Pipe::mte2, Pipe::
 /// What the compiler's auto-sync orders. It sees tensors, not pointers.
 bool is_automatic(const Hazard& hazard) {
   const Pipe pipe = hazard.instruction->pipe;
-  constexpr std::string_view pointer = kPointerAccess;
-  if (hazard.instruction->name == pointer || hazard.earlier_name == pointer) return false;
+  if (hazard.instruction->through_pointer || hazard.earlier_through_pointer) return false;
   return pipe == Pipe::scalar || hazard.earlier_pipe == Pipe::scalar ||
          (pipe == Pipe::vector && hazard.earlier_pipe == Pipe::vector);
 }
@@ -37,7 +36,10 @@ bool is_automatic(const Hazard& hazard) {
 }  // namespace
 
 Core::Core(Attempt& attempt, std::int64_t index)
-    : attempt_(attempt), index_(index), block_(attempt.block(index)) {
+    : attempt_(attempt),
+      index_(index),
+      block_(attempt.block(index)),
+      ub_(attempt.launch().architecture->ub_bytes) {
   block_.findings.blame(launch().kernel, index);
   for (Listener* listener : attempt.listeners()) {
     if (auto made = listener->listen_to(*this)) listeners_.push_back(std::move(made));
@@ -91,8 +93,9 @@ Access Core::access(const char* name, Mode mode, const Local& tensor,
                     std::span<const Bursts> bursts) const {
   Access access = bare_access(name, Space::ub, mode, bursts);
   access.tensor = tensor;
-  access.allowed = Range{tensor.begin, tensor.end} & Range{0, kUbBytes};
+  access.allowed = Range{tensor.begin, tensor.end} & Range{0, ub_.size()};
   access.alignment = kBlockBytes;
+  access.ub_bytes = ub_.size();
   return access;
 }
 
@@ -111,7 +114,7 @@ bool Core::issue(const Instruction& instruction) {
   bool is_safe = true;
   for (const Access& access : instruction.accesses) {
     if (access.space == Space::ub) {
-      is_safe = is_safe && access.hull.end <= kUbBytes && access.tensor.buffer != Local::kUnset;
+      is_safe = is_safe && access.hull.end <= ub_.size() && access.tensor.buffer != Local::kUnset;
       if (access.writes()) ub_.note_write(access.hull);
     }
     if (access.allowed.empty()) continue;
@@ -200,8 +203,8 @@ std::optional<PipeOrder::Clock>& Core::flag(Route route, int id) {
   return flags_[(index_of(route.from) * kPipes + index_of(route.to)) * kEventIds + id];
 }
 
-void Core::set_flag(Route route, int id, const char* name, Site site) {
-  announce(&CoreListener::on_sync, Sync{Sync::Kind::set, route, id, name, site});
+void Core::set_flag(Route route, int id, const char* name, Site site, bool enqueues) {
+  announce(&CoreListener::on_sync, Sync{Sync::Kind::set, route, id, name, site, enqueues});
   if (flag(route, id)) stop();  // What the card would do next is undefined.
   flag(route, id) = order_.signal(route.from);
 }

@@ -93,7 +93,7 @@ class Core {
   /// or another attempt at the launch.
   void expose(const Access& access);
 
-  void set_flag(Route route, int id, const char* name, Site site);
+  void set_flag(Route route, int id, const char* name, Site site, bool enqueues = false);
   void wait_flag(Route route, int id, const char* name, Site site);
   void barrier(Pipe pipe, const char* name, Site site);
   void drain(const char* name, Site site);
@@ -130,6 +130,7 @@ class Core {
   std::int64_t index() const { return index_; }
   const Launch& launch() const;
   const Settings& settings() const;
+  const Architecture& architecture() const { return *launch().architecture; }
   std::byte* ub(std::uint64_t address) const { return ub_.at(address); }
   const UnifiedBuffer& ub() const { return ub_; }
   PipeOrder& pipe_order() { return order_; }

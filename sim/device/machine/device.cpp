@@ -1,14 +1,9 @@
 #include "sim/device/machine/device.h"
 
-#include <pthread.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-
-#include "sim/listeners/checks/checks.h"
-#include "sim/listeners/timing/environment.h"
 
 namespace tilecast_sim {
 namespace {
@@ -36,18 +31,9 @@ Range in_gm(const Memory& memory, const void* address, std::uint64_t bytes) {
 
 }  // namespace
 
-Device& Device::get() {
-  static Device& device = *new Device;  // Destructors of the user's globals may still call us.
-  return device;
-}
-
-Device::Device() : settings_(settings_from_environment()), checks_(make_checks()) {
-  if (auto profiler = profiler_from_environment()) checks_.push_back(std::move(profiler));
-  for (const auto& check : checks_) listeners_.push_back(check.get());
-  // A child must not inherit half a launch. A recursive mutex knows its owner by an id that the
-  // child does not have, so there it is made anew.
-  pthread_atfork([] { get().mutex_.lock(); }, [] { get().mutex_.unlock(); },
-                 [] { new (&get().mutex_) std::recursive_mutex; });
+Device::Device(Settings settings, std::vector<std::unique_ptr<Listener>> listeners)
+    : settings_(std::move(settings)), owned_listeners_(std::move(listeners)) {
+  for (const auto& listener : owned_listeners_) listeners_.push_back(listener.get());
 }
 
 Settings Device::settings() {
@@ -115,7 +101,8 @@ Outcome Device::run(const Launch& launch) {
                            "{} is launched with {} blocks, but must have 1 to {}", launch.kernel,
                            launch.blocks, kMostBlocks);
   } else {
-    outcome = run_launch({launch, settings_, memory_, listeners_});
+    const Settings settings = suited_to(*launch.architecture, settings_);
+    outcome = run_launch({launch, settings, memory_, listeners_});
   }
   if (settings_.announces) std::fwrite(outcome.printed.data(), 1, outcome.printed.size(), stdout);
   report(outcome.findings);

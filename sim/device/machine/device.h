@@ -13,6 +13,7 @@ namespace tilecast_sim {
 class Device {
  public:
   /// The first use reads the environment, and throws std::invalid_argument if a setting is wrong.
+  /// The host side defines this, since it chooses the listeners.
   static Device& get();
 
   /// Keeps other threads out across several calls.
@@ -48,13 +49,13 @@ class Device {
   std::vector<Finding> take_findings();
 
  private:
-  Device();
+  Device(Settings settings, std::vector<std::unique_ptr<Listener>> listeners);
   void announce(const Finding& finding);
 
   std::recursive_mutex mutex_;
   Settings settings_;
   Memory memory_;
-  std::vector<std::unique_ptr<Listener>> checks_;
+  std::vector<std::unique_ptr<Listener>> owned_listeners_;
   std::vector<Listener*> listeners_;
   Findings untaken_;
   Findings announced_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/arch/architecture.h"
 #include "sim/device/machine/memory.h"
 #include "sim/device/machine/range_map.h"
 #include "tilecast_sim/base.h"
@@ -41,6 +42,7 @@ struct Access {
   bool bypass_l2 = false;
   std::uint32_t block_stride = 1;  ///< For a vector instruction, in blocks, as is the next.
   std::uint32_t repeat_stride = 8;
+  std::uint32_t ub_bytes = 0;  ///< In UB: the size of all of it.
 
   bool writes() const { return mode != Mode::read; }
 
@@ -87,34 +89,6 @@ class FlowsBy final : public Dependences {
   List list_;
 };
 
-/// Instructions that the hardware runs at the same pace.
-enum class Family : std::uint8_t {
-  scalar,
-  dma,
-  add,
-  multiply,
-  maximum,
-  logic,
-  with_scalar,
-  unary,
-  shift,
-  multiply_add,
-  divide,
-  transcendental,
-  cast,
-  move,
-  compare,
-  select,
-  brcb,
-  gather_mask,
-  gather,
-  reduce,
-  transpose
-};
-
-/// The name of a load or store through a raw pointer.
-inline constexpr const char* kPointerAccess = "a pointer";
-
 struct Instruction {
   const char* name;
   Site site;
@@ -127,7 +101,8 @@ struct Instruction {
   /// For a library routine: about how many instructions of this size it stands for.
   std::uint32_t passes = 1;
   bool counter_mode = false;
-  bool writes_filler = false;  ///< Some flow has no source.
+  bool writes_filler = false;    ///< Some flow has no source.
+  bool through_pointer = false;  ///< A load or store through a raw pointer, with no tensor.
 };
 
 /// Something that orders pipes.
@@ -145,6 +120,7 @@ struct Sync {
   int id;
   const char* name;  ///< Of the call, such as "EnQue".
   Site site;
+  bool enqueues = false;  ///< A set that hands a tensor to a queue.
 };
 
 /// An access that nothing orders after an earlier one to the same bytes, on the same core.
@@ -156,6 +132,7 @@ struct Hazard {
   bool earlier_writes;
   const char* earlier_name;
   Site earlier_site;
+  bool earlier_through_pointer;
 };
 
 }  // namespace tilecast_sim

@@ -21,6 +21,7 @@ struct Launch {
   std::int64_t blocks;
   std::function<void()> body;  ///< Called for each block, on any thread, and maybe more than once.
   bool auto_sync = true;
+  const Architecture* architecture = &architectures().front();  ///< What it was compiled for.
 };
 
 /// One block's part in a launch.

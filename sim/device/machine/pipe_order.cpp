@@ -50,8 +50,9 @@ std::optional<Hazard> PipeOrder::find_hazard(const Instruction& instruction, con
     access.for_each_range([&](Range range) {
       if (hazard) return;
       if (const auto found = find_pending(trail, range, over)) {
-        hazard = {&instruction,   &access,           found->range,     earlier,
-                  earlier_writes, found->value.name, found->value.site};
+        hazard = {
+            &instruction,   &access,           found->range,      earlier,
+            earlier_writes, found->value.name, found->value.site, found->value.through_pointer};
       }
     });
   }
@@ -65,7 +66,8 @@ void PipeOrder::record(const Instruction& instruction, const Access& access) {
   trail.only_atomic = trail.only_atomic && access.mode == Mode::atomic;
   trail.latest = latest_[pipe] = periods_[pipe];
   trail.hull = trail.hull | access.hull;
-  const Stamp stamp = {trail.latest, instruction.name, instruction.site};
+  const Stamp stamp = {trail.latest, instruction.name, instruction.site,
+                       instruction.through_pointer};
   for (const Bursts& bursts : access.bursts) {
     if (access.space == Space::gm) {
       trail.stamps.defer(bursts, access.allowed, stamp);

@@ -24,6 +24,7 @@ class PipeOrder {
     std::uint64_t period;
     const char* name;
     Site site;
+    bool through_pointer;
 
     bool operator==(const Stamp&) const = default;
   };

@@ -34,8 +34,8 @@ const Chip& chosen_chip() {
   if (const Chip* chip = find_chip(name)) return *chip;
   std::string known;
   for (const Chip& chip : chips()) known += fmt::format(" {}", chip.name);
-  throw std::invalid_argument(fmt::format(
-      "TILECAST_SIM_CHIP is '{}', but only Atlas A2/A3 chips are simulated:{}", name, known));
+  throw std::invalid_argument(
+      fmt::format("TILECAST_SIM_CHIP is '{}', but only these chips are simulated:{}", name, known));
 }
 
 int host_processors() {
@@ -44,6 +44,16 @@ int host_processors() {
 }
 
 }  // namespace
+
+Settings suited_to(const Architecture& architecture, Settings settings) {
+  const std::string_view chosen = settings.chip->name;
+  for (const Chip& chip : architecture.chips) {
+    if (chip.name == chosen) return settings;
+  }
+  settings.chip = architecture.chips.begin();
+  settings.cores = settings.chip->vector_cores;
+  return settings;
+}
 
 Settings settings_from_environment() {
   Settings settings;

@@ -18,6 +18,9 @@ struct Settings {
   std::string findings_file;  ///< Takes one line of JSON for each finding.
 };
 
+/// If the chip is of another architecture, this one's default chip and its cores stand in.
+Settings suited_to(const Architecture& architecture, Settings settings);
+
 /// From the TILECAST_SIM_* variables. Throws std::invalid_argument, naming one that is wrong.
 Settings settings_from_environment();
 

@@ -1,10 +1,9 @@
 #include "sim/device/machine/unified_buffer.h"
 
+#include <map>
 #include <mutex>
 #include <new>
 #include <vector>
-
-#include "sim/arch/chip.h"
 
 namespace tilecast_sim {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 /// Mapping a buffer takes longer than most blocks do, so they are kept.
 struct Spares {
   std::mutex mutex;
-  std::vector<std::unique_ptr<Mapping>> mappings;
+  std::map<std::uint32_t, std::vector<std::unique_ptr<Mapping>>> by_size;
 };
 
 Spares& spares() {
@@ -20,15 +19,16 @@ Spares& spares() {
   return kept;
 }
 
-std::unique_ptr<Mapping> take_mapping() {
+std::unique_ptr<Mapping> take_mapping(std::uint32_t size) {
   const std::lock_guard lock(spares().mutex);
-  if (!spares().mappings.empty()) {
-    std::unique_ptr<Mapping> mapping = std::move(spares().mappings.back());
-    spares().mappings.pop_back();
+  auto& kept = spares().by_size[size];
+  if (!kept.empty()) {
+    std::unique_ptr<Mapping> mapping = std::move(kept.back());
+    kept.pop_back();
     return mapping;
   }
-  auto mapping = std::make_unique<Mapping>(kUbBytes, std::uint64_t{1} << 32);
-  const Range bytes = {mapping->range().begin, mapping->range().begin + kUbBytes};
+  auto mapping = std::make_unique<Mapping>(size, std::uint64_t{1} << 32);
+  const Range bytes = {mapping->range().begin, mapping->range().begin + size};
   if (!mapping->open(bytes)) throw std::bad_alloc();
   fill_with_garbage(bytes);
   return mapping;
@@ -36,13 +36,14 @@ std::unique_ptr<Mapping> take_mapping() {
 
 }  // namespace
 
-UnifiedBuffer::UnifiedBuffer() : mapping_(take_mapping()), base_(mapping_->range().begin) {}
+UnifiedBuffer::UnifiedBuffer(std::uint32_t bytes)
+    : mapping_(take_mapping(bytes)), base_(mapping_->range().begin), size_(bytes) {}
 
 UnifiedBuffer::~UnifiedBuffer() {
-  const Range written = written_ & Range{0, kUbBytes};
+  const Range written = written_ & Range{0, size_};
   fill_with_garbage({base_ + written.begin, base_ + written.end});
   const std::lock_guard lock(spares().mutex);
-  spares().mappings.push_back(std::move(mapping_));
+  spares().by_size[size_].push_back(std::move(mapping_));
 }
 
 }  // namespace tilecast_sim

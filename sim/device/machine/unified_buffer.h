@@ -13,11 +13,12 @@ namespace tilecast_sim {
 class UnifiedBuffer {
  public:
   /// Full of garbage. Throws std::bad_alloc.
-  UnifiedBuffer();
+  explicit UnifiedBuffer(std::uint32_t bytes);
   UnifiedBuffer(const UnifiedBuffer&) = delete;
   UnifiedBuffer& operator=(const UnifiedBuffer&) = delete;
   ~UnifiedBuffer();
 
+  std::uint32_t size() const { return size_; }
   std::uint64_t base() const { return base_; }
   std::byte* at(std::uint64_t address) const { return pointer_to(base_ + address); }
 
@@ -30,6 +31,7 @@ class UnifiedBuffer {
  private:
   std::unique_ptr<Mapping> mapping_;
   std::uint64_t base_;
+  std::uint32_t size_;
   Range written_;
 };
 

@@ -30,13 +30,13 @@ std::int64_t attribute(aclrtDevAttr which) {
     case ACL_DEV_ATTR_VECTOR_CORE_NUM:
       return settings.cores;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
-      return kUbBytes;
+      return architecture_of(*settings.chip).ub_bytes;
     case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
       return std::int64_t{settings.chip->hbm_gib} << 30;
     case ACL_DEV_ATTR_L2_CACHE_SIZE:
       return std::int64_t{settings.chip->l2_mib} << 20;
     case ACL_DEV_ATTR_NPU_ARCH:
-      return 2201;
+      return architecture_of(*settings.chip).number;
   }
   throw Failure(ACL_ERROR_RT_PARAM_INVALID, "there is no attribute {}", static_cast<int>(which));
 }
@@ -121,7 +121,7 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
 const char* aclrtGetSocName() {
   const char* name = nullptr;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the names are literals.
-  call(__func__, [&] { name = Device::get().settings().chip->name.data(); });
+  call(__func__, [&] { name = Device::get().settings().chip->name; });
   return name;
 }
 

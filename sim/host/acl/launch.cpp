@@ -3,8 +3,8 @@
 
 #include "sim/device/machine/core.h"
 #include "sim/device/machine/device.h"
+#include "sim/device/machine/faults.h"
 #include "sim/host/acl/runtime.h"
-#include "sim/host/instrumentation/faults.h"
 #include "tilecast_sim/cpu_debug.h"
 
 namespace tilecast_sim {
@@ -21,8 +21,13 @@ acl::Status run(const LaunchRequest& request, acl::Action& action) {
     prepare_thread_for_faults();
     request.body(request.closure);
   };
-  const Outcome outcome =
-      Device::get().run({request.kernel, request.site, request.blocks, body, request.auto_sync});
+  const Architecture* architecture = find_architecture(request.architecture);
+  if (architecture == nullptr) {
+    throw std::invalid_argument(
+        fmt::format("__NPU_ARCH__ {} is not simulated", request.architecture));
+  }
+  const Outcome outcome = Device::get().run(
+      {request.kernel, request.site, request.blocks, body, request.auto_sync, architecture});
   for (const Footprint& footprint : outcome.footprints) {
     action.reads.insert(action.reads.end(), footprint.read.begin(), footprint.read.end());
     action.writes.insert(action.writes.end(), footprint.written.begin(), footprint.written.end());

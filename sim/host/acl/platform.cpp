@@ -14,18 +14,18 @@ Settings current_settings() {
 }
 
 std::uint64_t bytes_of(CoreMemType type, const Chip& chip) {
-  constexpr std::uint64_t kKeptBack = 256;  // The vendor's runtime passes messages there.
+  const Architecture& it = architecture_of(chip);
   // clang-format off
   switch (type) {
-    case CoreMemType::L0_A:
-    case CoreMemType::L0_B: return 64 << 10;
-    case CoreMemType::L0_C: return 128 << 10;
-    case CoreMemType::L1: return (512 << 10) - kKeptBack;
+    case CoreMemType::L0_A: return it.cube.l0_a;
+    case CoreMemType::L0_B: return it.cube.l0_b;
+    case CoreMemType::L0_C: return it.cube.l0_c;
+    case CoreMemType::L1: return it.cube.l1 - it.kept_back_bytes;
     case CoreMemType::L2: return static_cast<std::uint64_t>(chip.l2_mib) << 20;
-    case CoreMemType::UB: return kUbBytes - kKeptBack;
+    case CoreMemType::UB: return it.ub_bytes - it.kept_back_bytes;
     case CoreMemType::HBM: return static_cast<std::uint64_t>(chip.hbm_gib) << 30;
-    case CoreMemType::FB: return 2 << 10;
-    case CoreMemType::BT: return 1 << 10;
+    case CoreMemType::FB: return it.cube.fixpipe;
+    case CoreMemType::BT: return it.cube.bias;
     default: return 0;
   }
   // clang-format on
@@ -37,6 +37,14 @@ uint32_t PlatformAscendC::GetCoreNumAiv() const { return current_settings().core
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const {
   bytes = bytes_of(type, *current_settings().chip) - (type == CoreMemType::UB ? reserved_ : 0);
+}
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  return static_cast<SocVersion>(architecture_of(*current_settings().chip).soc_version);
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const {
+  return static_cast<NpuArch>(architecture_of(*current_settings().chip).number);
 }
 
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* chip) {

@@ -1,6 +1,7 @@
 // Checks a definition, and lays its dtypes and formats out in columns.
 #include <cctype>
 
+#include "sim/arch/chip.h"
 #include "sim/host/opdef/guard.h"
 #include "sim/host/opdef/records.h"
 
@@ -26,9 +27,11 @@ std::string snake_case(const std::string& type) {
 }
 
 ConfigRecord config_for_simulator(const host::DefinitionRecord& definition) {
-  for (const char* wanted : {"ascend910b", "ascend910_93"}) {
-    for (const auto& [chip, config] : definition.chips) {
-      if (chip == wanted) return config;
+  for (const Architecture& architecture : architectures()) {
+    for (const char* wanted : architecture.families) {
+      for (const auto& [chip, config] : definition.chips) {
+        if (chip == wanted) return config;
+      }
     }
   }
   return definition.chips.empty() ? ConfigRecord() : definition.chips.front().second;

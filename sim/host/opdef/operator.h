@@ -106,7 +106,7 @@ struct Operator {
   /// `type` in snake case, unless opInterface.value or opFile.value says otherwise. No extension.
   std::string kernel_function;
   std::string kernel_file;
-  /// As given to AddConfig. Where an A2 or A3 configuration has parameters, they are used.
+  /// As given to AddConfig. Where a simulated chip's configuration has parameters, they are used.
   std::vector<std::string> chips;
   std::vector<Parameter> inputs;
   std::vector<Parameter> outputs;

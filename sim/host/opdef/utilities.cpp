@@ -5,6 +5,7 @@
 #include "op_common/op_host/infershape_elewise_util.h"
 #include "op_common/op_host/infershape_reduce_util.h"
 #include "op_common/op_host/util/const_util.h"
+#include "sim/arch/chip.h"
 #include "sim/host/opdef/operator.h"
 #include "tilecast_sim/half.h"
 #include "tilecast_sim/host/narrow_float.h"
@@ -61,9 +62,11 @@ bool fe::PlatFormInfos::GetPlatformRes(const std::string& section, const std::st
                                        std::string& value) const {
   uint64_t ub_bytes = 0;
   GetLocalMemSize(LocalMemType::UB, ub_bytes);
+  const tilecast_sim::Architecture& architecture =
+      *tilecast_sim::find_architecture(static_cast<uint32_t>(chip().GetCurNpuArch()));
   const std::pair<const char*, std::string> known[] = {
-      {"version.Short_SoC_version", "Ascend910B"},
-      {"version.NpuArch", "2201"},
+      {"version.Short_SoC_version", architecture.short_soc_version},
+      {"version.NpuArch", std::to_string(architecture.number)},
       {"SoCInfo.ai_core_cnt", std::to_string(chip().GetCoreNumAic())},
       {"SoCInfo.cube_core_cnt", std::to_string(chip().GetCoreNumAic())},
       {"SoCInfo.vector_core_cnt", std::to_string(chip().GetCoreNumAiv())},

@@ -1,1 +1,1 @@
-#error "tilecast simulates Atlas A2/A3: SIMT is out of scope"
+#error "tilecast simulates the vector API: SIMT is out of scope"

@@ -1,1 +1,1 @@
-#error "tilecast simulates Atlas A2/A3: the layout-based tensor API is out of scope"
+#error "tilecast simulates the vector API: the layout-based tensor API is out of scope"

@@ -6,6 +6,7 @@
 
 #include <type_traits>
 
+#include "sim/arch/tables.h"
 #include "tilecast_sim/half.h"
 #include "tilecast_sim/int4.h"
 
@@ -44,24 +45,6 @@ class Site {
 /// The last parameter of every call. It gives `site` the caller's line.
 #define TILECAST_HERE ::tilecast_sim::Site site = ::tilecast_sim::Site::here()
 
-enum class Type : uint8_t {
-  other,
-  boolean,
-  i4,
-  i8,
-  u8,
-  i16,
-  u16,
-  i32,
-  u32,
-  i64,
-  u64,
-  f16,
-  bf16,
-  f32,
-  f64
-};
-
 template <class T>
 constexpr Type type_of() {
   using U = std::remove_cv_t<T>;
@@ -82,12 +65,46 @@ constexpr Type type_of() {
 /// Whether T is one of `Listed`.
 template <class T, class... Listed>
 constexpr bool is_among() {
-  const Type listed[] = {type_of<Listed>()...};
-  for (const Type type : listed) {
-    if (type == type_of<T>()) return true;
+  const bool matches[] = {false, type_of<Listed>() == type_of<T>()...};
+  for (const bool is_match : matches) {
+    if (is_match) return true;
   }
   return false;
 }
+
+/// A table's list of types is in brackets, which makes it the parameters of a function type.
+template <class T, class List>
+struct IsListed;
+template <class T, class... Listed>
+struct IsListed<T, void(Listed...)> : std::integral_constant<bool, is_among<T, Listed...>()> {};
+
+template <class To, class From, class Result, class Source>
+constexpr bool is_pair(Result (* /*entry*/)(Source)) {
+  return is_among<To, Result>() && is_among<From, Source>();
+}
+
+template <class To, class From, class... Entries>
+constexpr bool is_listed_pair(void (* /*list*/)(Entries...)) {
+  const bool matches[] = {false, is_pair<To, From>(Entries())...};
+  for (const bool is_match : matches) {
+    if (is_match) return true;
+  }
+  return false;
+}
+
+// `rule` is a TILECAST_TYPES_ or TILECAST_PAIRS_ macro, which stands for a list and its words.
+#define TILECAST_LIST_OF(list, words) list
+#define TILECAST_WORDS_OF(list, words) words
+#define TILECAST_WORDS_FOR(rule) TILECAST_WORDS_OF(rule)
+#define TILECAST_ALLOWS(T, ...) \
+  ::tilecast_sim::IsListed<T, void TILECAST_LIST_OF(__VA_ARGS__)>::value
+#define TILECAST_TAKES(T, subject, rule)  \
+  static_assert(TILECAST_ALLOWS(T, rule), \
+                "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
+#define TILECAST_TAKES_PAIR(To, From, subject, rule)                       \
+  static_assert(::tilecast_sim::is_listed_pair<To, From>(                  \
+                    static_cast<void(*) TILECAST_LIST_OF(rule)>(nullptr)), \
+                "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
 
 /// False, but only once the template that asks is used.
 template <class...>

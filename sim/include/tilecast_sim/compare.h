@@ -26,9 +26,7 @@ template <class T, class U>
 void compare(const char* name, const AscendC::LocalTensor<U>& dst,
              const AscendC::LocalTensor<T>& src0, const Operand& src1, AscendC::CMPMODE mode,
              const Layout& layout, Site site) {
-  static_assert(is_among<T, half, float, int32_t>(),
-                "on Atlas A2/A3, comparisons take only half, float, and for EQ int32_t: Cast other "
-                "types first");
+  TILECAST_TAKES(T, "comparisons", TILECAST_TYPES_COMPARISONS);
   static_assert(is_among<U, uint8_t, int8_t>(),
                 "the result of a comparison is a tensor of uint8_t, with a bit for each element");
   compare(mode, {name, operand(dst), operand(src0), src1, layout, site});
@@ -45,9 +43,7 @@ template <class T>
 void select(const AscendC::LocalTensor<T>& dst, const Local* bits,
             const AscendC::LocalTensor<T>& src0, const Operand& src1, AscendC::SELMODE mode,
             const Layout& layout, Site site) {
-  static_assert(is_among<T, half, float>(),
-                "on Atlas A2/A3, Select takes only half and float: ReinterpretCast other 16-bit "
-                "and 32-bit types");
+  TILECAST_TAKES(T, "Select", TILECAST_TYPES_Select);
   select(mode, bits, {"Select", operand(dst), operand(src0), src1, layout, site});
 }
 
@@ -98,8 +94,7 @@ TILECAST_SELECT(T)
 template <class T, bool isSetMask = true>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode,
              tilecast_sim::Mask mask, const BinaryRepeatParams& params, TILECAST_HERE) {
-  static_assert(tilecast_sim::is_among<T, half, float>(),
-                "on Atlas A2/A3, Compare into the register takes only half and float");
+  TILECAST_TAKES(T, "Compare into the register", TILECAST_TYPES_COMPARE_INTO_REGISTER);
   namespace lw = tilecast_sim::lanewise;
   lw::compare(mode, {"Compare",
                      {},

@@ -24,6 +24,7 @@ void run_kernel_function(const char* kernel, Site site, int64_t blocks, bool aut
   LaunchRequest request = {};
   request.kernel = kernel;
   request.site = site;
+  request.architecture = TILECAST_ARCH;
   request.blocks = blocks;
   request.auto_sync = auto_sync;
   request.body = [](const void* closure) { (*static_cast<const Body*>(closure))(); };

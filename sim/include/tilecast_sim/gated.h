@@ -13,8 +13,12 @@ template <Gate gate, class T>
 void apply_gate(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src0,
                 const AscendC::LocalTensor<T>& src1, float beta, const Local* scratch,
                 uint32_t count, Site site) {
-  static_assert(is_among<T, half, float>() || (gate == Gate::relu && is_among<T, bfloat16_t>()),
-                "on Atlas A2/A3, a gated activation takes half or float, and ReGlu bfloat16_t too");
+  static_assert(gate == Gate::relu || TILECAST_ALLOWS(T, TILECAST_TYPES_GATES),
+                "on " TILECAST_PRODUCT
+                ", a gated activation " TILECAST_WORDS_FOR(TILECAST_TYPES_GATES));
+  static_assert(gate != Gate::relu || TILECAST_ALLOWS(T, TILECAST_TYPES_ReGlu),
+                "on " TILECAST_PRODUCT
+                ", a gated activation " TILECAST_WORDS_FOR(TILECAST_TYPES_ReGlu));
   apply_gate(gate, type_of<T>(), dst.tilecast_place(), src0.tilecast_place(), src1.tilecast_place(),
              beta, scratch, count, site);
 }

@@ -15,6 +15,7 @@ struct LaunchRequest {
   bool auto_sync;
   void (*body)(const void* closure);  ///< Runs the kernel once, with fresh copies of its arguments.
   const void* closure;
+  uint32_t architecture;  ///< The `__NPU_ARCH__` that the kernel was compiled for.
 };
 
 /// Puts the launch on its stream. The closure is not used after this returns.
@@ -56,7 +57,7 @@ class Launcher<Call, void (*)(Parameters...)> {
   Launcher& on(Blocks, Threads, Ub, Stream) {
     static_assert(sizeof(Blocks) == 0,
                   "four arguments in <<<>>> make a SIMT launch, and tilecast simulates only the "
-                  "vector cores of Atlas A2/A3 (dav-2201)");
+                  "vector cores of " TILECAST_PRODUCT);
     return *this;
   }
 
@@ -101,6 +102,7 @@ auto launcher(const char* kernel, Ask ask, Call call, TILECAST_HERE) {
   LaunchRequest request = {};
   request.kernel = kernel;
   request.site = site;
+  request.architecture = TILECAST_ARCH;
   request.auto_sync = kLaunchWithAutoSync;
   return Launcher<Call, decltype(kernel_type(&ask))>(request, call);
 }

@@ -33,27 +33,26 @@ template <class T>
 void apply(const Routine& routine, const AscendC::LocalTensor<T>& dst,
            const AscendC::LocalTensor<T>& src, const Local* scratch, uint32_t count, Site site,
            double parameter = 0) {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, this function takes half or float");
+  TILECAST_TAKES(T, "this function", TILECAST_TYPES_MATHS);
   apply(routine, type_of<T>(), dst.tilecast_place(), argument_of(src), {nullptr, parameter},
         scratch, count, site);
 }
 
 template <class T>
 constexpr Type power_type() {
-  static_assert(is_among<T, half, float, int32_t>(),
-                "on Atlas A2/A3, Power takes half, float or int32_t");
+  TILECAST_TAKES(T, "Power", TILECAST_TYPES_Power);
   return type_of<T>();
 }
 
 template <class T>
 constexpr Type fmod_type() {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, Fmod takes half or float");
+  TILECAST_TAKES(T, "Fmod", TILECAST_TYPES_Fmod);
   return type_of<T>();
 }
 
 template <class T>
 constexpr Type xor_type() {
-  static_assert(is_among<T, int16_t, uint16_t>(), "on Atlas A2/A3, Xor takes int16_t or uint16_t");
+  TILECAST_TAKES(T, "Xor", TILECAST_TYPES_Xor);
   return Type::i16;
 }
 
@@ -223,8 +222,7 @@ void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
   template <class T>                                                                          \
   void Name(const LocalTensor<T>& dst, const T first, const T step, int32_t count,            \
             TILECAST_HERE) {                                                                  \
-    static_assert(tilecast_sim::is_among<T, half, float, int16_t, int32_t>(),                 \
-                  "on Atlas A2/A3, " #Name " takes half, float, int16_t or int32_t");         \
+    TILECAST_TAKES(T, #Name, TILECAST_TYPES_PROGRESSIONS);                                    \
     tilecast_sim::arange(#Name, tilecast_sim::type_of<T>(), dst.tilecast_place(),             \
                          static_cast<double>(first), static_cast<double>(step), count, site); \
   }

@@ -13,9 +13,8 @@ struct Cube {
 
 template <class... T>
 struct RegisterApi {
-  static_assert(
-      never<T...>(),
-      "tilecast simulates Atlas A2/A3: the register API (Reg, MicroAPI) and SIMT are out of scope");
+  static_assert(never<T...>(), "tilecast simulates " TILECAST_PRODUCT
+                               ": the register API (Reg, MicroAPI) and SIMT are out of scope");
 };
 
 }  // namespace tilecast_sim

@@ -125,25 +125,24 @@ void transpose(const uint64_t* dst, const uint64_t* src, uint32_t element,
 template <class T>
 constexpr uint32_t moved_size() {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4,
-                "on Atlas A2/A3, Brcb, Copy, Gather and GatherMask take only 16- and 32-bit types");
+                "on " TILECAST_PRODUCT
+                ", Brcb, Copy, Gather and GatherMask take only 16- and 32-bit types");
   return sizeof(T);
 }
 
 template <class T>
 constexpr uint32_t transposed_size() {
-  static_assert(is_among<T, int8_t, uint8_t, int16_t, uint16_t, half, int32_t, uint32_t, float>(),
-                "on Atlas A2/A3, TransDataTo5HD takes half, float and integers of up to 32 bits");
+  TILECAST_TAKES(T, "TransDataTo5HD", TILECAST_TYPES_TransDataTo5HD);
   return sizeof(T);
 }
 
 template <class T, int32_t dim, int32_t axis>
 void broadcast(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
                const uint32_t* to, const uint32_t* from, const Local* scratch, Site site) {
-  static_assert(
-      is_among<T, int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float>(),
-      "on Atlas A2/A3, Broadcast takes numbers of 8, 16 or 32 bits");
+  TILECAST_TAKES(T, "Broadcast", TILECAST_TYPES_Broadcast);
   static_assert((dim == 1 || dim == 2) && axis >= 0 && axis < dim,
-                "on Atlas A2/A3, Broadcast takes 1 or 2 dimensions, and an axis among them");
+                "on " TILECAST_PRODUCT
+                ", Broadcast takes 1 or 2 dimensions, and an axis among them");
   broadcast(dst.tilecast_place(), src.tilecast_place(), sizeof(T),
             {dim == 1 ? 1 : to[0], to[dim - 1]}, {dim == 1 ? 1 : from[0], from[dim - 1]},
             dim == 1 ? 1 : axis, scratch, site);
@@ -198,7 +197,8 @@ template <class T, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern,
                 bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt,
                 TILECAST_HERE) {
-  static_assert(mode == defaultGatherMaskMode, "Atlas A2/A3 has only GatherMaskMode::VERSION_V2");
+  static_assert(mode == defaultGatherMaskMode,
+                TILECAST_PRODUCT " has only GatherMaskMode::VERSION_V2");
   rsvdCnt =
       tilecast_sim::gather_mask(dst.tilecast_place(), src0.tilecast_place(), nullptr, src1Pattern,
                                 tilecast_sim::moved_size<T>(), reduceMode, mask, params, site);
@@ -208,7 +208,8 @@ template <class T, class U, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
                 const LocalTensor<U>& src1Pattern, bool reduceMode, uint32_t mask,
                 const GatherMaskParams& params, uint64_t& rsvdCnt, TILECAST_HERE) {
-  static_assert(mode == defaultGatherMaskMode, "Atlas A2/A3 has only GatherMaskMode::VERSION_V2");
+  static_assert(mode == defaultGatherMaskMode,
+                TILECAST_PRODUCT " has only GatherMaskMode::VERSION_V2");
   static_assert(std::is_unsigned<U>::value && sizeof(U) == sizeof(T),
                 "GatherMask takes a pattern of unsigned integers as wide as the data");
   rsvdCnt = tilecast_sim::gather_mask(
@@ -234,8 +235,7 @@ TILECAST_BROADCAST(BroadCast)
 
 template <class T>
 void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_HERE) {
-  static_assert(tilecast_sim::is_among<T, half, int16_t, uint16_t>(),
-                "on Atlas A2/A3, Transpose takes half, int16_t or uint16_t");
+  TILECAST_TAKES(T, "Transpose", TILECAST_TYPES_Transpose);
   tilecast_sim::transpose(dst.tilecast_place(), src.tilecast_place(), site);
 }
 

@@ -43,8 +43,8 @@ Reduction reduction_of(const char* name, const AscendC::LocalTensor<T>& dst,
                        const AscendC::LocalTensor<U>& src, const Lanes& lanes, int32_t block_stride,
                        int32_t repeat_stride,
                        AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
-  static_assert(is_among<T, half, float>() && std::is_same<T, U>::value,
-                "on Atlas A2/A3, reductions go from half to half, or from float to float");
+  static_assert(TILECAST_ALLOWS(T, TILECAST_TYPES_REDUCTIONS) && std::is_same<T, U>::value,
+                "on " TILECAST_PRODUCT ", reductions go from half to half, or from float to float");
   static_assert(operation != AscendC::ReduceType::NONE, "a reduction is SUM, MAX or MIN");
   if (operation == AscendC::ReduceType::SUM) order = AscendC::ReduceOrder::ORDER_ONLY_VALUE;
   return {
@@ -54,7 +54,7 @@ Reduction reduction_of(const char* name, const AscendC::LocalTensor<T>& dst,
 
 template <class T>
 T from_register(uint64_t bits) {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, reductions give half or float");
+  TILECAST_TAKES(T, "reductions", TILECAST_TYPES_REDUCTIONS);
   return __builtin_bit_cast(
       T, static_cast<std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>(bits));
 }
@@ -181,7 +181,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
   template <class T>                                                                               \
   void Extreme(T& /*value*/) {                                                                     \
     static_assert(tilecast_sim::never<T>(),                                                        \
-                  "on Atlas A2/A3, " #Extreme " takes a value and an index");                      \
+                  "on " TILECAST_PRODUCT ", " #Extreme " takes a value and an index");             \
   }
 TILECAST_LAST_RESULTS(GetAccVal, GetReduceMaxMinCount)
 TILECAST_LAST_RESULTS(GetReduceRepeatSumSpr, GetReduceRepeatMaxMinSpr)

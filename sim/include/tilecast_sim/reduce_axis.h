@@ -41,7 +41,7 @@ void reduce_axis(const AxisReduction& reduction, Site site);
 template <class T>
 void sum_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
               const Local* scratch, const AscendC::SumParams& params, Site site) {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, Sum takes half or float");
+  TILECAST_TAKES(T, "Sum", TILECAST_TYPES_Sum);
   reduce_axis({"Sum", AscendC::ReduceType::SUM, type_of<T>(), dst.tilecast_place(),
                src.tilecast_place(), scratch, params.outter, params.n, params.inner, false, false},
               site);
@@ -55,8 +55,13 @@ void reduce_by_pattern(const char* name, const AscendC::LocalTensor<T>& dst,
   static_assert(of_columns || std::is_same<Pattern, AscendC::Pattern::Reduce::AR>::value,
                 "the pattern of a reduction is AR or RA");
   static_assert(
-      is_among<T, float>() || (is_among<T, half>() && operation != AscendC::ReduceType::SUM),
-      "on Atlas A2/A3, a reduction by pattern takes float, or half if it is no sum");
+      operation != AscendC::ReduceType::SUM || TILECAST_ALLOWS(T, TILECAST_TYPES_PATTERN_SUMS),
+      "on " TILECAST_PRODUCT
+      ", a reduction by pattern " TILECAST_WORDS_FOR(TILECAST_TYPES_PATTERN_SUMS));
+  static_assert(
+      operation == AscendC::ReduceType::SUM || TILECAST_ALLOWS(T, TILECAST_TYPES_PATTERN_EXTREMES),
+      "on " TILECAST_PRODUCT
+      ", a reduction by pattern " TILECAST_WORDS_FOR(TILECAST_TYPES_PATTERN_EXTREMES));
   constexpr uint32_t in_block = 32 / sizeof(T);
   const uint32_t pitch = is_padded ? (shape[1] + in_block - 1) / in_block * in_block : shape[1];
   reduce_axis({name, operation, type_of<T>(), dst.tilecast_place(), src.tilecast_place(), scratch,

@@ -68,7 +68,7 @@ void accumulate_rows(const RowCall& it, bool along_rows, const Local* last_row, 
 
 template <class T>
 constexpr Type row_type() {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, this function takes half or float");
+  TILECAST_TAKES(T, "this function", TILECAST_TYPES_ROW_FUNCTIONS);
   return type_of<T>();
 }
 
@@ -82,7 +82,7 @@ void softmax_rows(const char* name, const AscendC::LocalTensor<T>& dst, const Lo
                   AscendC::SoftMaxShapeInfo shape, Site site) {
   static_assert(!is_nz, "tilecast does not simulate softmax in the NZ format");
   static_assert(config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL,
-                "on Atlas A2/A3, softmax has only the normal mode");
+                "on " TILECAST_PRODUCT ", softmax has only the normal mode");
   static_assert(sizeof(Statistic) >= sizeof(T), "the sums and maxima of floats are floats");
   if (shape.srcM == 0 || shape.srcK == 0) shape = as_matrix(src.GetShapeInfo());
   if (config.oriSrcM != 0 && config.oriSrcK != 0) shape.oriSrcK = config.oriSrcK;
@@ -131,7 +131,7 @@ namespace AscendC {
   void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src, \
               __VA_ARGS__ const CumSumInfo& shape, TILECAST_HERE) {                                \
     static_assert(config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE,                \
-                  "on Atlas A2/A3, CumSum only adds line by line");                                \
+                  "on " TILECAST_PRODUCT ", CumSum only adds line by line");                       \
     tilecast_sim::accumulate_rows(                                                                 \
         {"CumSum", tilecast_sim::row_type<T>(), dst.tilecast_place(), src.tilecast_place(),        \
          scratch, shape.outter, shape.inner, shape.inner, false},                                  \

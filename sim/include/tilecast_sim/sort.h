@@ -46,7 +46,7 @@ void split_list(Type type, const Local& scores, const Local& indexes, const Loca
 
 template <class T>
 constexpr Type score_type() {
-  static_assert(is_among<T, half, float>(), "on Atlas A2/A3, sorting takes half or float");
+  TILECAST_TAKES(T, "sorting", TILECAST_TYPES_SORTS);
   return type_of<T>();
 }
 

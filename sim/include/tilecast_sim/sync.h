@@ -121,9 +121,7 @@ void set_atomic(Atomic operation, Type type, Site site);
 
 template <class T>
 void set_atomic(Atomic operation, Site site) {
-  static_assert(
-      is_among<T, int8_t, int16_t, int32_t, half, bfloat16_t, float>(),
-      "on Atlas A2/A3, atomic copies take int8_t, int16_t, int32_t, half, bfloat16_t or float");
+  TILECAST_TAKES(T, "atomic copies", TILECAST_TYPES_ATOMICS);
   set_atomic(operation, type_of<T>(), site);
 }
 

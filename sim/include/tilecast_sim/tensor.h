@@ -225,8 +225,8 @@ class GlobalTensor {
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
-    static_assert(tilecast_sim::never<U>(),
-                  "Atlas A2/A3 has no GlobalTensor::ReinterpretCast: cast the pointer instead");
+    static_assert(tilecast_sim::never<U>(), TILECAST_PRODUCT
+                  " has no GlobalTensor::ReinterpretCast: cast the pointer instead");
     return {};
   }
 

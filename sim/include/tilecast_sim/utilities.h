@@ -35,10 +35,10 @@ constexpr uint32_t ONE_BLK_HALF_NUM = 16;
 constexpr uint32_t ONE_BLK_FLOAT_NUM = 8;
 constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128;
 constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = 64;
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
-constexpr uint32_t TMP_UB_OFFSET = 184 * 1024;
-constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
+constexpr uint32_t TOTAL_UB_SIZE = tilecast_sim::target::kUbBytes;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = tilecast_sim::target::kScratchBegin;
+constexpr uint32_t TMP_UB_OFFSET = tilecast_sim::target::kScratchBegin;
+constexpr uint32_t TMP_UB_SIZE = tilecast_sim::target::kScratchBytes;
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }

@@ -15,7 +15,7 @@ template <class T>
 void fill_global(const char* name, const AscendC::GlobalTensor<T>& dst, uint64_t count, T value,
                  Site site) {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4,
-                "on Atlas A2/A3, global memory is filled only with 16- and 32-bit types");
+                "on " TILECAST_PRODUCT ", global memory is filled only with 16- and 32-bit types");
   fill_global(name, dst.tilecast_place(), count, bits_of(value), sizeof(T), site);
 }
 

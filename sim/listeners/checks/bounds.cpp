@@ -41,7 +41,7 @@ class BoundsCheck final : public CoreListener {
     }
     if (access.allowed.holds(access.hull)) return;
     // Extra lanes do no harm unless their results are used, which `uninitialized` follows.
-    if (it.pipe == Pipe::vector && !access.writes() && access.hull.end <= kUbBytes) {
+    if (it.pipe == Pipe::vector && !access.writes() && access.hull.end <= access.ub_bytes) {
       explain(core_.warning(Check::out_of_bounds, it.site, "{}", summary(it, access)), access);
     } else {
       explain(core_.error(Check::out_of_bounds, it.site, "{}", summary(it, access)), access);

@@ -41,7 +41,7 @@ class FlagCheck final : public CoreListener {
 
   void on_return() override {
     for (const Sync& set : raised_) {
-      if (std::string_view(set.name) == "EnQue") {
+      if (set.enqueues) {
         core_
             .error(Check::queue_misuse, set.site,
                    "this tensor is never dequeued, so its flag would leak into the next kernel")

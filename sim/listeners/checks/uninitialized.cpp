@@ -81,7 +81,7 @@ struct GlobalState {
 class Tracker final : public CoreListener {
  public:
   Tracker(Core& core, GlobalState& gm) : core_(core), gm_(gm) {
-    ub_.assign(in_bits({0, kUbBytes}), {Origin::Cause::unwritten_ub});
+    ub_.assign(in_bits({0, core.ub().size()}), {Origin::Cause::unwritten_ub});
   }
 
   ~Tracker() override { publish_now(); }

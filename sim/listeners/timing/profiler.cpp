@@ -13,7 +13,7 @@ namespace tilecast_sim {
 struct Profiler::State {
   const Chip* chip = nullptr;
   timing::Costs costs{};
-  std::optional<timing::MemorySystem> memory;
+  std::optional<timing::MemorySystem> memory;  ///< Only for a chip that has timing data.
   std::vector<Profile> profiles;
 
   // Of the launch in progress.
@@ -49,9 +49,13 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
   State& state = *state_;
   if (state.chip != settings.chip) {
     state.chip = settings.chip;
-    state.costs = timing::costs_of(*settings.chip);
-    state.memory.emplace(state.costs);
+    state.memory.reset();
+    if (const auto costs = timing::costs_of(*settings.chip, *launch.architecture)) {
+      state.costs = *costs;
+      state.memory.emplace(state.costs);
+    }
   }
+  if (!state.memory) return;
   const SourceLine source = line_of(launch.site);
   state.profile = {};
   state.profile.kernel = launch.kernel;
@@ -65,6 +69,7 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
 }
 
 std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
+  if (!state_->memory) return nullptr;
   timing::Recording& block = state_->blocks[core.index()];
   return timing::make_recorder(block, state_->costs, [this, &block] { state_->take_bytes(block); });
 }

@@ -21,7 +21,7 @@ class Profiler : public Listener {
   Profiler();
   ~Profiler() override;
 
-  /// One for each launch since the last call.
+  /// One for each launch since the last call, if its architecture has timing data.
   std::vector<Profile> take_profiles();
 
   void on_free(const Allocation& allocation) override;

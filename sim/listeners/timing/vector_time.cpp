@@ -7,9 +7,8 @@
 namespace tilecast_sim::timing {
 namespace {
 
-constexpr std::uint64_t kGroups = 16;
+constexpr std::uint64_t kMostBanks = 64;
 constexpr std::uint64_t kBlocksInRepeat = kRepeatBytes / kBlockBytes;
-constexpr std::uint64_t kBlocksInBankRow = (64 << 10) / kBlockBytes;
 
 /// The blocks of UB that an operand passes through.
 struct Stream {
@@ -40,46 +39,49 @@ struct Pressure {
   std::uint64_t banks = 0;   ///< A bit for each that is used.
 };
 
-Pressure pressure_of(std::span<const Stream> streams, bool writes, std::uint64_t repeat) {
+Pressure pressure_of(std::span<const Stream> streams, bool writes, std::uint64_t repeat,
+                     Banks banks) {
+  const std::uint32_t blocks_in_row = banks.row_bytes / kBlockBytes;
   Pressure pressure;
-  std::array<std::uint8_t, kGroups> served{};
-  std::array<std::uint32_t, kGroups> latest{};
+  std::array<std::uint8_t, kMostBanks> served{};
+  std::array<std::uint32_t, kMostBanks> latest{};
   for (const Stream& stream : streams) {
     for (std::uint64_t i = 0; stream.writes == writes && i < stream.blocks; ++i) {
       const auto block = static_cast<std::uint32_t>(stream.first + repeat * stream.repeat_stride +
                                                     i * stream.block_stride);
-      const std::uint64_t group = block % kGroups;
+      const std::uint64_t group = block % banks.groups;
       if (served[group] != 0 && latest[group] == block) continue;
       latest[group] = block;
       pressure.cycles = std::max<std::uint64_t>(pressure.cycles, ++served[group]);
-      pressure.banks |= 1ULL << (block / kBlocksInBankRow % 4 * kGroups + group);
+      pressure.banks |= 1ULL << (block / blocks_in_row * banks.groups + group) % kMostBanks;
     }
   }
   return pressure;
 }
 
 /// The average over one period of the pattern, taken from the middle of the instruction.
-double bank_cycles_per_repeat(const Instruction& instruction) {
+double bank_cycles_per_repeat(const Instruction& instruction, Banks banks) {
   std::array<Stream, 4> all{};
   std::size_t count = 0;
-  std::uint64_t step = kGroups;
+  std::uint64_t step = banks.groups;
   for (const Access& access : instruction.accesses) {
     // The peak rates of the accumulating instructions already allow for reading the result.
-    const bool accumulates = instruction.family == Family::multiply_add && !access.writes() &&
-                             access.hull == instruction.accesses[0].hull;
+    const bool accumulates =
+        (instruction.family == Family::multiply_add || instruction.family == Family::add_product) &&
+        !access.writes() && access.hull == instruction.accesses[0].hull;
     if (accumulates || count == all.size()) continue;
     all[count] = stream_of(access, instruction.repeats);
     step = std::gcd(step, all[count++].repeat_stride);
   }
   const std::span<const Stream> streams(all.data(), count);
-  const std::uint64_t period = std::min(kGroups / step, instruction.repeats);
+  const std::uint64_t period = std::min(banks.groups / step, instruction.repeats);
   const std::uint64_t first = (instruction.repeats - period + 1) / 2;
   std::uint64_t cycles = 0;
   // A repeat's reads meet the writes of the one before.
-  Pressure earlier = first == 0 ? Pressure{} : pressure_of(streams, true, first - 1);
+  Pressure earlier = first == 0 ? Pressure{} : pressure_of(streams, true, first - 1, banks);
   for (std::uint64_t repeat = first; repeat < first + period; ++repeat) {
-    const Pressure reads = pressure_of(streams, false, repeat);
-    const Pressure writes = pressure_of(streams, true, repeat);
+    const Pressure reads = pressure_of(streams, false, repeat, banks);
+    const Pressure writes = pressure_of(streams, true, repeat, banks);
     const std::uint64_t crossing = (reads.banks & earlier.banks) != 0 ? 2 : 1;
     cycles += std::max({reads.cycles, writes.cycles, crossing});
     earlier = writes;
@@ -92,21 +94,21 @@ bool is_regular(const Instruction& instruction) {
   const Family family = instruction.family;
   return instruction.repeats != 0 && instruction.passes == 1 && family != Family::gather &&
          family != Family::gather_mask && family != Family::transpose &&
-         std::string_view(instruction.name) != "Gatherb";
+         family != Family::gather_blocks;
 }
 
 }  // namespace
 
 VectorTime time_of(const Instruction& instruction, const Costs& costs) {
-  VectorCost cost = costs.vector(instruction.family);
-  if (std::string_view(instruction.name) == "MulAddDst") cost.per_repeat *= 2;
+  const VectorCost cost = costs.vector(instruction.family);
   const auto repeats = static_cast<double>(instruction.repeats);
   const double pass = instruction.family == Family::gather
                           ? static_cast<double>(instruction.elements) / costs.gathered_per_cycle
                           : repeats * cost.per_repeat;
   const double conflicts =
       is_regular(instruction)
-          ? repeats * std::max(0.0, bank_cycles_per_repeat(instruction) - cost.per_repeat)
+          ? repeats *
+                std::max(0.0, bank_cycles_per_repeat(instruction, costs.banks) - cost.per_repeat)
           : 0;
   // Each pass of a library routine waits for the one before.
   const double all_passes = instruction.passes * (pass + cost.fixed) - cost.fixed;

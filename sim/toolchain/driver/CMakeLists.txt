@@ -6,6 +6,8 @@ target_include_directories(tilecast_driver PUBLIC ${PROJECT_SOURCE_DIR})
 # These small files share their standard headers, which are most of their compile time.
 set_target_properties(tilecast_driver PROPERTIES UNITY_BUILD ON)
 
+target_link_libraries(tilecast_driver PRIVATE tilecast_sim_arch)
+
 # Defines a macro as a list of string literals.
 function(tilecast_tell_driver macro)
   list(JOIN ARGN "\",\"" words)

@@ -17,10 +17,11 @@ Words operator+(Words a, const Words& b) {
 
 /// One pass compiles both sides, so it has the device's macros. A qualifier that is defined as
 /// itself survives preprocessing, for the rewriter to find.
-Words predefined_macros() {
-  return {"-D__NPU_ARCH__=2201",     "-D__CCE_AICORE__=220",    "-D__DAV_C220_VEC__",
-          "-D__aicore__=__aicore__", "-D__global__=__global__", "-D__vector__=__vector__",
-          "-D__cube__=__cube__",     "-D__mix__=__mix__"};
+Words predefined_macros(const Architecture& architecture) {
+  Words flags = {"-D__aicore__=__aicore__", "-D__global__=__global__", "-D__vector__=__vector__",
+                 "-D__cube__=__cube__", "-D__mix__=__mix__"};
+  for (const char* macro : architecture.macros) flags.push_back(std::string("-D") + macro);
+  return flags;
 }
 
 /// Asking the compiler would cost a process. GCC spells this marker with a hyphen.
@@ -72,7 +73,7 @@ class Builder {
   }
 
   Words preprocessor_for(const Input& source) const {
-    Words command = compiler_for(source) + predefined_macros();
+    Words command = compiler_for(source) + predefined_macros(*options_.architecture);
     if (options_.check_pointers) command = command + Words{TILECAST_INSTRUMENT_MACROS};
     if (source.language == Language::ascend_c) {
       command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};

@@ -1,6 +1,8 @@
 // Removes the qualifiers of device functions, and puts their bodies under the device's rules.
 #include "sim/toolchain/driver/edits.h"
 
+#include "sim/arch/chip.h"
+
 namespace tilecast_sim::driver {
 namespace {
 
@@ -14,7 +16,8 @@ void refuse_other_hardware(const Tokens& tokens, Index i) {
   const std::string_view word = tokens[i];
   const auto refuse = [&](const std::string& what) {
     tokens.fail(i, "'" + std::string(word) + "' needs " + what +
-                       ", and tilecast simulates only the vector cores of Atlas A2/A3 (dav-2201)");
+                       ", and tilecast simulates only the vector cores of " +
+                       describe_architectures());
   };
   if (word == "__cube__") refuse("cube cores");
   if (word == "__mix__" && tokens[i + 2] != "0") refuse("cube cores unless it is __mix__(0, N)");

@@ -25,9 +25,9 @@ bool starts_with_any(std::string_view word, Names prefixes) {
 }
 
 [[noreturn]] void refuse_hardware(const std::string& flag) {
-  throw std::invalid_argument(
-      "'" + flag +
-      "' is out of scope: tilecast simulates only the vector cores of Atlas A2/A3 (dav-2201)");
+  throw std::invalid_argument("'" + flag +
+                              "' is out of scope: tilecast simulates only the vector cores of " +
+                              describe_architectures());
 }
 
 Language language_of_file(const std::string& path) {
@@ -115,11 +115,11 @@ class Parser {
 
   bool take_ascend_flag() {
     if (const auto arch = value_of("--npu-arch")) {
-      if (*arch != "dav-2201") refuse_hardware("--npu-arch=" + *arch);
+      options_.architecture = find_architecture(*arch);
+      if (options_.architecture == nullptr) refuse_hardware("--npu-arch=" + *arch);
     } else if (const auto soc = value_of("--npu-soc")) {
-      if (!starts_with_any(*soc, {"Ascend910B", "ascend910b", "Ascend910_93", "ascend910_93"})) {
-        refuse_hardware("--npu-soc=" + *soc);
-      }
+      options_.architecture = architecture_for_soc(*soc);
+      if (options_.architecture == nullptr) refuse_hardware("--npu-soc=" + *soc);
     } else if (const auto mode = value_of("--run-mode")) {
       if (!is_any(*mode, {"npu", "sim", "cpu"})) {
         throw std::invalid_argument("unknown run mode '" + *mode + "'; use npu, sim or cpu");
@@ -244,7 +244,7 @@ Options parse_options(const Words& arguments) {
   return options;
 }
 
-const char* usage() {
+std::string usage() {
   return R"(Builds Ascend C and ACL programs to run on the simulator.
 Usage: tilecast cc FILE... [FOLDER...] [-o OUTPUT] [OPTION...]
 
@@ -255,7 +255,8 @@ A FOLDER is an operator project, whose generated aclnn API the files may call.
   -E, -fsyntax-only        Print the C++ that would be compiled, or only check it
   --rewrite-only           Turn one file into C++ without preprocessing it
   -x asc                   Take the files that follow as Ascend C
-  --npu-arch=dav-2201      The only architecture, and the default
+  --npu-arch=NAME          The architecture, by default the first of: )" +
+         describe_architectures() + R"(
   --run-mode=cpu           Define ASCENDC_CPU_DEBUG
   --cce-auto-sync=off      Check kernels as if the compiler added no synchronisation
   -v                       Print the commands that are run

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/arch/chip.h"
+
 namespace tilecast_sim::driver {
 
 using Words = std::vector<std::string>;
@@ -31,6 +33,7 @@ struct Input {
 
 struct Options {
   Goal goal = Goal::program;
+  const Architecture* architecture = &architectures().front();
   std::string output;
   std::vector<Input> inputs;  ///< In order, which matters to the linker.
   Words projects;             ///< Folders of operator projects.
@@ -48,6 +51,6 @@ struct Options {
 /// Throws std::invalid_argument.
 Options parse_options(const Words& arguments);
 
-const char* usage();
+std::string usage();
 
 }  // namespace tilecast_sim::driver

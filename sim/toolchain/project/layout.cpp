@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "sim/arch/chip.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/project/dependencies.h"
 
@@ -17,12 +18,14 @@ bool is_source(const Path& file) {
 
 bool is_header(const Path& file) { return file.extension() == ".h" || file.extension() == ".hpp"; }
 
-/// The vendor has called the folder for Atlas A2/A3 by both names.
+/// Projects are built for the default architecture.
+const Architecture& built_for() { return architectures().front(); }
+
 bool is_other_chip(const Path& part) {
   const std::string name = part;
   return name.size() == 6 && name.starts_with("arch") &&
-         name.find_first_not_of("0123456789", 4) == std::string::npos && name != "arch22" &&
-         name != "arch32";
+         name.find_first_not_of("0123456789", 4) == std::string::npos &&
+         std::ranges::count(built_for().folders, name) == 0;
 }
 
 bool is_never_built(const Path& part) {
@@ -138,9 +141,11 @@ Paths Layout::host_includes() const {
 Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_host"}); }
 
 Paths Layout::kernel_includes() const {
-  return existing({folder_ / "op_kernel", folder_ / "op_kernel/arch22",
-                   folder_ / "op_kernel/arch32", common_ / "inc", common_ / "include",
-                   common_ / "inc/op_kernel", common_ / "include/op_kernel"});
+  Paths folders = {folder_ / "op_kernel"};
+  for (const char* own : built_for().folders) folders.push_back(folder_ / "op_kernel" / own);
+  for (const char* shared : {"inc", "include", "inc/op_kernel", "include/op_kernel"})
+    folders.push_back(common_ / shared);
+  return existing(folders);
 }
 
 Paths Layout::headers() const {
@@ -195,8 +200,8 @@ Path Layout::kernel_source(const std::string& stem) const {
   Paths found = without(files_under(kernels, is_source), kernels, is_other_chip);
   std::erase_if(found, [&](const Path& source) { return source.stem() != stem; });
   if (found.empty()) {
-    throw std::invalid_argument("'" + kernels.string() + "' has no " + stem +
-                                ".cpp for Atlas A2/A3");
+    throw std::invalid_argument("'" + kernels.string() + "' has no " + stem + ".cpp for " +
+                                built_for().products);
   }
   // A file in the chip's own folder goes before the general one.
   return *std::ranges::max_element(found, {}, [](const Path& p) { return p.native().size(); });

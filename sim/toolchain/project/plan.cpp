@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/arch/chip.h"
+
 namespace tilecast_sim::project {
 namespace {
 
@@ -11,12 +13,17 @@ using Parameters = std::vector<opdef::Parameter>;
 void check_chip(const opdef::Operator& op) {
   std::string chips;
   for (const std::string& chip : op.chips) {
-    if (chip.starts_with("ascend910b") || chip.starts_with("ascend910_93")) return;
+    if (architecture_for_soc(chip) != nullptr) return;
     chips += (chips.empty() ? "" : ", ") + chip;
   }
+  std::string simulated;
+  for (const Architecture& architecture : architectures()) {
+    for (const char* family : architecture.families)
+      simulated.append(simulated.empty() ? "" : " and ").append(family);
+  }
   throw Failure(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
-                "{} is registered for {}, and tilecast simulates only ascend910b and ascend910_93",
-                op.type, chips.empty() ? "no chip" : chips);
+                "{} is registered for {}, and tilecast simulates only {}", op.type,
+                chips.empty() ? "no chip" : chips, simulated);
 }
 
 void check_density(const Parameters& parameters, const Operands& operands, bool are_inputs) {

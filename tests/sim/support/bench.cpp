@@ -36,7 +36,7 @@ std::vector<Finding> run(const Rig& rig, const std::function<void()>& kernel) {
   settings.announces = false;
   Device::get().configure(settings);
   return Device::get()
-      .run({"test", Site::here(), rig.blocks, kernel, rig.auto_sync})
+      .run({"test", Site::here(), rig.blocks, kernel, rig.auto_sync, rig.architecture})
       .findings.list();
 }
 

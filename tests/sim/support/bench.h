@@ -67,6 +67,7 @@ struct Rig {
   bool auto_sync = true;
   int threads = 2;
   int cores = 48;
+  const Architecture* architecture = &architectures().front();
 };
 
 std::vector<Finding> run(const Rig& rig, const std::function<void()>& kernel);

@@ -238,7 +238,7 @@ void gather_blocks(const Local& dst, const Local& src, const Local& offsets, uin
       .run({"Gatherb",
             site,
             Pipe::vector,
-            Family::move,
+            Family::gather_blocks,
             {},
             nullptr,
             to.repeats,

@@ -1,5 +1,6 @@
 #include "sim/device/instructions/library/library_call.h"
 
+#include "sim/device/instructions/types.h"
 #include "tilecast_sim/half.h"
 
 namespace tilecast_sim {
@@ -66,7 +67,9 @@ bool LibraryCall::issue(Family family, std::uint32_t passes, const ListFlows& li
 double Reals::get(std::uint64_t index) const {
   const std::byte* from = core.ub(address + index * width());
   if (type == Type::f16) return static_cast<float>(load<half>(from));
-  return type == Type::f32 ? load<float>(from) : static_cast<float>(load<bfloat16_t>(from));
+  if (type == Type::f32) return load<float>(from);
+  require_type("this library call", type, {Type::bf16});
+  return static_cast<float>(load<bfloat16_t>(from));
 }
 
 void Reals::set(std::uint64_t index, double value) const {
@@ -76,6 +79,7 @@ void Reals::set(std::uint64_t index, double value) const {
   } else if (type == Type::f32) {
     store(to, static_cast<float>(value));
   } else {
+    require_type("this library call", type, {Type::bf16});
     store(to, static_cast<bfloat16_t>(static_cast<float>(value)));
   }
 }

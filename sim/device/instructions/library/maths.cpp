@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/device/instructions/library/support.h"
+#include "sim/device/instructions/types.h"
 #include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
@@ -180,6 +181,7 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
                               true,
                               tensors != 0}))
     return;
+  require_type(routine.name, type, {Type::f16, Type::f32, Type::i16, Type::i32});
   if (type == Type::f16) {
     compute<half>(core, dst, x, y, count, routine.function);
   } else if (type == Type::f32) {
@@ -233,6 +235,7 @@ void arange(const char* name, Type type, const Local& dst, double first, double 
                    repeats_for(written.length),
                    static_cast<std::uint64_t>(count)}))
     return;
+  require_type(name, type, {Type::f16, Type::f32, Type::i16, Type::i32});
   const auto fill = type == Type::f16   ? fill_progression<half>
                     : type == Type::f32 ? fill_progression<float>
                     : type == Type::i16 ? fill_progression<std::int16_t>

@@ -6,6 +6,7 @@
 
 #include "sim/device/instructions/lanes.h"
 #include "sim/device/instructions/library/support.h"
+#include "sim/device/instructions/types.h"
 
 namespace tilecast_sim {
 namespace {
@@ -36,7 +37,10 @@ class Reducer {
               {{"src", Mode::read, it.src, 8 * element_, rows_.block_stride, rows_.repeat_stride}},
               extent) {}
 
-  static std::uint32_t size_of(const Reduction& it) { return it.type == Type::f16 ? 2 : 4; }
+  static std::uint32_t size_of(const Reduction& it) {
+    require_type(it.name, it.type, {Type::f16, Type::f32});
+    return it.type == Type::f16 ? 2 : 4;
+  }
 
   const Access& access() const { return walk_.access(0); }
   std::uint64_t lanes() const { return lanes_; }
@@ -258,7 +262,8 @@ void reduce_all(const Reduction& reduction, const Local& work, Site site) {
       source.list_flows(accesses[0], written.hull(), accesses[1], repeat, {0, source.lanes()},
                         list);
     // The result may lie in the work buffer.
-    for (const Range around : {Range{0, written.begin}, Range{written.hull().end, kUbBytes}}) {
+    for (const Range around :
+         {Range{0, written.begin}, Range{written.hull().end, core.ub().size()}}) {
       if (around.meets(spoilt.hull()))
         list.push_back(undefined(accesses[2], around & spoilt.hull()));
     }

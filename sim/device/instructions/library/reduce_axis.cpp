@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/device/instructions/library/support.h"
+#include "sim/device/instructions/types.h"
 #include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
@@ -124,6 +125,7 @@ void reduce_axis(const AxisReduction& reduction, Site site) {
                               true,
                               has_work}))
     return;
+  require_type(it.name, it.type, {Type::f16, Type::f32});
   (it.type == Type::f16 ? reduce_lines<half> : reduce_lines<float>)(core, it, source);
 }
 

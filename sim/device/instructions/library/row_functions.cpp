@@ -32,7 +32,7 @@ struct RowOperands {
 
 bool has_good_rows(Core& core, const RowCall& it, Site site) {
   const std::uint64_t width = Reals{core, it.type, 0}.width();
-  if (it.rows == 0 || it.rows > kUbBytes || it.columns == 0 || it.columns > it.pitch ||
+  if (it.rows == 0 || it.rows > core.ub().size() || it.columns == 0 || it.columns > it.pitch ||
       it.pitch * width % kBlockBytes != 0) {
     core.error(Check::bad_parameter, site, "{} has {} rows of {} elements, {} elements apart",
                it.name, it.rows, it.columns, it.pitch)

@@ -8,7 +8,7 @@ RowsOperand::RowsOperand(const Core& core, const char* name, Mode mode, const Lo
   std::span<const Bursts> bursts = {&only_, 1};
   if (rows.block_stride == 0) {
     only_ = {rows.address, std::min<std::uint64_t>(rows.bytes, kBlockBytes), rows.repeats, pitch};
-  } else if (rows.block_stride == 1 || rows.bytes > kUbBytes) {
+  } else if (rows.block_stride == 1 || rows.bytes > core.ub().size()) {
     only_ = {rows.address, rows.bytes, rows.repeats, pitch};
   } else {
     for (std::uint64_t byte = 0; byte < rows.bytes; byte += kBlockBytes)
@@ -97,14 +97,14 @@ std::optional<Local> find_scratch(Core& core, const Local* given, std::uint64_t 
         .fix("make that buffer larger");
     return std::nullopt;
   }
-  // The last bytes of UB are the system's. Without a TPipe, only the top 8 KiB are surely free.
-  constexpr std::uint32_t kEnd = kUbBytes - 128;
+  // The last bytes of UB are the system's. Without a TPipe, only the scratch space is surely free.
+  const std::uint32_t end = core.ub().size() - 128;
   const std::uint32_t begin =
-      core.buffers.pipe != nullptr ? core.buffers.next_address : kUbBytes - 8192;
-  if (begin + least <= kEnd) return Local{begin, begin, kEnd, Local::kByHand};
+      core.buffers.pipe != nullptr ? core.buffers.next_address : core.architecture().scratch_begin;
+  if (begin + least <= end) return Local{begin, begin, end, Local::kByHand};
   core.error(Check::ub_overflow, site,
              "{} needs at least {} bytes of temporary space, but the TPipe's buffers leave {}",
-             name, least, Range{begin, kEnd}.size())
+             name, least, Range{begin, end}.size())
       .fix("make the buffers smaller, or pass a sharedTmpBuffer if the call takes one");
   return std::nullopt;
 }

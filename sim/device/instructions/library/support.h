@@ -55,7 +55,7 @@ Flow undefined(const Access& to, Range bytes);
 
 /// Whether the simulator may look at these bytes before their instruction is issued.
 inline bool is_readable(const Access& access) {
-  return access.hull.end <= kUbBytes && access.tensor.buffer != Local::kUnset;
+  return access.hull.end <= access.ub_bytes && access.tensor.buffer != Local::kUnset;
 }
 
 template <class T>

@@ -70,7 +70,7 @@ void transpose_tiles(std::byte* ub, const Side& to, const Side& from, std::uint6
 /// Whether a repeat reads what an earlier one wrote. Both sides must lie within UB.
 bool reads_own_results(const Side& to, const Side& from, std::uint64_t repeats) {
   constexpr std::uint64_t kHalfBlock = kBlockBytes / 2;
-  std::bitset<kUbBytes / kHalfBlock> written;
+  std::bitset<kMostUbBytes / kHalfBlock> written;
   for (std::uint64_t repeat = 0; repeat < repeats; ++repeat) {
     for (const std::uint64_t row : from.rows) {
       if (written[(row + repeat * from.pitch) / kHalfBlock]) return true;
@@ -142,7 +142,7 @@ std::array<Local, kRows> rows_at(const Core& core, const std::uint64_t* addresse
   for (std::size_t i = 0; i < kRows; ++i) {
     const std::uint64_t address = static_cast<std::uint32_t>(addresses[i]);
     const Buffer* buffer = core.buffers.at({address, address + 1});
-    rows[i] = buffer != nullptr ? buffer->place : Local{0, 0, kUbBytes, Local::kByHand};
+    rows[i] = buffer != nullptr ? buffer->place : Local{0, 0, core.ub().size(), Local::kByHand};
     rows[i].address = address;
   }
   return rows;

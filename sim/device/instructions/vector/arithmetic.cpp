@@ -19,6 +19,7 @@ bool reads_result(Op op) {
 Family family_of(Op op, const Call& call) {
   if (is_logic(op)) return Family::logic;
   if (is_shift(op)) return Family::shift;
+  if (op == Op::add_product && call.src1.tensor != nullptr) return Family::add_product;
   if (reads_result(op)) return Family::multiply_add;
   if (is_one_of(op, {Op::exp, Op::log, Op::sqrt})) return Family::transcendental;
   if (call.src1.type == Type::other) return Family::unary;
@@ -102,6 +103,7 @@ bool issue(Walk& walk, Op op, const Call& call) {
 template <class T>
 void run_loop(const Core& core, const Walk& walk, Op op, const Call& call) {
   const Loop<T> loop = loop_for<T>(op, core.registers.saturates_integers);
+  if (loop == nullptr) refuse_type(call.name, call.dst.type);
   Source<T> a(walk, 1, call.src0);
   Source<T> b(walk, 2, call.src1);
   Source<T> old(walk, 0, reads_result(op) ? call.dst : Operand());
@@ -183,8 +185,11 @@ void compute(Op op, const Call& given) {
       return run_loop<std::int32_t>(core, walk, op, call);
     case Type::u32:
       return run_loop<std::uint32_t>(core, walk, op, call);
-    default:
+    case Type::f16:
+    case Type::f32:
       return run_loop<float>(core, walk, op, call);
+    default:
+      refuse_type(call.name, call.dst.type);
   }
 }
 
@@ -193,8 +198,10 @@ void duplicate(const Call& call) {
   if (!walk.issue(call.name, Family::move, call.site)) return;
   if (element_width(call.dst.type) == 16) {
     fill(walk, scalar_as<std::uint16_t>(call.src0));
-  } else {
+  } else if (element_width(call.dst.type) == 32) {
     fill(walk, scalar_as<std::uint32_t>(call.src0));
+  } else {
+    refuse_type(call.name, call.dst.type);
   }
 }
 
@@ -208,8 +215,10 @@ void count_up(const Call& call) {
       return fill_counting<std::uint32_t, std::uint32_t>(walk, call.src0);
     case Type::f16:
       return fill_counting<half, float>(walk, call.src0);
-    default:
+    case Type::f32:
       return fill_counting<float, float>(walk, call.src0);
+    default:
+      refuse_type(call.name, call.dst.type);
   }
 }
 

@@ -8,32 +8,9 @@ namespace {
 constexpr std::array kModeNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                    "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
-const char* spelling(Type type) {
-  switch (type) {
-    case Type::i4:
-      return "int4b_t";
-    case Type::i8:
-      return "int8_t";
-    case Type::u8:
-      return "uint8_t";
-    case Type::i16:
-      return "int16_t";
-    case Type::i32:
-      return "int32_t";
-    case Type::i64:
-      return "int64_t";
-    case Type::f16:
-      return "half";
-    case Type::bf16:
-      return "bfloat16_t";
-    default:
-      return "float";
-  }
-}
-
 /// Reports a mode that the pair lacks, and gives one that it has.
 AscendC::RoundMode checked_mode(Core& core, AscendC::RoundMode mode, const Call& call) {
-  const unsigned modes = cast_modes(call.src0.type, call.dst.type);
+  const unsigned modes = core.architecture().cast_modes(call.src0.type, call.dst.type);
   const auto index = static_cast<std::size_t>(mode);
   if (index < kModeNames.size() && (modes >> index & 1) != 0) return mode;
   std::string choices;
@@ -41,8 +18,8 @@ AscendC::RoundMode checked_mode(Core& core, AscendC::RoundMode mode, const Call&
     if ((modes >> i & 1) != 0)
       choices += fmt::format("{}{}", choices.empty() ? "" : " or ", kModeNames[i]);
   }
-  core.error(Check::bad_parameter, call.site, "Atlas A2/A3 has no Cast from {} to {} with {}",
-             spelling(call.src0.type), spelling(call.dst.type),
+  core.error(Check::bad_parameter, call.site, "{} has no Cast from {} to {} with {}",
+             core.architecture().products, spelling(call.src0.type), spelling(call.dst.type),
              index < kModeNames.size() ? kModeNames[index] : "this mode")
       .fix(fmt::format("use {}", choices));
   return AscendC::RoundMode::CAST_RINT;

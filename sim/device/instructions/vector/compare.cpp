@@ -10,7 +10,6 @@ using AscendC::SELMODE;
 using MaskBits = std::array<std::uint64_t, 2>;
 
 constexpr MaskBits kAllLanes = {~0ULL, ~0ULL};
-constexpr Range kSelectScratch = {kUbScratchBegin, kUbScratchBegin + 128};
 
 MaskBits compare_mask(Core& core, const char* name, Site site) {
   if (!core.registers.compare_mask) {
@@ -60,6 +59,7 @@ void compare_into_tensor(Core& core, CMPMODE mode, const Call& call) {
                   : Walk(core, {dst, src0, walked("src1", Mode::read, call.src1, call.layout.src1)},
                          extent);
   if (!walk.issue(call.name, Family::compare, call.site)) return;
+  require_type(call.name, call.src0.type, {Type::f16, Type::f32, Type::i32});
   if (call.src0.type == Type::i32) return compare_runs<std::int32_t>(walk, mode, call);
   compare_runs<float>(walk, mode, call);
 }
@@ -196,19 +196,22 @@ SELMODE checked_mode(Core& core, SELMODE mode, const Call& call) {
 }
 
 void check_scratch(Core& core, const Selection& selection, Site site) {
-  const Buffer* buffer = core.buffers.at(kSelectScratch);
-  if (buffer == nullptr && !selection.touches(kSelectScratch)) return;
+  const Architecture& architecture = core.architecture();
+  const Range scratch = {architecture.scratch_begin, architecture.scratch_begin + 128};
+  const Buffer* buffer = core.buffers.at(scratch);
+  if (buffer == nullptr && !selection.touches(scratch)) return;
   Notes notes = core.error(
       Check::ub_overflow, site,
       "Select in this mode overwrites its scratch space at byte {} of UB, where a buffer is",
-      kUbScratchBegin);
+      scratch.begin);
   if (buffer != nullptr) notes.note_at(buffer->made, "the buffer was made by InitBuffer");
-  notes.fix("leave the last 8 KiB of UB free: keep all buffers within 184 KiB");
+  notes.fix(fmt::format("leave the last {} KiB of UB free: keep all buffers within {} KiB",
+                        (architecture.ub_bytes - scratch.begin) >> 10, scratch.begin >> 10));
 }
 
 Local tensor_at(const Core& core, std::uint32_t address) {
   const Buffer* buffer = core.buffers.at({address, address + 1ULL});
-  Local tensor = buffer != nullptr ? buffer->place : Local{0, 0, kUbBytes, Local::kByHand};
+  Local tensor = buffer != nullptr ? buffer->place : Local{0, 0, core.ub().size(), Local::kByHand};
   tensor.address = address;
   return tensor;
 }
@@ -232,8 +235,8 @@ void compare(CMPMODE mode, const Call& call) {
                static_cast<int>(mode))
         .fix("use LT, GT, EQ, LE, GE or NE");
   } else if (call.src0.type == Type::i32 && mode != CMPMODE::EQ) {
-    core.error(Check::bad_parameter, call.site,
-               "on Atlas A2/A3, {} on int32_t has only the mode EQ", call.name)
+    core.error(Check::bad_parameter, call.site, "on {}, {} on int32_t has only the mode EQ",
+               core.architecture().products, call.name)
         .fix("for a <= b, test whether Min(a, b) equals a");
   }
   if (call.dst.tensor == nullptr) return compare_into_register(core, mode, call);
@@ -253,7 +256,7 @@ void select(SELMODE mode, const Local* bits, const Call& call) {
     // The card passes the bits, their address or the scalar through the compare register.
     MaskBits& passed = core.registers.compare_mask.emplace();
     passed[0] = call.src1.tensor != nullptr ? bits->address : call.src1.scalar;
-    if (repeats_bits && bits->address + sizeof passed <= kUbBytes)
+    if (repeats_bits && bits->address + sizeof passed <= core.ub().size())
       std::memcpy(passed.data(), core.ub(bits->address), sizeof passed);
     return;
   }

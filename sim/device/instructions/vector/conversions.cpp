@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "sim/device/instructions/types.h"
 #include "sim/device/instructions/vector/halves.h"
 #include "sim/device/instructions/vector/pieces.h"
 
@@ -48,8 +49,10 @@ void to_floats(const Conversion& how, const void* from, float* to, std::size_t c
     case Type::bf16:
       return map<std::uint16_t, std::uint32_t>(from, to, count,
                                                [](std::uint32_t bits) { return bits << 16; });
-    default:
+    case Type::f16:
       return half_conversions().widen(static_cast<const std::uint16_t*>(from), to, count);
+    default:
+      refuse_type("Cast", how.from);
   }
 }
 
@@ -200,8 +203,10 @@ void from_floats(const Conversion& how, const float* from, void* to, std::size_t
       return to_integers<std::int16_t>(whole.data(), to, count, how.saturates);
     case Type::i32:
       return to_integers<std::int32_t>(whole.data(), to, count, how.saturates);
-    default:
+    case Type::i64:
       return to_integers<std::int64_t>(whole.data(), to, count, how.saturates);
+    default:
+      refuse_type("Cast", how.to);
   }
 }
 

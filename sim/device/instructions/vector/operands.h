@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/device/instructions/lanes.h"
+#include "sim/device/instructions/types.h"
 #include "sim/device/instructions/vector/halves.h"
 #include "sim/device/instructions/vector/pieces.h"
 #include "tilecast_sim/vector_call.h"
@@ -18,6 +19,7 @@ constexpr std::uint32_t element_width(Type type) {
   switch (type) {
     case Type::i4:
       return 4;
+    case Type::boolean:
     case Type::i8:
     case Type::u8:
       return 8;
@@ -28,10 +30,16 @@ constexpr std::uint32_t element_width(Type type) {
       return 16;
     case Type::i64:
     case Type::u64:
+    case Type::f64:
       return 64;
-    default:
+    case Type::i32:
+    case Type::u32:
+    case Type::f32:
       return 32;
+    case Type::other:
+      break;
   }
+  refuse_type("vector instructions", type);
 }
 
 inline VectorOperand walked(const char* name, Mode mode, const Operand& operand, Strides strides) {

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sim/device/machine/faults.h"
 #include "sim/host/instrumentation/accesses.h"
-#include "sim/host/instrumentation/faults.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
 // readability-identifier-naming)

@@ -52,8 +52,8 @@ class PlatformAscendC {
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192U << static_cast<int>(size); }
   uint32_t GetLibApiWorkSpaceSize() const { return 16U << 20; }
 
-  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
-  NpuArch GetCurNpuArch() const { return NpuArch::DAV_2201; }
+  SocVersion GetSocVersion() const;
+  NpuArch GetCurNpuArch() const;
 
  private:
   uint32_t reserved_ = 0;
@@ -61,7 +61,7 @@ class PlatformAscendC {
 
 class PlatformAscendCManager {
  public:
-  /// Null if `chip` is given and is not an Atlas A2 or A3 chip.
+  /// Null if `chip` is given and is not simulated.
   static PlatformAscendC* GetInstance(const char* chip = nullptr);
 };
 

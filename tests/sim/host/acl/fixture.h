@@ -38,6 +38,7 @@ class Acl : public testing::Test {
                     TILECAST_HERE) {
     using Kernel = std::function<void()>;
     LaunchRequest request = {};
+    request.architecture = TILECAST_ARCH;
     request.kernel = "test";
     request.site = site;
     request.blocks = blocks;

@@ -1,4 +1,4 @@
-#include "sim/host/instrumentation/faults.h"
+#include "sim/device/machine/faults.h"
 
 #include <ucontext.h>
 
@@ -66,7 +66,7 @@ void report(Core& core, int signal, std::uint64_t address, Position position) {
         .fix("check the divisor, which may come from tiling data that was never set");
   } else if (core.ub().surrounds(address)) {
     core.error(Check::out_of_bounds, site, "a pointer reaches byte {} of UB, which has {}",
-               address - core.ub().base(), kUbBytes)
+               address - core.ub().base(), core.ub().size())
         .fix("keep the index within the buffer");
   } else if (address - position.stack + kNear < 2 * kNear) {
     core.error(Check::out_of_bounds, site, "the kernel overflows its stack")

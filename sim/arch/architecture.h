@@ -1,0 +1,147 @@
+// What a table says of its architecture. Kernels include this, so it is C++14.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace tilecast_sim {
+
+enum class Type : uint8_t {
+  other,
+  boolean,
+  i4,
+  i8,
+  u8,
+  i16,
+  u16,
+  i32,
+  u32,
+  i64,
+  u64,
+  f16,
+  bf16,
+  f32,
+  f64
+};
+
+/// Instructions that the hardware runs at the same pace.
+enum class Family : uint8_t {
+  scalar,
+  dma,
+  add,
+  multiply,
+  maximum,
+  logic,
+  with_scalar,
+  unary,
+  shift,
+  multiply_add,
+  add_product,  ///< Of two tensors, to the result.
+  divide,
+  transcendental,
+  cast,
+  move,
+  compare,
+  select,
+  brcb,
+  gather_mask,
+  gather,
+  gather_blocks,
+  reduce,
+  transpose
+};
+
+/// In cycles.
+struct VectorCost {
+  double fixed;
+  double per_repeat;
+};
+
+/// Bandwidths are in bytes per microsecond.
+struct Pace {
+  double launch_us;
+  double core_start_us;
+  double next_block_us;
+  double meeting_us;
+
+  double issue_cycles;
+  double counter_mode_cycles;
+  double scalar_access_cycles;
+  double gathered_per_cycle;
+  VectorCost (*vector)(Family family);
+
+  double dma_call_cycles;
+  double dma_burst_cycles;
+  double core_bandwidth;
+  double l2_bandwidth;
+  double hbm_bandwidth;
+  double l2_latency_us;
+  double hbm_latency_us;
+  double full_call_bytes;
+  double small_call_penalty;
+  double worst_alignment;
+  double turnaround_penalty;
+  double turnaround_window_bytes;
+  double same_line_us;
+};
+
+struct Chip {
+  const char* name;  ///< As `aclrtGetSocName` gives it.
+  int vector_cores;
+  int megahertz;
+  int l2_mib;
+  int hbm_gib;
+};
+
+/// A view of an array in a table.
+template <class T>
+class Listing {
+ public:
+  constexpr Listing() = default;
+  template <size_t Count>
+  constexpr explicit Listing(const T (&items)[Count]) : begin_(items), end_(items + Count) {}
+
+  constexpr const T* begin() const { return begin_; }
+  constexpr const T* end() const { return end_; }
+
+ private:
+  const T* begin_ = nullptr;
+  const T* end_ = nullptr;
+};
+
+/// Neighbouring blocks of UB lie in neighbouring groups. A group has one bank in each row.
+struct Banks {
+  uint32_t groups;
+  uint32_t row_bytes;
+};
+
+/// The memories of a Cube core. Host code can ask for their sizes in bytes, but none is simulated.
+struct CubeMemories {
+  uint32_t l0_a, l0_b, l0_c, l1, fixpipe, bias;
+};
+
+struct Architecture {
+  uint32_t number;                ///< The value of `__NPU_ARCH__`.
+  const char* name;               ///< As `--npu-arch` takes it.
+  const char* products;           ///< What messages call it.
+  Listing<const char*> macros;    ///< What the compiler defines.
+  Listing<const char*> families;  ///< As `AddConfig` takes them, the preferred one first.
+  Listing<const char*> folders;   ///< Where an operator project keeps its code for these chips.
+  const char* short_soc_version;
+  int soc_version;      ///< A `platform_ascendc::SocVersion`.
+  Listing<Chip> chips;  ///< The first is the default.
+
+  uint32_t ub_bytes;
+  uint32_t scratch_begin;  ///< From here on, instructions such as `Select` keep temporaries in UB.
+  uint32_t scratch_bytes;
+  uint32_t kept_back_bytes;  ///< Of UB and of L1. The vendor's runtime passes messages there.
+  CubeMemories cube;
+
+  /// A bit for each `RoundMode` that `Cast` has for the pair.
+  unsigned (*cast_modes)(Type from, Type to);
+
+  Banks banks;
+  Pace (*pace)();  ///< Null without timing data. Then no time is modelled.
+};
+
+}  // namespace tilecast_sim

@@ -1,0 +1,34 @@
+// Element types, for the code that runs instructions.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+
+#include "sim/arch/architecture.h"
+
+namespace tilecast_sim {
+
+/// As a kernel writes it.
+inline const char* spelling(Type type) {
+  constexpr std::array kNames = {"this type", "bool",     "int4b_t",    "int8_t",   "uint8_t",
+                                 "int16_t",   "uint16_t", "int32_t",    "uint32_t", "int64_t",
+                                 "uint64_t",  "half",     "bfloat16_t", "float",    "double"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Type::f64) + 1);
+  return kNames[static_cast<std::size_t>(type)];
+}
+
+/// For a type that a table allows but that no loop here computes. The launch fails with this text.
+[[noreturn]] inline void refuse_type(const char* call, Type type) {
+  throw std::logic_error(std::string("tilecast does not simulate ") + call + " on " +
+                         spelling(type));
+}
+
+/// Goes before code that tells only these types apart, and would take any other for one of them.
+inline void require_type(const char* call, Type type, std::initializer_list<Type> computed) {
+  if (std::ranges::find(computed, type) == computed.end()) refuse_type(call, type);
+}
+
+}  // namespace tilecast_sim
