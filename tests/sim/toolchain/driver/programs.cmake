@@ -8,7 +8,7 @@ set(WORK "${WORK}/a 目录")
 file(REMOVE_RECURSE ${WORK})
 file(MAKE_DIRECTORY ${WORK})
 
-include(${CMAKE_CURRENT_LIST_DIR}/../../support/expect.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../../../support/expect.cmake)
 
 string(ASCII 239 187 191 byte_order_mark)
 file(WRITE ${WORK}/main.cpp "${byte_order_mark}#include \"launches.asc\"\r\n")

@@ -13,7 +13,7 @@ set(ENV{XDG_CACHE_HOME} ${WORK}/cache)
 unset(ENV{TILECAST_CACHE})
 unset(ENV{LD_LIBRARY_PATH})
 
-include(${CMAKE_CURRENT_LIST_DIR}/../support/expect.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/../../../support/expect.cmake)
 
 # Checks how many sources were compiled since the last call.
 function(expect_compiled wanted)
