@@ -1,10 +1,17 @@
-# Plumbing that the simulator and the tools share. It knows nothing of either.
+# Plumbing that the simulator and the tools share. It knows nothing of either. It does without fmt,
+# so that the compiler driver needs no shared library.
 add_library(tilecast_base STATIC
+  cache.cpp
+  cache_trim.cpp
+  files.cpp
   input_file.cpp
   interruption.cpp
+  json.cpp
   output_file.cpp
+  process.cpp
+  shell.cpp
   source_text.cpp
   temporary_file.cpp
-  toolkit.cpp)
-target_include_directories(tilecast_base PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(tilecast_base PUBLIC fmt::fmt)
+  temporary_folder.cpp)
+target_include_directories(tilecast_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(tilecast_base PUBLIC nlohmann_json::nlohmann_json Threads::Threads)

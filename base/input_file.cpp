@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace tilecast::cli {
+namespace tilecast {
 
 InputFile::InputFile(const std::string& path)
     : file_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
@@ -35,4 +35,4 @@ void InputFile::read_up_to(std::size_t count) {
   }
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -7,7 +7,7 @@
 
 #include "base/posix.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// The bytes of a file. A regular file is mapped. Anything else is read only as far as is asked, so
 /// neither an endless stream nor a header that claims terabytes can use up the memory.
@@ -28,4 +28,4 @@ class InputFile {
   bool ended_ = false;
 };
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

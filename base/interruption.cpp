@@ -1,39 +1,45 @@
 #include "base/interruption.h"
 
 #include <array>
+#include <atomic>
 #include <csignal>
+#include <mutex>
 #include <stdexcept>
 
-namespace tilecast::judge {
+namespace tilecast {
 namespace {
 
-using SignalHandler = void (*)(int);
+constexpr std::array kInterruptions = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 
-constexpr std::array kInterruptions = {SIGINT, SIGTERM, SIGHUP};
-
+std::mutex delays_mutex;
 int delays = 0;
-std::array<SignalHandler, kInterruptions.size()> earlier_handlers;
-volatile std::sig_atomic_t delayed_signal = 0;
+std::array<struct sigaction, kInterruptions.size()> earlier_actions;
+std::atomic<int> delayed_signal = 0;
 
 void delay_signal(int number) { delayed_signal = number; }
 
 }  // namespace
 
 InterruptionDelay::InterruptionDelay() {
+  const std::lock_guard lock(delays_mutex);
   if (delays++ > 0) return;
+  struct sigaction delay = {};  // Without SA_RESTART, so that a blocked call returns.
+  delay.sa_handler = delay_signal;
   for (std::size_t i = 0; i < kInterruptions.size(); ++i) {
-    earlier_handlers[i] = std::signal(kInterruptions[i], delay_signal);
-    if (earlier_handlers[i] == SIG_IGN) std::signal(kInterruptions[i], SIG_IGN);  // As under nohup.
+    sigaction(kInterruptions[i], nullptr, &earlier_actions[i]);
+    const bool is_ignored = earlier_actions[i].sa_handler == SIG_IGN;  // As under nohup.
+    if (!is_ignored) sigaction(kInterruptions[i], &delay, nullptr);
   }
 }
 
 InterruptionDelay::~InterruptionDelay() {
+  std::unique_lock lock(delays_mutex);
   if (--delays > 0) return;
   for (std::size_t i = 0; i < kInterruptions.size(); ++i) {
-    std::signal(kInterruptions[i], earlier_handlers[i]);
+    sigaction(kInterruptions[i], &earlier_actions[i], nullptr);
   }
-  const int number = delayed_signal;
-  delayed_signal = 0;
+  const int number = delayed_signal.exchange(0);
+  lock.unlock();
   if (number != 0) std::raise(number);
 }
 
@@ -41,4 +47,4 @@ void unwind_if_interrupted() {
   if (delayed_signal != 0) throw std::runtime_error("interrupted");
 }
 
-}  // namespace tilecast::judge
+}  // namespace tilecast

@@ -1,9 +1,10 @@
 #pragma once
 
-namespace tilecast::judge {
+namespace tilecast {
 
-/// While one exists, Ctrl-C, SIGTERM and SIGHUP are put off, so that children can be stopped and
-/// temporary files removed. The signal ends the program when the last one is destroyed.
+/// While one exists, the signals that ask a program to end (SIGINT, SIGTERM, SIGHUP, SIGQUIT and
+/// SIGPIPE) are put off, so that children can be stopped and temporary files removed. The signal
+/// takes its course when the last one is destroyed. Any thread may hold one.
 class InterruptionDelay {
  public:
   InterruptionDelay();
@@ -12,7 +13,7 @@ class InterruptionDelay {
   ~InterruptionDelay();
 };
 
-/// Throws if a signal has been put off.
+/// Throws std::runtime_error if a signal has been put off. Whatever waits must call it.
 void unwind_if_interrupted();
 
-}  // namespace tilecast::judge
+}  // namespace tilecast

@@ -5,11 +5,11 @@
 
 #include <charconv>
 #include <filesystem>
-#include <string_view>
+#include <stdexcept>
 
-#include "tilecast/error.h"
+#include "base/files.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 namespace fs = std::filesystem;
@@ -43,23 +43,15 @@ Descriptor checked(int fd) {
   return Descriptor(fd);
 }
 
-void write_all(int fd, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(fd, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) throw_errno("cannot write");
-    if (written > 0) bytes.remove_prefix(written);
-  }
-}
-
 }  // namespace
 
 OutputFile::OutputFile(std::string path, std::size_t size) : path_(std::move(path)), size_(size) {
-  if (path_.empty()) throw ValueError("the output's name is empty");
+  if (path_.empty()) throw std::runtime_error("the output's name is empty");
   try {
     open_destination();
     allocate();
   } catch (const std::system_error& error) {
-    throw ValueError(path_ + ": " + error.what());
+    throw std::runtime_error(path_ + ": " + error.what());
   }
 }
 
@@ -94,12 +86,18 @@ void OutputFile::allocate() {
 
 void OutputFile::commit() {
   try {
-    if (!maps_file_) write_all(fd(), {data(), size_});
+    if (!maps_file_) write_all(fd(), {data(), size_}, "cannot write");
     memory_.reset();
     if (temporary_) temporary_->replace_target();
   } catch (const std::system_error& error) {
-    throw ValueError(path_ + ": " + error.what());
+    throw std::runtime_error(path_ + ": " + error.what());
   }
 }
 
-}  // namespace tilecast::cli
+void save_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path, bytes.size());
+  bytes.copy(file.data(), bytes.size());
+  file.commit();
+}
+
+}  // namespace tilecast

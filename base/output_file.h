@@ -3,16 +3,17 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/posix.h"
 #include "base/temporary_file.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// Memory of a known size that becomes the content of a file on `commit`, and not before.
 ///
 /// A regular file is replaced atomically, through any symbolic links. A device, a pipe or an open
-/// descriptor (`-`, /dev/stdout) is written to instead. Errors are ValueErrors that name the path.
+/// descriptor (`-`, /dev/stdout) is written to instead. A std::runtime_error names the path.
 class OutputFile {
  public:
   OutputFile(std::string path, std::size_t size);
@@ -35,4 +36,7 @@ class OutputFile {
   bool maps_file_ = false;
 };
 
-}  // namespace tilecast::cli
+/// Writes a whole file in that way.
+void save_file(const std::string& path, std::string_view bytes);
+
+}  // namespace tilecast

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <optional>
 
-namespace tilecast::profile {
+namespace tilecast {
 namespace {
 
 std::optional<std::string> to_utf8(std::string text, const char* encoding) {
@@ -61,4 +61,4 @@ std::string SourceText::line(const std::string& file, int number) {
   return shortened(text.erase(0, text.find_first_not_of(' ')));
 }
 
-}  // namespace tilecast::profile
+}  // namespace tilecast

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace tilecast::profile {
+namespace tilecast {
 
 /// Valid UTF-8 without control characters. Text that is not UTF-8 is tried as GBK.
 std::string printable(std::string text);
@@ -19,4 +19,4 @@ class SourceText {
   std::map<std::string, std::vector<std::string>> files_;
 };
 
-}  // namespace tilecast::profile
+}  // namespace tilecast

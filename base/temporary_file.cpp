@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 // Signal handlers can reach only globals. The path does not change while the flag is set.
@@ -113,4 +113,4 @@ void TemporaryFile::replace_target() {
   is_pending = false;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -4,7 +4,7 @@
 
 #include "base/posix.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// A hidden file that will replace `target`. Until then it is removed by the destructor, or by any
 /// fatal signal that can be caught. A process has at most one at a time.
@@ -31,4 +31,4 @@ class TemporaryFile {
   bool target_exists_ = false;
 };
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -53,11 +53,12 @@ endif()
 tilecast_require(fmt 9 TARGET fmt::fmt
   GITHUB fmtlib/fmt COMMIT 40626af88bd7df9a5fb80be7b25ac85b122d6c21) # 11.2.0
 
+tilecast_require(nlohmann_json 3.10 TARGET nlohmann_json::nlohmann_json
+  GITHUB nlohmann/json COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03) # 3.11.3
+
 if(TILECAST_BUILD_CLI)
   tilecast_require(CLI11 2.1 TARGET CLI11::CLI11
     GITHUB CLIUtils/CLI11 COMMIT 37bb6edc5317e99af72ef48405e65d9ca5218861) # 2.6.2
-  tilecast_require(nlohmann_json 3.10 TARGET nlohmann_json::nlohmann_json
-    GITHUB nlohmann/json COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03) # 3.11.3
 endif()
 
 if(TILECAST_BUILD_PYTHON)

@@ -16,9 +16,10 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
   -o "Dir::State::Lists=$work/lists" -o "Dir::State::status=$work/status")
 
 # The patterns match the run-time packages, whose names carry a version.
-packages=(libhwy-dev '^libhwy1(t64)?$' libfmt-dev '^libfmt[0-9]+$' libgtest-dev libgmock-dev)
+packages=(libhwy-dev '^libhwy1(t64)?$' libfmt-dev '^libfmt[0-9]+$' nlohmann-json3-dev
+  libgtest-dev libgmock-dev)
 
-echo "setup: unpacking Highway, fmt and GoogleTest for arm64 into $folder" >&2
+echo "setup: unpacking Highway, fmt, nlohmann-json and GoogleTest for arm64 into $folder" >&2
 "${apt[@]}" update || true # The download below tells whether the lists that we need arrived.
 if ! (cd "$work" && "${apt[@]}" download "${packages[@]}"); then
   echo "setup: apt offers no arm64 packages here, so CMake will fetch the sources" >&2

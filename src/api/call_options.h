@@ -8,7 +8,7 @@
 
 #include "api/operators.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 struct CallOptions {
   std::string op;
@@ -31,4 +31,4 @@ inline std::vector<Operand> as_operands(const std::vector<Input>& inputs) {
   return operands;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -12,7 +12,7 @@
 #include "core/dtype.h"
 #include "core/shape.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 bool is_digits(std::string_view text) {
@@ -128,4 +128,4 @@ std::vector<Number> parse_factors(const Operator& op, const std::optional<std::s
   return factors;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -8,7 +8,7 @@
 
 #include "api/operators.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// A tensor without its data.
 struct OperandSpec {
@@ -39,4 +39,4 @@ void check_operand_count(const Operator& op, std::size_t count);
 std::vector<Number> parse_factors(const Operator& op, const std::optional<std::string>& alpha,
                                   const std::optional<std::string>& beta);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

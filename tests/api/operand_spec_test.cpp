@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 Number::Value value_of(std::string_view text) { return parse_number(text).value().value(); }
@@ -47,4 +47,4 @@ TEST(ParseNumber, TellsOtherTextFromNumbersOutOfRange) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -5,9 +5,8 @@
 
 #include "base/input_file.h"
 #include "support/sandbox.h"
-#include "tilecast/error.h"
 
-namespace tilecast::cli {
+namespace tilecast::test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -63,11 +62,11 @@ TEST_F(Output, WritesThroughLinks) {
   EXPECT_TRUE(fs::is_symlink("sub/link"));
   EXPECT_EQ(read_file("y"), "one");
   EXPECT_EQ(read_file("sub/z"), "two");
-  EXPECT_THROW(save("loop", "three"), ValueError);
+  EXPECT_THROW(save("loop", "three"), std::runtime_error);
 }
 
 TEST_F(Output, RefusesMoreThanTheDiskHolds) {
-  EXPECT_THROW(OutputFile("y", std::size_t{1} << 58), ValueError);
+  EXPECT_THROW(OutputFile("y", std::size_t{1} << 58), std::runtime_error);
   expect_untouched();
 }
 
@@ -94,4 +93,4 @@ TEST_F(OutputDeathTest, AnInputThatShrinksIsAnError) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::test

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <iterator>
 
-namespace tilecast::cli {
+namespace tilecast::test {
 
 namespace fs = std::filesystem;
 
@@ -16,8 +16,8 @@ std::string npy_preamble_and(const std::string& text, int version) {
          length.substr(0, version == 1 ? 2 : 4) + text;
 }
 
-std::string npy(const std::string& descr, const std::string& shape, const std::string& data,
-                bool fortran_order, std::size_t offset) {
+std::string npy_file(const std::string& descr, const std::string& shape, const std::string& data,
+                     bool fortran_order, std::size_t offset) {
   std::string text = "{'descr': '" + descr + "', 'fortran_order': ";
   text += fortran_order ? "True" : "False";
   text += ", 'shape': " + shape + ", }";
@@ -62,4 +62,4 @@ std::set<std::string> Sandbox::files() {
   return names;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::test

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace tilecast::cli {
+namespace tilecast::test {
 
 /// The values as a little-endian machine stores them.
 template <class T>
@@ -20,8 +20,8 @@ std::string bytes(const std::vector<T>& values) {
 std::string npy_preamble_and(const std::string& text, int version = 1);
 
 /// A whole .npy file, with the data at `offset`.
-std::string npy(const std::string& descr, const std::string& shape, const std::string& data,
-                bool fortran_order = false, std::size_t offset = 128);
+std::string npy_file(const std::string& descr, const std::string& shape, const std::string& data,
+                     bool fortran_order = false, std::size_t offset = 128);
 
 void write_file(const std::string& path, const std::string& content);
 std::string read_file(const std::string& path);
@@ -48,4 +48,4 @@ class Sandbox : public testing::Test {
   std::filesystem::path root_;
 };
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::test

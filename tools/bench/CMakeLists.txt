@@ -14,5 +14,4 @@ add_library(tilecast_bench STATIC
   streaming.cpp
   workload.cpp)
 target_include_directories(tilecast_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tilecast_bench PUBLIC tilecast_base tilecast_internal
-  PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(tilecast_bench PUBLIC tilecast_base tilecast_internal)

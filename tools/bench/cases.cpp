@@ -23,7 +23,7 @@ using Json = nlohmann::json;
 Result result_of(const Case& c) {
   std::vector<ConstTensorView> views;
   views.reserve(c.inputs.size());
-  for (const cli::OperandSpec& input : c.inputs) {
+  for (const OperandSpec& input : c.inputs) {
     views.emplace_back(nullptr, input.dtype, input.shape, input.strides);
   }
   const std::vector<Operand> operands(views.begin(), views.end());
@@ -110,26 +110,24 @@ Json read_json(const std::string& path) {
 Case make_case(std::string name, std::string_view op, const std::vector<std::string>& inputs,
                const std::optional<std::string>& alpha, const std::optional<std::string>& beta) {
   Case c{std::move(name), &operator_named(op), {}, {}, {}};
-  cli::check_operand_count(*c.op, inputs.size());
-  for (const std::string& input : inputs) c.inputs.push_back(cli::parse_operand_spec(input));
-  c.factors = cli::parse_factors(*c.op, alpha, beta);
+  check_operand_count(*c.op, inputs.size());
+  for (const std::string& input : inputs) c.inputs.push_back(parse_operand_spec(input));
+  c.factors = parse_factors(*c.op, alpha, beta);
   const Result result = result_of(c);
-  c.output = cli::dense_spec(result.dtype, result.shape);
+  c.output = dense_spec(result.dtype, result.shape);
   if (elements_of(c.output) == 0) throw ValueError("the output is empty: there is nothing to time");
   return c;
 }
 
-std::int64_t elements_of(const cli::OperandSpec& tensor) {
-  return element_count(tensor.shape).value();
-}
+std::int64_t elements_of(const OperandSpec& tensor) { return element_count(tensor.shape).value(); }
 
-std::int64_t bytes_of(const cli::OperandSpec& tensor) {
+std::int64_t bytes_of(const OperandSpec& tensor) {
   return elements_of(tensor) * size_of(tensor.dtype);
 }
 
 std::int64_t bytes_moved(const Case& c) {
   std::int64_t bytes = bytes_of(c.output);
-  for (const cli::OperandSpec& input : c.inputs) bytes += bytes_of(input);
+  for (const OperandSpec& input : c.inputs) bytes += bytes_of(input);
   return bytes;
 }
 

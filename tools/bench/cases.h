@@ -16,9 +16,9 @@ namespace tilecast::bench {
 struct Case {
   std::string name;
   const Operator* op;
-  std::vector<cli::OperandSpec> inputs;
+  std::vector<OperandSpec> inputs;
   std::vector<Number> factors;
-  cli::OperandSpec output;
+  OperandSpec output;
 };
 
 /// Throws Error if the operator would refuse the call.
@@ -26,8 +26,8 @@ Case make_case(std::string name, std::string_view op, const std::vector<std::str
                const std::optional<std::string>& alpha = {},
                const std::optional<std::string>& beta = {});
 
-std::int64_t elements_of(const cli::OperandSpec& tensor);
-std::int64_t bytes_of(const cli::OperandSpec& tensor);
+std::int64_t elements_of(const OperandSpec& tensor);
+std::int64_t bytes_of(const OperandSpec& tensor);
 
 /// The least that a call can move: every input read once, and the output written once.
 std::int64_t bytes_moved(const Case& c);

@@ -15,11 +15,8 @@
 #include "tools/bench/report.h"
 #include "tools/bench/workload.h"
 
-namespace tilecast::cli {
+namespace tilecast::bench {
 namespace {
-
-using bench::Case;
-using bench::Suite;
 
 Suite single_case(const BenchOptions& options) {
   // Below this much traffic a case lives in the caches, and the memory limit says nothing about it.
@@ -29,7 +26,7 @@ Suite single_case(const BenchOptions& options) {
         "an operator with operands cannot be combined with --cases, --filter or --quick");
   }
   const std::string name = fmt::format("{} {}", options.op, fmt::join(options.operands, " "));
-  const Case c = bench::make_case(name, options.op, options.operands, options.alpha, options.beta);
+  const Case c = make_case(name, options.op, options.operands, options.alpha, options.beta);
   Suite suite;
   (bytes_moved(c) >= kLargeBytes ? suite.large : suite.small).push_back(c);
   return suite;
@@ -48,7 +45,7 @@ Suite listed_cases(const BenchOptions& options) {
   if (options.alpha || options.beta) {
     throw ValueError("--alpha and --beta need an operator and its operands");
   }
-  Suite suite = options.cases.empty() ? bench::built_in_suite() : bench::read_suite(options.cases);
+  Suite suite = options.cases.empty() ? built_in_suite() : read_suite(options.cases);
   for (auto* section : {&suite.large, &suite.small, &suite.scaling}) {
     std::erase_if(*section,
                   [&](const Case& c) { return c.name.find(options.filter) == std::string::npos; });
@@ -73,27 +70,27 @@ void run_suite(const Suite& suite, bool json) {
   std::size_t name_width = std::string_view("large case").size();
   for (const auto* section : {&suite.large, &suite.small, &suite.scaling}) {
     for (const Case& c : *section) {
-      arena_bytes = std::max(arena_bytes, bench::Workload::arena_bytes(c));
+      arena_bytes = std::max(arena_bytes, Workload::arena_bytes(c));
       name_width = std::max(name_width, c.name.size());
     }
   }
-  const bench::Arena arena(arena_bytes);
+  const Arena arena(arena_bytes);
 
-  bench::Report report;
-  report.cpu = bench::cpu_name();
+  Report report;
+  report.cpu = cpu_name();
   report.instruction_set = instruction_set();
   report.threads = get_num_threads();
   if (!json) show(text_header(report));
-  if (!json && !suite.large.empty()) show(bench::large_heading(name_width));
+  if (!json && !suite.large.empty()) show(large_heading(name_width));
 
-  const auto peak_before = bench::peak_memory();
+  const auto peak_before = peak_memory();
   for (const Case& c : suite.large) {
     report.large.push_back(time_against_limit(c, arena));
     if (!json) show(large_row(report.large.back(), name_width));
   }
   for (const Case& c : suite.small) report.small.push_back(time_call(c, arena));
   for (const Case& c : suite.scaling) report.scaling.push_back(time_call(c, arena));
-  const auto peak_after = bench::peak_memory();
+  const auto peak_after = peak_memory();
   if (peak_before && peak_after) report.extra_memory_bytes = *peak_after - *peak_before;
 
   show(json ? to_json(report) : text_footer(report, name_width));
@@ -106,11 +103,11 @@ int bench_command(const BenchOptions& options) {
   if (options.threads != 0) set_num_threads(options.threads);
   try {
     run_suite(suite, options.json);
-  } catch (const bench::WrongResult& error) {
+  } catch (const WrongResult& error) {
     fmt::print(stderr, "tilecast: error: {}\n", error.what());
     return 1;
   }
   return 0;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::bench

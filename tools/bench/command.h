@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tilecast::cli {
+namespace tilecast::bench {
 
 struct BenchOptions {
   bool json = false;
@@ -25,4 +25,4 @@ struct BenchOptions {
 /// for bad input, before anything is timed.
 int bench_command(const BenchOptions& options);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::bench

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "base/json.h"
 
 namespace tilecast::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 double mean_share(const std::vector<Timing>& timings) {
   double logs = 0;
@@ -72,7 +71,7 @@ std::string to_json(const Report& report) {
       {"scaling_ratio", report.scaling.size() > 1 ? Json(scaling_ratio(report.scaling)) : Json()},
       {"extra_memory_bytes", report.extra_memory_bytes ? Json(*report.extra_memory_bytes) : Json()},
   };
-  return document.dump(2) + "\n";
+  return json_text(document, 2) + "\n";
 }
 
 std::string text_header(const Report& report) {

@@ -10,7 +10,7 @@
 namespace tilecast::bench {
 namespace {
 
-std::size_t padded_bytes(const cli::OperandSpec& tensor) {
+std::size_t padded_bytes(const OperandSpec& tensor) {
   return (bytes_of(tensor) + kStreamStep - 1) / kStreamStep * kStreamStep;
 }
 
@@ -42,7 +42,7 @@ void put_random(std::uint8_t* place, DType dtype, std::uint64_t bits) {
 
 /// Drawing every element would take longer than timing the case, so one block repeats. Its length
 /// is prime, so that an element fetched from the wrong row still has the wrong value.
-void fill_random(std::uint8_t* data, const cli::OperandSpec& tensor, std::mt19937_64& random) {
+void fill_random(std::uint8_t* data, const OperandSpec& tensor, std::mt19937_64& random) {
   constexpr std::int64_t kPeriod = 65521;
   const std::int64_t size = size_of(tensor.dtype);
   const std::int64_t bytes = bytes_of(tensor);
@@ -57,7 +57,7 @@ void fill_random(std::uint8_t* data, const cli::OperandSpec& tensor, std::mt1993
 
 std::int64_t Workload::arena_bytes(const Case& c) {
   std::size_t bytes = padded_bytes(c.output);
-  for (const cli::OperandSpec& input : c.inputs) bytes += padded_bytes(input);
+  for (const OperandSpec& input : c.inputs) bytes += padded_bytes(input);
   return static_cast<std::int64_t>(bytes);
 }
 
@@ -69,7 +69,7 @@ Workload::Workload(const Case& c, const Arena& arena)
 
   std::mt19937_64 random;
   std::uint8_t* next = arena.data() + traffic_.output.size();
-  for (const cli::OperandSpec& input : c.inputs) {
+  for (const OperandSpec& input : c.inputs) {
     fill_random(next, input, random);
     views_.emplace_back(next, input.dtype, input.shape, input.strides);
     traffic_.inputs.emplace_back(next, padded_bytes(input));

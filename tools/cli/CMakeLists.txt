@@ -1,4 +1,4 @@
-add_executable(tilecast_cli explain.cpp help.cpp main.cpp run.cpp)
+add_executable(tilecast_cli explain.cpp help.cpp main.cpp toolkit.cpp)
 target_compile_definitions(tilecast_cli PRIVATE TILECAST_VERSION="${PROJECT_VERSION}")
 # This file only parses arguments, and higher levels spend most of a minute on CLI11.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -10,12 +10,12 @@
 
 #include "api/export/command.h"
 #include "base/posix.h"
-#include "base/toolkit.h"
 #include "tools/bench/command.h"
 #include "tools/cli/explain.h"
 #include "tools/cli/help.h"
-#include "tools/cli/run.h"
+#include "tools/cli/toolkit.h"
 #include "tools/judge/command.h"
+#include "tools/npy/command.h"
 #include "tools/profile/command.h"
 
 namespace tilecast::cli {
@@ -73,7 +73,7 @@ void add_backend(CLI::App& parser, std::string& backend) {
 
 Command add_run(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("run", "Apply an operator to .npy or raw files");
-  const auto options = std::make_shared<RunOptions>();
+  const auto options = std::make_shared<npy::RunOptions>();
   add_call(*parser, options->call)->required();
   add_backend(*parser, options->call.backend);
   parser->add_option("-o,--output", options->output, "Raw data if it ends in .bin, else .npy")
@@ -97,7 +97,7 @@ Command add_bench(CLI::App& app) {
   constexpr int kMaxThreads = 4096;
   CLI::App* parser =
       app.add_subcommand("bench", "Time a set of cases, or one call, against the memory limit");
-  const auto options = std::make_shared<BenchOptions>();
+  const auto options = std::make_shared<bench::BenchOptions>();
   add_call(*parser, *options);
   parser->add_flag("--json", options->json, "Print one JSON document");
   parser->add_option("--threads", options->threads, "Threads to use (default: as OpenMP)")
@@ -138,7 +138,8 @@ void add_project(CLI::App& parser, judge::ProjectOptions& project) {
 Command add_profile(CLI::App& app, std::vector<std::string> program) {
   constexpr int kMaxCores = 1024;
   CLI::App* parser = app.add_subcommand("profile", "Model the NPU time of a call or a program");
-  const auto options = std::make_shared<ProfileOptions>();
+  const auto options = std::make_shared<profile::ProfileOptions>();
+  options->toolkit = toolkit_folder();
   options->program = std::move(program);
   add_call(*parser, *options);
   parser
@@ -164,7 +165,8 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
 
 Command add_judge(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("judge", "Find the cases that a CANNJudge kernel fails");
-  const auto options = std::make_shared<JudgeOptions>();
+  const auto options = std::make_shared<judge::JudgeOptions>();
+  options->toolkit = toolkit_folder();
   const auto text = [&](const char* name, auto& value, const char* type, const char* help) {
     return parser->add_option(name, value, help)->type_name(type);
   };

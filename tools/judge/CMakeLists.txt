@@ -3,8 +3,8 @@ file(READ problem_server.py server_text)
 configure_file(problem_server.h.in problem_server.h @ONLY)
 
 add_library(tilecast_judge STATIC
-  array.cpp case_text.cpp cases.cpp command.cpp compare.cpp operator_problem.cpp process.cpp
-  python_problem.cpp reports.cpp submission.cpp verdict.cpp)
+  array.cpp case_text.cpp cases.cpp command.cpp compare.cpp operator_problem.cpp
+  python_problem.cpp reports.cpp server.cpp submission.cpp verdict.cpp)
 target_include_directories(tilecast_judge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_internal)
 
@@ -12,7 +12,7 @@ target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_internal)
 set(place lib/tilecast/cann/libexec)
 add_executable(tilecast_submission_host host.cpp project_call.cpp)
 target_include_directories(tilecast_submission_host PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(tilecast_submission_host PRIVATE tilecast_project ${CMAKE_DL_LIBS})
+target_link_libraries(tilecast_submission_host PRIVATE tilecast_base tilecast_project ${CMAKE_DL_LIBS})
 set_target_properties(tilecast_submission_host PROPERTIES
   OUTPUT_NAME submission-host
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${place}>

@@ -7,11 +7,12 @@
 
 #include "tools/judge/project.h"
 
-namespace tilecast::cli {
+namespace tilecast::judge {
 
 struct JudgeOptions {
+  std::string toolkit;  ///< The folder that holds bin/bisheng.
   std::string submission;
-  judge::ProjectOptions project;
+  ProjectOptions project;
   std::string op;
   std::string problem;
   std::string dtypes;
@@ -31,4 +32,4 @@ struct JudgeOptions {
 
 int judge_command(const JudgeOptions& options);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::judge

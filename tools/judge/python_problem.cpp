@@ -1,15 +1,13 @@
 // A problem from a Python file. One process, problem_server.py, serves all the cases.
 #include <fmt/core.h>
-#include <sys/socket.h>
 
-#include <array>
 #include <bit>
 
+#include "base/files.h"
 #include "problem_server.h"
 #include "tilecast/error.h"
 #include "tools/judge/cases.h"
-#include "tools/judge/process.h"
-#include "tools/judge/wire.h"
+#include "tools/judge/server.h"
 
 namespace tilecast::judge {
 namespace {
@@ -34,43 +32,31 @@ class PythonProblem : public Problem {
           fmt::format("attribute {} {}\n", attributes[i].name,
                       real != nullptr ? fmt::format("{}", double{*real}) : to_text(values[i]));
     }
-    resize_file(messages_.get(), request.size());
-    write_at(messages_.get(), 0, request.data(), request.size());
-    send(socket_.get(), ".", 1, MSG_NOSIGNAL);
+    set_content(messages_.get(), request);
+    python_->give_turn();
     return load(await_reply(), column);
   }
 
  private:
   void start() {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw_errno("cannot make a socket pair");
-    }
-    socket_ = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
     const char* chosen = std::getenv("TILECAST_PYTHON");
     const std::string python = chosen != nullptr && *chosen != 0 ? chosen : "python3";
-    process_.emplace(
+    python_.emplace(
         std::vector<std::string>{"/usr/bin/env", python, "-B", "-c", kProblemServer, file_},
-        std::array{theirs.get(), messages_.get(), tensors_.get()});
+        messages_.get(), tensors_.get());
   }
 
   std::string await_reply() {
     const Limits limits = {std::chrono::minutes(5), std::uint64_t{16} << 30};
-    const auto begin = Process::Clock::now();
-    auto failure = process_->wait_for(socket_.get(), limits, begin);
     char turn = 0;
-    if (!failure && recv(socket_.get(), &turn, 1, 0) != 1) {
-      failure = process_->wait_for(-1, limits, begin);
-    }
-    const std::string printed = process_->take_log();
+    const auto failure = python_->await(limits, turn);
+    const std::string printed = python_->take_output();
     std::fputs(printed.c_str(), stderr);
     if (failure) {
       throw ValueError(fmt::format("{}: Python ($TILECAST_PYTHON, or else python3) {}", file_,
                                    failure->message));
     }
-    std::string reply(lseek(messages_.get(), 0, SEEK_END), '\0');
-    read_at(messages_.get(), 0, reply.data(), reply.size());
+    std::string reply = content_of(messages_.get());
     if (reply.starts_with('!')) throw ValueError(file_ + ": " + reply.substr(1));
     return reply;
   }
@@ -142,8 +128,7 @@ class PythonProblem : public Problem {
   std::string file_;
   Descriptor messages_ = memory_file();
   Descriptor tensors_ = memory_file();
-  Descriptor socket_;
-  std::optional<Process> process_;
+  std::optional<Server> python_;
 };
 
 }  // namespace

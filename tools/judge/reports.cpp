@@ -1,18 +1,18 @@
 #include "tools/judge/reports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
+#include "base/json.h"
+#include "base/shell.h"
 #include "base/source_text.h"
 #include "core/describe.h"
 
 namespace tilecast::judge {
 namespace {
-
-using profile::printable;
 
 std::string printable_lines(const std::string& text, std::string_view indent = "") {
   std::string lines;
@@ -22,17 +22,19 @@ std::string printable_lines(const std::string& text, std::string_view indent = "
   return lines;
 }
 
-std::string json_string(const std::string& text) {
-  std::string result = "\"";
+/// Keeps the line breaks, which `printable` would not.
+Json json_string(const std::string& text) {
+  std::string lines;
   for (const std::string& line : split(text, '\n')) {
-    if (result.size() > 1) result += "\\n";
-    for (const char c : printable(line)) result.append(c == '"' || c == '\\' ? 1 : 0, '\\') += c;
+    lines.append(lines.empty() ? "" : "\n").append(printable(line));
   }
-  return result + '"';
+  return lines;
 }
 
-std::string json_number(std::optional<double> value) {
-  return value && std::isfinite(*value) ? fmt::format("{:.6g}", *value) : "null";
+/// With six digits.
+Json json_number(std::optional<double> value) {
+  if (!value || !std::isfinite(*value)) return nullptr;
+  return Json::parse(fmt::format("{:.6g}", *value));
 }
 
 std::string xml_text(const std::string& text) {
@@ -44,16 +46,7 @@ std::string xml_text(const std::string& text) {
   return result;
 }
 
-template <class Items, class Write>
-std::string bracketed(const Items& items, Write write, const char* separator = ", ") {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : separator) + write(item);
-  return "[" + text + "]";
-}
-
-std::string index_text(const Shape& index) {
-  return bracketed(index, [](std::int64_t i) { return std::to_string(i); });
-}
+std::string index_text(const Shape& index) { return fmt::format("[{}]", fmt::join(index, ", ")); }
 
 bool has_case(const Trial& trial) { return !trial.recipe.shapes.empty(); }
 
@@ -63,7 +56,7 @@ std::string replay_of(const Report& report, const Trial& trial) {
 
 std::string source_text(const tilecast_sim::SourceLine& source) {
   return fmt::format("{}:{}: {}", source.file, source.line,
-                     profile::SourceText().line(source.file, source.line));
+                     SourceText().line(source.file, source.line));
 }
 
 std::string details_of(const Report& report, const Trial& trial) {
@@ -121,36 +114,51 @@ std::string last_line(const Verdict& verdict) {
                      unrun > 0 ? fmt::format("; {} more did not run", unrun) : "");
 }
 
-std::string json_members(const Report& report, const Trial& trial) {
+Json json_members(const Report& report, const Trial& trial) {
   const auto& n = trial.numbers;
-  return fmt::format(R"("case": {}, "cause": {}, "elements": {}, "wrong": {}, "max_error": {})",
-                     has_case(trial) ? json_string(to_text(report.problem, trial.recipe)) : "null",
-                     trial.cause.empty() ? "null" : json_string(trial.cause),
-                     n ? std::to_string(n->count) : "null", n ? std::to_string(n->wrong) : "null",
-                     n ? json_number(n->max_error) : "null");
+  return {{"case", has_case(trial) ? json_string(to_text(report.problem, trial.recipe)) : Json()},
+          {"cause", trial.cause.empty() ? Json() : json_string(trial.cause)},
+          {"elements", n ? Json(n->count) : Json()},
+          {"wrong", n ? Json(n->wrong) : Json()},
+          {"max_error", n ? json_number(n->max_error) : Json()}};
 }
 
-std::string json_element(const WrongElement& e) {
-  const std::string writer =
-      e.writer ? fmt::format(R"({{"core": {}, "file": {}, "line": {}}})", e.writer->core,
-                             json_string(e.writer->source.file), e.writer->source.line)
-               : "null";
-  return fmt::format(
-      R"({{"output": {}, "index": {}, "expected": "{}", "actual": "{}", "writer": {}}})", e.output,
-      index_text(e.index), e.expected, e.actual, writer);
+Json json_element(const WrongElement& e) {
+  Json writer;
+  if (e.writer) {
+    writer = {{"core", e.writer->core},
+              {"file", json_string(e.writer->source.file)},
+              {"line", e.writer->source.line}};
+  }
+  return {{"output", e.output},
+          {"index", std::vector<std::int64_t>(e.index.begin(), e.index.end())},
+          {"expected", e.expected},
+          {"actual", e.actual},
+          {"writer", writer}};
+}
+
+Json json_fault(const Report& report, const Fault& fault) {
+  const Trial& trial = fault.smallest;
+  Json json = json_members(report, trial);
+  json["message"] = json_string(trial.message);
+  json["cases"] = fault.cases;
+  json["finding"] = trial.finding ? Json::parse(to_json(*trial.finding)) : Json();
+  json["first_wrong"] = trial.element ? json_element(*trial.element) : Json();
+  json["printed"] = json_string(trial.printed);
+  json["replay"] = has_case(trial) ? json_string(replay_of(report, trial)) : Json();
+  return json;
+}
+
+Json json_trial(const Report& report, const Trial& trial) {
+  const bool passed = report.verdict.faults.empty();
+  Json json = json_members(report, trial);
+  json["modelled_us"] = passed ? json_number(trial.microseconds) : Json();
+  json["roofline_us"] = passed ? json_number(trial.roofline_us) : Json();
+  json["tilecast_us"] = passed ? json_number(trial.ours_us) : Json();
+  return json;
 }
 
 }  // namespace
-
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '.' || c == '/' || c == '_' || c == '-';
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return word + "'";
-}
 
 std::string text_report(const Report& report) {
   const Verdict& verdict = report.verdict;
@@ -166,26 +174,13 @@ std::string text_report(const Report& report) {
 }
 
 std::string json_report(const Report& report) {
-  const bool passed = report.verdict.faults.empty();
-  const auto write_fault = [&](const Fault& fault) {
-    const Trial& t = fault.smallest;
-    return fmt::format(
-        R"({{{}, "message": {}, "cases": {}, "finding": {}, "first_wrong": {}, "printed": {}, "replay": {}}})",
-        json_members(report, t), json_string(t.message), fault.cases,
-        t.finding ? printable(to_json(*t.finding)) : "null",
-        t.element ? json_element(*t.element) : "null", json_string(t.printed),
-        has_case(t) ? json_string(replay_of(report, t)) : "null");
-  };
-  const auto write_trial = [&](const Trial& t) {
-    const auto time = [&](std::optional<double> us) { return passed ? json_number(us) : "null"; };
-    return fmt::format(R"({{{}, "modelled_us": {}, "roofline_us": {}, "tilecast_us": {}}})",
-                       json_members(report, t), time(t.microseconds), time(t.roofline_us),
-                       time(t.ours_us));
-  };
-  return fmt::format("{{\"passed\": {},\n\"failures\": {},\n\"warnings\": {},\n\"cases\": {}}}\n",
-                     passed, bracketed(report.verdict.faults, write_fault, ",\n  "),
-                     bracketed(report.verdict.warnings, json_string, ",\n  "),
-                     bracketed(report.verdict.trials, write_trial, ",\n  "));
+  const Verdict& verdict = report.verdict;
+  Json json = {{"passed", verdict.faults.empty()}};
+  for (const char* list : {"failures", "warnings", "cases"}) json[list] = Json::array();
+  for (const Fault& fault : verdict.faults) json["failures"].push_back(json_fault(report, fault));
+  for (const std::string& text : verdict.warnings) json["warnings"].push_back(json_string(text));
+  for (const Trial& trial : verdict.trials) json["cases"].push_back(json_trial(report, trial));
+  return json_text(json, 2) + "\n";
 }
 
 std::string junit_report(const Report& report) {

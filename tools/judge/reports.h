@@ -15,7 +15,4 @@ std::string text_report(const Report& report);
 std::string json_report(const Report& report);
 std::string junit_report(const Report& report);
 
-/// As one word for a shell.
-std::string shell_word(const std::string& text);
-
 }  // namespace tilecast::judge

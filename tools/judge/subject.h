@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/judge/problem.h"
-#include "tools/judge/process.h"
+#include "tools/judge/server.h"
 
 namespace tilecast::judge {
 

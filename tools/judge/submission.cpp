@@ -1,11 +1,9 @@
 #include "tools/judge/submission.h"
 
 #include <fmt/core.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "sim/listeners/timing/profile_file.h"
 #include "tilecast/error.h"
@@ -62,13 +60,6 @@ extern "C" void {}(void* const* data_, const TensorGroupInfo* groups_, int64_t c
                      kEntryName, arguments);
 }
 
-std::string write_text(const fs::path& path, const std::string& text) {
-  if (!(std::ofstream(path) << text << std::flush)) {
-    throw_errno("cannot write '" + path.string() + "'");
-  }
-  return path;
-}
-
 void check_readable(const std::string& source) {
   if (access(source.c_str(), R_OK) != 0) throw_errno("cannot read '" + source + "'");
   if (!fs::is_regular_file(source)) throw ValueError("'" + source + "' is not a regular file");
@@ -117,17 +108,6 @@ ContestType contest_type(DType dtype) {
   throw TypeError("a CANNJudge kernel cannot take f64");
 }
 
-Submission::Folder::Folder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "tilecast-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) throw_errno("cannot make '" + name + "'");
-  path = name;
-}
-
-Submission::Folder::~Folder() {
-  std::error_code ignored;
-  fs::remove_all(path, ignored);
-}
-
 Submission::Submission(const std::string& source, Interface interface, std::string toolkit,
                        std::chrono::milliseconds compile_time)
     : interface_(std::move(interface)), toolkit_(std::move(toolkit)), compile_time_(compile_time) {
@@ -144,19 +124,22 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
 }
 
 void Submission::compile(const std::string& source, std::chrono::milliseconds time) {
+  const fs::path contract = folder_.path() / "contract.h";
+  const fs::path driver = folder_.path() / "driver.asc";
+  write_file(contract, kBeforeSubmission);
+  write_file(driver, driver_for(interface_));
   // Unlike #include, -include takes any file name. It puts ./ before a relative one.
   Process compiler(
       {toolkit_ + "/bin/bisheng", "-shared", "-Wl,-z,defs", "-fmacro-prefix-map=./=", "-include",
-       write_text(folder_.path / "contract.h", kBeforeSubmission), "-include", source,
-       write_text(folder_.path / "driver.asc", driver_for(interface_)), "-o",
-       folder_.path / kLibrary},
-      {}, folder_.path);
-  const auto ending = compiler.wait_for(-1, {.time = time}, Process::Clock::now());
-  compilation_.printed = compiler.take_log();
-  if (compiler.succeeded()) return;
+       contract, "-include", source, driver, "-o", folder_.path() / kLibrary},
+      contained(folder_.path()));
+  const Ending ending = compiler.wait({.time = time});
+  compilation_.printed = compiler.take_output();
+  if (ending.is_success()) return;
   std::string message = "does not compile";
-  if (ending && ending->kind != Failure::Kind::crash)
-    message += ": the compiler " + ending->message;
+  if (ending.kind == Ending::Kind::time_limit || ending.kind == Ending::Kind::memory_limit) {
+    message += ": the compiler " + ending.message;
+  }
   // Only if nothing else is wrong, since an earlier error can hide run_kernel.
   const std::string& printed = compilation_.printed;
   if (printed.find("the judge's driver:") < printed.find("error")) {
@@ -173,7 +156,7 @@ void Submission::open_project() {
   store_message(messages_.get(), interface_);
   start_host();
   const auto failure = await_host({.time = compile_time_});
-  compilation_.printed = host_->take_log();
+  compilation_.printed = host_->take_output();
   if (failure) {
     host_.reset();
     compilation_.failure = {Failure::Kind::compile_error, "has host code that does not build"};
@@ -186,13 +169,11 @@ void Submission::open_project() {
 /// Gives the host its turn. The time that it spends in building kernels does not count.
 std::optional<Failure> Submission::await_host(const Limits& limits) {
   char turn = 0;
-  send(socket_.get(), &turn, 1, MSG_NOSIGNAL);  // If the host has died, the wait says so.
+  host_->give_turn();
   do {
     Limits now = limits;
     if (turn == kBuilding) now.time = compile_time_;
-    const auto start = Process::Clock::now();
-    if (auto failure = host_->wait_for(socket_.get(), now, start)) return failure;
-    if (recv(socket_.get(), &turn, 1, 0) != 1) return host_->wait_for(-1, now, start);
+    if (auto failure = host_->await(now, turn)) return failure;
   } while (turn != 0);
   return std::nullopt;
 }
@@ -215,17 +196,11 @@ void Submission::check(const Case& c) const {
 }
 
 void Submission::start_host() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw_errno("cannot make a socket pair");
-  }
-  socket_ = Descriptor(ends[0]);
-  const Descriptor theirs(ends[1]);
   host_.emplace(
       std::vector<std::string>{toolkit_ + "/libexec/submission-host",
-                               is_project() ? fs::path(project_) : folder_.path / kLibrary,
-                               folder_.path / kProfiles},
-      std::array{theirs.get(), messages_.get(), tensors_.get()}, folder_.path);
+                               is_project() ? fs::path(project_) : folder_.path() / kLibrary,
+                               folder_.path() / kProfiles},
+      messages_.get(), tensors_.get(), folder_.path());
 }
 
 CaseResult Submission::run(const Case& c, const Limits& limits) {
@@ -235,12 +210,12 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   if (compilation_.failure) return compilation_;
   store_inputs(tensors_.get(), c);
   store_message(messages_.get(), c);
-  if (c.wants_profiles) write_text(folder_.path / kProfiles, "");
+  if (c.wants_profiles) write_file(folder_.path() / kProfiles, "");
   if (!host_) start_host();
 
   CaseResult result;
   result.failure = await_host(limits);
-  result.printed = host_->take_log();
+  result.printed = host_->take_output();
   if (result.failure) {
     host_.reset();
     return result;
@@ -250,7 +225,7 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   if (result.failure) return result;
   result.seen = std::move(reply.seen);
   if (c.wants_profiles)
-    result.seen.profiles = tilecast_sim::read_profiles(folder_.path / kProfiles);
+    result.seen.profiles = tilecast_sim::read_profiles(folder_.path() / kProfiles);
   load_outputs(tensors_.get(), c);
   return result;
 }

@@ -7,11 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "base/interruption.h"
+#include "base/files.h"
+#include "base/temporary_folder.h"
 #include "tilecast/dtype.h"
 #include "tools/judge/case.h"
-#include "tools/judge/process.h"
 #include "tools/judge/project.h"
+#include "tools/judge/server.h"
 
 namespace tilecast::judge {
 
@@ -42,15 +43,6 @@ class Submission {
   void restart() { host_.reset(); }
 
  private:
-  struct Folder {
-    Folder();
-    Folder(const Folder&) = delete;
-    Folder& operator=(const Folder&) = delete;
-    ~Folder();
-
-    std::filesystem::path path;
-  };
-
   void compile(const std::string& source, std::chrono::milliseconds time);
   void check(const Case& c) const;
   void open_project();
@@ -62,13 +54,11 @@ class Submission {
   std::chrono::milliseconds compile_time_;
   std::string project_;
   Definition definition_;
-  InterruptionDelay delay_;  ///< Outlives the folder and the child.
-  Folder folder_;
+  TemporaryFolder folder_;
   CaseResult compilation_;
   Descriptor messages_ = memory_file();
   Descriptor tensors_ = memory_file();
-  Descriptor socket_;
-  std::optional<Process> host_;
+  std::optional<Server> host_;
 };
 
 }  // namespace tilecast::judge

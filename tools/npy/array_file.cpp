@@ -11,7 +11,7 @@
 #include "core/dtype.h"
 #include "core/shape.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
 
 /// Where `:dtype:shape` starts in the name of raw data. File names may hold colons too, so an
@@ -93,4 +93,4 @@ ConstTensorView ArrayFile::view_at(const void* data) const {
   return {data, spec.dtype, spec.shape, spec.strides};
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

@@ -9,7 +9,7 @@
 #include "tilecast/tensor_view.h"
 #include "tools/npy/npy.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 
 /// An array in a file whose size is exactly what its layout says.
 class ArrayFile {
@@ -34,4 +34,4 @@ class ArrayFile {
   std::vector<char> copy_;
 };
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

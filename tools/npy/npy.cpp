@@ -8,7 +8,7 @@
 #include "core/shape.h"
 #include "tools/npy/npy_dictionary.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
@@ -139,4 +139,4 @@ std::string make_npy_header(DType dtype, const Dims& shape) {
   return header + text;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

@@ -8,7 +8,7 @@
 #include "tilecast/dims.h"
 #include "tilecast/dtype.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 
 /// How a dense array lies in a file. Raw data is described in the same way, without an offset.
 struct ArrayLayout {
@@ -33,4 +33,4 @@ ArrayLayout parse_npy_header(std::string_view file);
 /// The header of a row-major array in this machine's byte order, padded to a multiple of 64 bytes.
 std::string make_npy_header(DType dtype, const Dims& shape);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

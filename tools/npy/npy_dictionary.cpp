@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
 
 [[noreturn]] void malformed(const std::string& reason) {
@@ -122,4 +122,4 @@ NpyDictionary parse_npy_dictionary(std::string_view text) {
   return {*descr, *fortran_order, *shape};
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

@@ -5,7 +5,7 @@
 
 #include "tilecast/dims.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 
 struct NpyDictionary {
   std::string_view descr;  ///< Points into the text.
@@ -16,4 +16,4 @@ struct NpyDictionary {
 /// Takes the three keys in any order, once each. Throws ValueError for anything else.
 NpyDictionary parse_npy_dictionary(std::string_view text);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

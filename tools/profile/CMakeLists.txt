@@ -10,5 +10,4 @@ add_library(tilecast_profile STATIC
   summary.cpp
   text_report.cpp)
 target_include_directories(tilecast_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(tilecast_profile
-  PUBLIC tilecast_judge PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(tilecast_profile PUBLIC tilecast_judge)

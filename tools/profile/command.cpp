@@ -12,7 +12,7 @@
 #include "tilecast/error.h"
 #include "tools/profile/reports.h"
 
-namespace tilecast::cli {
+namespace tilecast::profile {
 namespace {
 
 namespace fs = std::filesystem;
@@ -68,25 +68,18 @@ sim::Settings choose_settings(const ProfileOptions& options) {
   return sim::settings_from_environment();
 }
 
-void save(const std::string& path, const std::string& content) {
-  OutputFile file(path, content.size());
-  std::ranges::copy(content, file.data());
-  file.commit();
-}
-
 }  // namespace
 
 int profile_command(const ProfileOptions& options) {
   check_subject(options);
   check_outputs(options);
   const sim::Settings settings = choose_settings(options);
-  profile::Recording recording = options.program.empty()
-                                     ? profile::record_call(options, settings)
-                                     : profile::record_program(options, settings);
+  Recording recording =
+      options.program.empty() ? record_call(options, settings) : record_program(options, settings);
   recording.chip = settings.chip->name;
   recording.cores = settings.cores;
 
-  const profile::Summary summary = summarise(recording);
+  const Summary summary = summarise(recording);
   const bool failed = !recording.failure.empty();
   const bool has_profile = !failed || !recording.launches.empty();
   if (options.json) {
@@ -95,10 +88,10 @@ int profile_command(const ProfileOptions& options) {
     std::fputs(text_report(recording, summary).c_str(), stdout);
   }
   std::fflush(stdout);
-  if (has_profile && options.html) save(*options.html, html_report(recording, summary));
-  if (has_profile && options.trace) save(*options.trace, trace_report(recording));
-  if (failed) fmt::print(stderr, "tilecast: error: {}\n", profile::printable(recording.failure));
+  if (has_profile && options.html) save_file(*options.html, html_report(recording, summary));
+  if (has_profile && options.trace) save_file(*options.trace, trace_report(recording));
+  if (failed) fmt::print(stderr, "tilecast: error: {}\n", printable(recording.failure));
   return failed ? 1 : 0;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::profile

@@ -7,9 +7,10 @@
 
 #include "tools/judge/project.h"
 
-namespace tilecast::cli {
+namespace tilecast::profile {
 
 struct ProfileOptions {
+  std::string toolkit;  ///< The folder that holds bin/bisheng.
   std::string op;
   std::vector<std::string> operands;
   std::optional<std::string> alpha;
@@ -26,4 +27,4 @@ struct ProfileOptions {
 
 int profile_command(const ProfileOptions& options);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::profile

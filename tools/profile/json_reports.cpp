@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "base/source_text.h"
 #include "page.h"
 #include "sim/device/machine/events.h"
@@ -13,11 +13,6 @@ namespace tilecast::profile {
 namespace {
 
 namespace sim = tilecast_sim;
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 Json to_json(const sim::LineCost& cost) {
   return {{"file", printable(cost.place.file)},
@@ -115,7 +110,7 @@ class Trace {
     constexpr std::size_t kMostSpansInAll = 20 * sim::kMostSpans;
     spans_ += spans_in(launch);
     const bool has_pipes = spans_ <= kMostSpansInAll;
-    slice(dump(launch.kernel), 0, 0, 0, launch.microseconds,
+    slice(json_text(launch.kernel), 0, 0, 0, launch.microseconds,
           fmt::format(R"("blocks":{},"bottleneck":"{}","pipes_shown":{})", launch.blocks,
                       name_of(launch.bound), has_pipes));
     if (has_pipes) add_pipes(launch);
@@ -134,8 +129,9 @@ class Trace {
     std::vector<std::pair<std::string, std::string>> lines;
     lines.reserve(launch.lines.size());
     for (const sim::LineCost& cost : launch.lines) {
-      lines.emplace_back(dump(cost.name),
-                         dump(printable(fmt::format("{}:{}", cost.place.file, cost.place.line))));
+      lines.emplace_back(
+          json_text(cost.name),
+          json_text(printable(fmt::format("{}:{}", cost.place.file, cost.place.line))));
     }
     for (std::size_t core = 0; core < launch.cores.size(); ++core) {
       if (core == named_cores_) name_core(named_cores_++);
@@ -191,7 +187,7 @@ class Trace {
 }  // namespace
 
 std::string json_report(const Recording& recording, const Summary& summary) {
-  return dump(to_json(recording, summary), 2) + "\n";
+  return json_text(to_json(recording, summary), 2) + "\n";
 }
 
 std::string html_report(const Recording& recording, const Summary& summary) {
@@ -206,7 +202,7 @@ std::string html_report(const Recording& recording, const Summary& summary) {
   }
   // Only a `<` can end the script element early, and JSON has one only within a string.
   std::string data;
-  for (const char c : dump(json)) data += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  for (const char c : json_text(json)) data += c == '<' ? "\\u003c" : std::string_view(&c, 1);
   constexpr std::string_view kMarker = "PROFILE_DATA";
   std::string page(kPage);
   return page.replace(page.find(kMarker), kMarker.size(), data);

@@ -6,7 +6,6 @@
 #include "api/call_options.h"
 #include "api/operand_spec.h"
 #include "base/posix.h"
-#include "base/toolkit.h"
 #include "core/call.h"
 #include "core/shape.h"
 #include "sim/device/machine/device.h"
@@ -45,9 +44,9 @@ void fill(char* data, DType dtype, std::uint64_t bytes) {
 /// A checked call with memory for its tensors.
 class Workload {
  public:
-  Workload(const cli::ProfileOptions& options, const sim::Chip& chip)
+  Workload(const ProfileOptions& options, const sim::Chip& chip)
       : op_(operator_named(options.op)),
-        factors_(cli::parse_factors(op_, options.alpha, options.beta)),
+        factors_(parse_factors(op_, options.alpha, options.beta)),
         chip_(chip),
         output_(prepare(options.operands)) {}
 
@@ -78,17 +77,17 @@ class Workload {
 
  private:
   TensorView prepare(const std::vector<std::string>& texts) {
-    cli::check_operand_count(op_, texts.size());
+    check_operand_count(op_, texts.size());
     for (const std::string& text : texts) {
-      if (const auto number = cli::parse_number(text)) {
+      if (const auto number = parse_number(text)) {
         inputs_.emplace_back(*number);
         continue;
       }
-      const cli::OperandSpec spec = cli::parse_operand_spec(text);
+      const OperandSpec spec = parse_operand_spec(text);
       inputs_.emplace_back(
           ConstTensorView(reserve(spec.dtype, spec.shape), spec.dtype, spec.shape, spec.strides));
     }
-    operands_ = cli::as_operands(inputs_);
+    operands_ = as_operands(inputs_);
     const Result result = infer(op_.signature, arguments());
     return {reserve(result.dtype, result.shape), result.dtype, result.shape};
   }
@@ -115,7 +114,7 @@ class Workload {
   const sim::Chip& chip_;
   std::uint64_t bytes_ = 0;
   std::vector<Mapping> memory_;
-  std::vector<cli::Input> inputs_;
+  std::vector<Input> inputs_;
   std::vector<Operand> operands_;
   TensorView output_;
 };
@@ -177,7 +176,7 @@ judge::Case contest_case(const Workload& work, const sim::Settings& settings) {
     if (view == nullptr) {
       throw ValueError("a CANNJudge kernel takes no plain numbers; use a tensor such as f32:1");
     }
-    if (view->strides() != cli::dense_spec(view->dtype(), view->shape()).strides) {
+    if (view->strides() != dense_spec(view->dtype(), view->shape()).strides) {
       throw ValueError("a CANNJudge kernel takes only dense tensors, not transposed views");
     }
     const Role role = work.op().signature.inputs[c.inputs.size()].role;
@@ -195,14 +194,14 @@ judge::Case contest_case(const Workload& work, const sim::Settings& settings) {
   return c;
 }
 
-void run_theirs(const std::string& source, const judge::ProjectOptions& project,
-                const Workload& work, const sim::Settings& settings, Recording& recording) {
+void run_theirs(const std::string& source, const ProfileOptions& options, const Workload& work,
+                const sim::Settings& settings, Recording& recording) {
   const judge::Case c = contest_case(work, settings);
-  judge::Interface interface = {c.inputs.size(), 1, c.attributes, {}, project};
+  judge::Interface interface = {c.inputs.size(), 1, c.attributes, {}, options.project};
   for (std::size_t i = 0; i < c.attributes.size(); ++i) {
     interface.attribute_names.emplace_back(work.op().signature.factors[i]);
   }
-  judge::Submission submission(source, interface, cli::toolkit_folder());
+  judge::Submission submission(source, interface, options.toolkit);
   work.fill_inputs();
   judge::Limits limits = {.time = std::chrono::minutes(10)};
   for (const judge::Tensor& input : c.inputs) limits.memory_bytes += 2 * input.bytes;
@@ -221,7 +220,7 @@ void run_theirs(const std::string& source, const judge::ProjectOptions& project,
 
 }  // namespace
 
-Recording record_call(const cli::ProfileOptions& options, const sim::Settings& settings) {
+Recording record_call(const ProfileOptions& options, const sim::Settings& settings) {
   const Workload work(options, *settings.chip);
   Recording recording;
   recording.subject = options.op;
@@ -231,7 +230,7 @@ Recording record_call(const cli::ProfileOptions& options, const sim::Settings& s
   recording.roofline_us = work.roofline_us();
   if (options.kernel) {
     recording.subject += " --kernel " + *options.kernel;
-    run_theirs(*options.kernel, options.project, work, settings, recording);
+    run_theirs(*options.kernel, options, work, settings, recording);
   } else if (!options.project.is_empty()) {
     throw ValueError("--type, -I and -D need --kernel with the folder of an operator project");
   } else {

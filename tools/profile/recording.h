@@ -27,9 +27,8 @@ inline constexpr const char* kSimulatorError =
     "the simulator found an error, so the modelled times may mislead";
 
 /// Runs our kernel, or the one that the options name.
-Recording record_call(const cli::ProfileOptions& options, const tilecast_sim::Settings& settings);
+Recording record_call(const ProfileOptions& options, const tilecast_sim::Settings& settings);
 
-Recording record_program(const cli::ProfileOptions& options,
-                         const tilecast_sim::Settings& settings);
+Recording record_program(const ProfileOptions& options, const tilecast_sim::Settings& settings);
 
 }  // namespace tilecast::profile

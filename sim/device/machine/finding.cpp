@@ -3,46 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "base/json.h"
+
 namespace tilecast_sim {
 namespace {
 
 std::string_view name_of(Severity severity) {
   return severity == Severity::error ? "error" : "warning";
-}
-
-/// The length of the UTF-8 sequence that `text` starts with, or 0 if it is not a sound one.
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [text](std::size_t i) {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-  };
-  const int first = byte(0);
-  if (first < 0x80) return 1;
-  if (first < 0xC2 || first > 0xF4) return 0;
-  const int least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
-  const int most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < least || byte(1) > most) return 0;
-  const std::size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-  for (std::size_t i = 2; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
-// A JSON library would be most of this library's compile time, for this one function.
-std::string quoted(std::string_view text) {
-  std::string json = "\"";
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (length == 0) {
-      json += "\\ufffd";
-    } else if (length == 1 && (text[0] < ' ' || text[0] == '"' || text[0] == '\\')) {
-      json += fmt::format("\\u{:04x}", static_cast<int>(text[0]));
-    } else {
-      json += text.substr(0, length);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return json + "\"";
 }
 
 }  // namespace
@@ -66,14 +33,16 @@ std::string to_text(const Finding& finding) {
 }
 
 std::string to_json(const Finding& finding) {
-  std::string notes;
-  for (const std::string& note : finding.notes) notes += (notes.empty() ? "" : ", ") + quoted(note);
+  using tilecast::Json;
   const bool on_core = finding.block >= 0;
-  return fmt::format(
-      R"({{"check": "{}", "severity": "{}", "file": {}, "line": {}, "message": {}, "kernel": {}, "core": {}, "notes": [{}]}})",
-      name_of(finding.check), name_of(finding.severity), quoted(finding.source.file),
-      finding.source.line, quoted(finding.message), on_core ? quoted(finding.kernel) : "null",
-      on_core ? std::to_string(finding.block) : "null", notes);
+  return tilecast::json_line({{"check", name_of(finding.check)},
+                              {"severity", name_of(finding.severity)},
+                              {"file", finding.source.file},
+                              {"line", finding.source.line},
+                              {"message", finding.message},
+                              {"kernel", on_core ? Json(finding.kernel) : Json()},
+                              {"core", on_core ? Json(finding.block) : Json()},
+                              {"notes", finding.notes}});
 }
 
 void Notes::add(fmt::string_view format, fmt::format_args args, const Site* site) {

@@ -6,19 +6,15 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <sstream>
+
+#include "base/process.h"
 
 namespace tilecast_sim {
 namespace {
-
-std::string shell_word(const std::string& text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
 
 bool is_library_header(const std::string& file) {
   return file.find("/tilecast_sim/") != std::string::npos || file.starts_with("/usr/");
@@ -34,21 +30,28 @@ std::string shortened(const std::string& file) {
   return rest.starts_with("./") ? rest.substr(2) : rest;
 }
 
+/// Empty if addr2line is not installed.
+std::string addr2line_output(const std::string& binary, std::uintptr_t offset) {
+  try {
+    tilecast::Process tool({"addr2line", "-i", "-e", binary, fmt::format("{:#x}", offset)},
+                           {.output = tilecast::ProcessOptions::Output::captured_quietly});
+    tool.wait();
+    return tool.take_output(std::string::npos);
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
 /// Of the functions inlined at that address, the innermost that the user wrote.
 SourceLine ask_addr2line(const std::string& binary, std::uintptr_t offset) {
-  const std::string command =
-      fmt::format("addr2line -i -e {} {:#x} 2>/dev/null", shell_word(binary), offset);
-  std::FILE* answer = popen(command.c_str(), "re");
+  std::istringstream answer(addr2line_output(binary, offset));
   SourceLine found;
-  std::array<char, 4096> buffer{};
-  while (answer != nullptr && std::fgets(buffer.data(), buffer.size(), answer) != nullptr) {
-    const std::string text = buffer.data();
+  for (std::string text; std::getline(answer, text);) {
     const std::size_t colon = text.rfind(':');
     if (colon == std::string::npos || (found.line != 0 && !is_library_header(found.file))) continue;
     const int line = std::atoi(text.c_str() + colon + 1);
     if (line != 0) found = {text.substr(0, colon), line};
   }
-  if (answer != nullptr) pclose(answer);
   return {shortened(found.file), found.line};
 }
 

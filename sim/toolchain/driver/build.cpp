@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "base/files.h"
+#include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/projects.h"
 #include "sim/toolchain/driver/rewrite.h"
@@ -91,7 +93,7 @@ class Builder {
   std::string translate(const Input& source) {
     const std::string file = temporary_.file("preprocessed.ii");
     run(preprocessor_for(source) + Words{"-E", "-o", file});
-    const std::string text = read_file(file);
+    const std::string text = tilecast::read_file(file);
     std::string rewritten = rewrite(text);
     // Plain C++ is spared the prelude, whose global names may clash with its own.
     const bool lacks_prelude = source.language == Language::cpp && rewritten != text;
@@ -118,7 +120,7 @@ class Builder {
     }
     const std::string text = translate(source);
     const std::string file = temporary_.file("rewritten.ii");
-    write_file(file, text);
+    tilecast::write_file(file, text);
     try {
       run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
     } catch (const CommandFailed&) {
@@ -132,9 +134,9 @@ class Builder {
     if (options_.goal == Goal::dependencies) {
       run(preprocessor_for(source) + Words{"-o", output_or("-")});
     } else if (options_.goal == Goal::preprocessed) {
-      write_file(options_.output, translate(source));
+      write_output(options_.output, translate(source));
     } else {
-      write_file(options_.output, rewrite_file(read_file(source.text), source.text));
+      write_output(options_.output, rewrite_file(tilecast::read_file(source.text), source.text));
     }
   }
 
@@ -162,7 +164,7 @@ class Builder {
   const Options& options_;
   Words compiler_ = host_compiler();
   std::string toolkit_ = toolkit_folder();
-  TemporaryFolder temporary_;
+  tilecast::TemporaryFolder temporary_;
 };
 
 }  // namespace

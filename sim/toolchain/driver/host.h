@@ -19,10 +19,8 @@ Words host_compiler();
 /// The folder that holds this program's bin/, beside include/ and lib64/.
 std::string toolkit_folder();
 
-std::string read_file(const std::string& path);
-
 /// An empty path or "-" stands for standard output.
-void write_file(const std::string& path, std::string_view text);
+void write_output(const std::string& path, std::string_view text);
 
 /// The file's name without its folder and extension.
 std::string stem_of(const std::string& path);
@@ -31,20 +29,5 @@ bool is_folder(const std::string& path);
 std::string absolute_path(const std::string& path);
 bool is_same_file(const std::string& a, const std::string& b);
 void remove_regular_file(const std::string& path);
-
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  /// A new path on every call.
-  std::string file(const std::string& name);
-
- private:
-  std::string path_;
-  int files_ = 0;
-};
 
 }  // namespace tilecast_sim::driver

@@ -12,9 +12,9 @@ int main(int argc, char** argv) {
   try {
     const Options options = parse_options(Words(argv + 1, argv + argc));
     if (options.goal == Goal::help) {
-      write_file("-", usage());
+      write_output("-", usage());
     } else if (options.goal == Goal::version) {
-      write_file("-", "tilecast cc " TILECAST_VERSION "\n");
+      write_output("-", "tilecast cc " TILECAST_VERSION "\n");
     } else {
       build(options);
     }

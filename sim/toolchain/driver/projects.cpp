@@ -1,5 +1,7 @@
 #include "sim/toolchain/driver/projects.h"
 
+#include "base/files.h"
+#include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
 
 namespace tilecast_sim::driver {
@@ -30,7 +32,7 @@ Options with_projects_built(Options options) {
   for (const Input& input : options.inputs) {
     if (input.language != Language::linker) sources.push_back(input.text);
   }
-  TemporaryFolder temporary;
+  tilecast::TemporaryFolder temporary;
   for (const std::string& project : options.projects) {
     const std::string file = temporary.file("result");
     Words command = {toolkit_folder() + "/libexec/project-builder", file, "api",
@@ -39,7 +41,7 @@ Options with_projects_built(Options options) {
     command.push_back(project);
     command.insert(command.end(), flags.begin(), flags.end());
     run(command, options.verbose);
-    const std::string result = read_file(file);
+    const std::string result = tilecast::read_file(file);
     const std::size_t end = result.find('\0');
     options.preprocessor.insert(options.preprocessor.begin(), {"-I", result.substr(0, end)});
     options.inputs.push_back({result.substr(end + 1), Language::linker});

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/toolchain/driver/host.h"
+#include "base/files.h"
 #include "sim/toolchain/driver/tokens.h"
 
 namespace tilecast_sim::project {
@@ -168,12 +168,12 @@ void refuse_hand_written_calls(const std::vector<opdef::Operator>& operators, co
     for (const PhaseOne& form : phases_one(op)) generated += "\n    " + declaration(op, form) + ";";
   }
   const std::string text =
-      "# 1 " + string_literal(program.string()) + "\n" + driver::read_file(program);
+      "# 1 " + string_literal(program.string()) + "\n" + tilecast::read_file(program);
   const driver::Tokens tokens(text);
   for (driver::Tokens::Index i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].starts_with("aclnn") || !tokens[i].ends_with("GetWorkspaceSize")) continue;
     for (const Path& header : layout.api_headers()) {
-      const std::string theirs = declared_types(driver::read_file(header), tokens[i]);
+      const std::string theirs = declared_types(tilecast::read_file(header), tokens[i]);
       if (theirs.empty() || theirs == declared_types(generated, tokens[i])) continue;
       tokens.fail(i, fmt::format("{} belongs to the project's hand-written layer ({}), which "
                                  "tilecast does not build\n  fix: call what is generated from the "

@@ -8,6 +8,8 @@
 #include <set>
 #include <sstream>
 
+#include "base/cache.h"
+#include "base/files.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/project/api_source.h"
 #include "sim/toolchain/project/kernel_source.h"
@@ -125,8 +127,9 @@ Path Builder::among_gathered_kernels() const {
 
 Words Builder::kernel_command(const Path& source, const KernelSource& around) const {
   const std::string compiler = toolkit_ / "bin/bisheng";
-  const std::string toolkit = digest_of(
-      {driver::read_file(compiler), driver::read_file(toolkit_ / "lib64/libtilecast_sim_hooks.a")});
+  const std::string toolkit =
+      tilecast::digest_of({tilecast::read_file(compiler),
+                           tilecast::read_file(toolkit_ / "lib64/libtilecast_sim_hooks.a")});
   const Path folder =
       cache_.folder_of({"before.h", around.before, "entry.asc", around.after, "toolkit", toolkit});
   Paths includes = layout_.kernel_includes();
@@ -148,12 +151,12 @@ Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t 
 
 Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
   const Path source = layout_.kernel_source(op.kernel_file);
-  std::string text = driver::read_file(source);
+  std::string text = tilecast::read_file(source);
   // One file often serves several chips, each with tiling structs and keys of its own. Host code
   // may have seen them all.
   if (text.find("REGISTER_TILING_") != std::string::npos && text.find("#if") != std::string::npos) {
     const Built ours = preprocessed(source, op, column, key);
-    text = driver::read_file(ours.file);
+    text = tilecast::read_file(ours.file);
     if (layout_.template_key_headers().empty() &&
         std::ranges::none_of(ours.inputs, declares_template_keys))
       op.template_keys = {};

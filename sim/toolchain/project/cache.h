@@ -32,7 +32,4 @@ class Cache {
   Words tools_;
 };
 
-/// 128 bits of FNV-1a, in hexadecimal.
-std::string digest_of(const Words& words);
-
 }  // namespace tilecast_sim::project

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "sim/toolchain/driver/host.h"
+#include "base/files.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -18,7 +18,7 @@ Names cmake_words(const Path& project) {
   std::string text;
   for (const char* file : {"CMakeLists.txt", "op_host/CMakeLists.txt"}) {
     if (!fs::is_regular_file(project / file)) continue;
-    std::istringstream lines(driver::read_file(project / file));
+    std::istringstream lines(tilecast::read_file(project / file));
     for (std::string line; std::getline(lines, line); text += ' ') {
       for (const char c : line.substr(0, line.find('#')))
         text += c == ')' ? " ) " : std::string(1, c == '(' ? ' ' : c);

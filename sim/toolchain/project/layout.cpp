@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/files.h"
 #include "sim/arch/chip.h"
-#include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/project/dependencies.h"
 
 namespace tilecast_sim::project {
@@ -60,7 +60,7 @@ Paths existing(Paths folders) {
 
 bool has_tiling(const Paths& sources) {
   return std::ranges::any_of(sources, [](const Path& source) {
-    return driver::read_file(source).find("TilingContext") != std::string::npos;
+    return tilecast::read_file(source).find("TilingContext") != std::string::npos;
   });
 }
 
@@ -68,7 +68,7 @@ bool has_tiling(const Paths& sources) {
 Paths host_sources_of(const Path& project) {
   Paths all = without(files_under(project / "op_host", is_source), project, is_never_built);
   std::erase_if(all, [](const Path& source) {
-    const std::string text = driver::read_file(source);
+    const std::string text = tilecast::read_file(source);
     return text.find("aclOpExecutor") != std::string::npos &&
            text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
   });
@@ -89,7 +89,7 @@ bool is_under(const Path& file, const Path& folder) {
 }  // namespace
 
 bool declares_template_keys(const Path& file) {
-  return driver::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
+  return tilecast::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
 }
 
 Layout::Layout(const Path& folder) {

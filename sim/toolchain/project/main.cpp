@@ -6,6 +6,7 @@
 //     OUT api COUNT SOURCE... PROJECT...       a folder of headers, a null, and an object file
 #include <cstdio>
 
+#include "base/files.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/tokens.h"
 #include "sim/toolchain/project/api_source.h"
@@ -43,7 +44,7 @@ int main(int argc, char** argv) {
   using namespace tilecast_sim;
   try {
     if (argc < 4) throw std::invalid_argument("this program is only for tilecast to run");
-    driver::write_file(argv[1], project::build({argv + 2, argv + argc}));
+    tilecast::write_file(argv[1], project::build({argv + 2, argv + argc}));
     return 0;
   } catch (const driver::CommandFailed&) {
     return 1;

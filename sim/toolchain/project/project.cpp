@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.h"
+#include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
 
 namespace tilecast_sim::project {
@@ -52,7 +54,7 @@ Project::Project(std::vector<std::string> words)
     : words_(std::move(words)), operators_(load_host(build({"host"}, "the host code"))) {}
 
 std::string Project::build(std::vector<std::string> request, const std::string& what) const {
-  driver::TemporaryFolder folder;
+  tilecast::TemporaryFolder folder;
   const std::string result = folder.file("result");
   request.insert(request.begin(), {builder_program(), result});
   request.insert(request.end(), words_.begin(), words_.end());
@@ -63,7 +65,7 @@ std::string Project::build(std::vector<std::string> request, const std::string& 
   } catch (const driver::CommandFailed&) {
     throw BuildError(what + " does not build");
   }
-  return driver::read_file(result);
+  return tilecast::read_file(result);
 }
 
 const opdef::Operator& Project::find(const std::string& type) const {

@@ -9,16 +9,10 @@
 #include "api/operators.h"
 #include "base/output_file.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 namespace fs = std::filesystem;
-
-void write_text(const std::string& path, const std::string& text) {
-  OutputFile file(path, text.size());
-  text.copy(file.data(), text.size());
-  file.commit();
-}
 
 bool is_earlier_export(const fs::path& folder, const ProjectFile& marked) {
   std::ifstream file(folder / marked.path);
@@ -50,7 +44,7 @@ void write_project(const Operator& op, const fs::path& folder) {
   for (const ProjectFile& file : files) {
     const fs::path path = folder / file.path;
     make_folder(path.parent_path());
-    write_text(path.string(), file.text);
+    save_file(path.string(), file.text);
     if (file.text.starts_with("#!"))
       fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add);
   }
@@ -64,9 +58,9 @@ int export_command(const ExportOptions& options) {
   if (options.project) {
     write_project(op, *options.project);
   } else {
-    write_text(options.output, kernel_file(op.signature));
+    save_file(options.output, kernel_file(op.signature));
   }
   return 0;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-namespace tilecast::cli {
+namespace tilecast {
 
 struct ExportOptions {
   std::string op;
@@ -13,4 +13,4 @@ struct ExportOptions {
 
 int export_command(const ExportOptions& options);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -7,7 +7,7 @@
 
 #include "api/export/sources.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 constexpr std::string_view kPreface = R"(// {name}: {formula}
@@ -70,4 +70,4 @@ std::string kernel_file(const Signature& signature) {
          sources.text() + entry(signature);
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -4,7 +4,7 @@
 
 #include "core/signature.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// As in "FusedMulAddAdd", which is the operator's type in namespace ops.
 std::string type_name(const Signature& signature);
@@ -12,4 +12,4 @@ std::string type_name(const Signature& signature);
 /// One self-contained kernel.asc, with CANNJudge's `run_kernel`.
 std::string kernel_file(const Signature& signature);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

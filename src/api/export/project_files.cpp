@@ -11,7 +11,7 @@
 #include "api/export/sources.h"
 #include "ops/list.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 using Blanks = std::map<std::string_view, std::string>;
@@ -108,4 +108,4 @@ std::vector<ProjectFile> project_files(const Operator& op) {
           file("op_kernel/@stem@_tiling.h", "tiling.h")};
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -5,7 +5,7 @@
 
 #include "core/operator.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 
 struct ProjectFile {
   std::string path;  ///< From the project's folder.
@@ -16,4 +16,4 @@ struct ProjectFile {
 /// An operator project. The first file is CMakeLists.txt, whose first line marks every export.
 std::vector<ProjectFile> project_files(const Operator& op);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

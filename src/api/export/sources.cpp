@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
 
 struct Source {
@@ -74,4 +74,4 @@ Amalgam Amalgam::sequel() const {
   return next;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

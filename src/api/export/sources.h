@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace tilecast::cli {
+namespace tilecast {
 
 /// `path` is from src/.
 std::string_view shipped_text(std::string_view path);
@@ -29,4 +29,4 @@ class Amalgam {
   std::string body_;
 };
 
-}  // namespace tilecast::cli
+}  // namespace tilecast

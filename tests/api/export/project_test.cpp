@@ -4,8 +4,10 @@
 #include "sim/host/opdef/operator.h"
 #include "support/sandbox.h"
 
-namespace tilecast::cli {
+namespace tilecast {
 namespace {
+
+using namespace test;
 
 namespace opdef = tilecast_sim::opdef;
 using testing::ElementsAre;
@@ -81,4 +83,4 @@ TEST_F(Export, ReplacesOnlyAnEarlierExport) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast

@@ -11,7 +11,7 @@
 
 #include "tools/bench/cases.h"
 
-namespace tilecast::cli {
+namespace tilecast::bench {
 namespace {
 
 using Json = nlohmann::json;
@@ -186,4 +186,4 @@ TEST_F(Bench, RefusesTensorsLargerThanMemory) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::bench

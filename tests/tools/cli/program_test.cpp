@@ -8,13 +8,13 @@
 #include "api/operators.h"
 #include "support/sandbox.h"
 
-namespace tilecast::cli {
+namespace tilecast::test {
 namespace {
 
 using testing::HasSubstr;
 
 std::string f32(const std::string& shape, const std::vector<float>& values) {
-  return npy("<f4", shape, bytes(values));
+  return npy_file("<f4", shape, bytes(values));
 }
 
 class Program : public Sandbox {
@@ -56,7 +56,7 @@ class Program : public Sandbox {
 };
 
 TEST_F(Program, RunsEachOperator) {
-  write_file("c.npy", npy("|b1", "(2, 1)", {1, 0}));
+  write_file("c.npy", npy_file("|b1", "(2, 1)", {1, 0}));
   write_file("v.npy", f32("(2,)", {1, -1}));
   EXPECT_EQ(result_of("add a.npy b.npy"), sum_);
   EXPECT_EQ(result_of("where c.npy a.npy b.npy"), f32("(2, 3)", {1, 2, 3, 10, 20, 30}));
@@ -67,14 +67,14 @@ TEST_F(Program, RunsEachOperator) {
 }
 
 TEST_F(Program, TakesPlainNumbers) {
-  EXPECT_EQ(result_of("add -3 1"), npy("<i8", "()", bytes<std::int64_t>({-2})));
+  EXPECT_EQ(result_of("add -3 1"), npy_file("<i8", "()", bytes<std::int64_t>({-2})));
   EXPECT_EQ(result_of("add b.npy -.5 --alpha -.5"), f32("(3,)", {10.25, 20.25, 30.25}));
   EXPECT_EQ(result_of("where false 0 -inf"), f32("()", {-HUGE_VALF}));
 }
 
 TEST_F(Program, ReadsEveryLayout) {
-  write_file("fortran.npy", npy("<f4", "(2, 3)", bytes<float>({1, 4, 2, 5, 3, 6}), true));
-  write_file("odd.npy", npy("<f4", "(2, 3)", bytes<float>({1, 2, 3, 4, 5, 6}), false, 81));
+  write_file("fortran.npy", npy_file("<f4", "(2, 3)", bytes<float>({1, 4, 2, 5, 3, 6}), true));
+  write_file("odd.npy", npy_file("<f4", "(2, 3)", bytes<float>({1, 2, 3, 4, 5, 6}), false, 81));
   write_file("0d.npy", f32("()", {5}));
   write_file("empty.npy", f32("(0, 3)", {}));
   EXPECT_EQ(result_of("add fortran.npy b.npy"), sum_);
@@ -85,12 +85,12 @@ TEST_F(Program, ReadsEveryLayout) {
 }
 
 TEST_F(Program, SwapsBytesOfEveryWidth) {
-  write_file("2.npy", npy(">i2", "(4,)", "abcdefgh"));
-  write_file("4.npy", npy(">i4", "(2,)", "abcdefgh"));
-  write_file("8.npy", npy(">i8", "(1,)", "abcdefgh"));
-  EXPECT_EQ(result_of("add 2.npy 0"), npy("<i2", "(4,)", "badcfehg"));
-  EXPECT_EQ(result_of("add 4.npy 0"), npy("<i4", "(2,)", "dcbahgfe"));
-  EXPECT_EQ(result_of("add 8.npy 0"), npy("<i8", "(1,)", "hgfedcba"));
+  write_file("2.npy", npy_file(">i2", "(4,)", "abcdefgh"));
+  write_file("4.npy", npy_file(">i4", "(2,)", "abcdefgh"));
+  write_file("8.npy", npy_file(">i8", "(1,)", "abcdefgh"));
+  EXPECT_EQ(result_of("add 2.npy 0"), npy_file("<i2", "(4,)", "badcfehg"));
+  EXPECT_EQ(result_of("add 4.npy 0"), npy_file("<i4", "(2,)", "dcbahgfe"));
+  EXPECT_EQ(result_of("add 8.npy 0"), npy_file("<i8", "(1,)", "hgfedcba"));
 }
 
 TEST_F(Program, ExchangesRawData) {
@@ -122,7 +122,7 @@ TEST_F(Program, RefusesBadInputs) {
   write_file("cut.npy", a_.substr(0, a_.size() - 1));
   write_file("long.npy", a_ + "!");
   write_file("liar.npy", f32("(1000000, 1000000)", {1}));
-  write_file("object.npy", npy("|O", "(1,)", "pickle"));
+  write_file("object.npy", npy_file("|O", "(1,)", "pickle"));
   write_file("two.npy", f32("(2,)", {1, 2}));
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"cut.npy", "cut.npy: truncated"},
@@ -177,4 +177,4 @@ TEST_F(Program, HelpListsEveryOperator) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::test

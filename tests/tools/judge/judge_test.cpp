@@ -14,7 +14,7 @@
 namespace tilecast::judge {
 namespace {
 
-using cli::Outcome;
+using test::Outcome;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -214,7 +214,7 @@ TEST(BrokenKernels, FailOnPathsThatOnlySomeShapesTake) {
   }
 }
 
-class JudgeCommand : public cli::Sandbox {
+class JudgeCommand : public test::Sandbox {
  protected:
   static bool has_numpy() {
     return shell("\"${TILECAST_PYTHON:-python3}\" -c 'import numpy'").status == 0;
@@ -230,7 +230,7 @@ TEST_F(JudgeCommand, PassesWhatExportWrites) {
     EXPECT_THAT(outcome.out, HasSubstr("PASSED"));
     EXPECT_THAT(outcome.out, Not(HasSubstr("warning:")));  // Such as a banned word.
   }
-  cli::write_file("main.asc", R"(#include <cstdint>
+  test::write_file("main.asc", R"(#include <cstdint>
 #include "acl/acl.h"
 #define TENSOR_GROUP_INFO_DEFINED
 struct TensorInfo { const int64_t* shape; int64_t numDims; int32_t dtype; };
@@ -242,24 +242,24 @@ struct TensorGroupInfo { const TensorInfo* tensors; int64_t numTensors; };
 }
 
 TEST_F(JudgeCommand, ReportsACompileErrorAndBannedWords) {
-  cli::write_file("算子 a.asc", "\xEF\xBB\xBF// \xBC\xD3\xB7\xA8 printf\r\n#error no <luck>\r\n");
+  test::write_file("算子 a.asc", "\xEF\xBB\xBF// \xBC\xD3\xB7\xA8 printf\r\n#error no <luck>\r\n");
   const Outcome outcome = shell("tilecast judge '算子 a.asc' --op add --json --junit r.xml");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr(R"("cause": "compile-error")"));
   EXPECT_THAT(outcome.out,
               HasSubstr("算子 a.asc:1: CANNJudge is reported to ban the word 'printf'"));
-  EXPECT_THAT(cli::read_file("r.xml"), HasSubstr("no &#60;luck&#62;"));
+  EXPECT_THAT(test::read_file("r.xml"), HasSubstr("no &#60;luck&#62;"));
 }
 
 TEST_F(JudgeCommand, SaysWhatRunKernelMustTake) {
-  cli::write_file("k.asc", "void run_kernel() {}\n");
+  test::write_file("k.asc", "void run_kernel() {}\n");
   EXPECT_THAT(shell("tilecast judge k.asc --op addr").out,
               HasSubstr("each of 4 tensors, then int64_t cores, aclrtStream, float, float\n"));
 }
 
 TEST_F(JudgeCommand, LeavesNothingBehindWhenInterrupted) {
   // The compiler waits for a writer that never comes.
-  cli::write_file("k.asc", "#include \"pipe\"\n");
+  test::write_file("k.asc", "#include \"pipe\"\n");
   const Outcome outcome = shell(
       "mkfifo pipe; mkdir tmp; TMPDIR=$PWD/tmp tilecast judge k.asc --op add & "
       "for i in $(seq 500); do find tmp | grep -q tilecast-cc && break; sleep 0.02; done; "
@@ -295,17 +295,17 @@ TEST_F(JudgeCommand, TakesProblemsFromPython) {
   EXPECT_EQ(sums.shape(), Shape{2});
   EXPECT_EQ(sums.real(1), 12);
 
-  cli::write_file("p.py", "inputs = {'x': '...'}\n1 / 0\n");
+  test::write_file("p.py", "inputs = {'x': '...'}\n1 / 0\n");
   EXPECT_THAT(shell("tilecast judge k.asc --problem p.py").err, HasSubstr("line 2: ZeroDivision"));
 }
 
 TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
   if (!has_numpy()) GTEST_SKIP() << "no Python with NumPy";
   const auto problem_with = [](const std::string& lines) {
-    cli::write_file("p.py",
-                    "inputs = {'x': '...', 'i': '...'}\ndtypes = [('f32', 'i32', 'f32')]\n"
-                    "reference = lambda x, i: x\n" +
-                        lines);
+    test::write_file("p.py",
+                     "inputs = {'x': '...', 'i': '...'}\ndtypes = [('f32', 'i32', 'f32')]\n"
+                     "reference = lambda x, i: x\n" +
+                         lines);
     return python_problem("p.py");
   };
   const auto problem =

@@ -4,8 +4,10 @@
 
 #include "support/sandbox.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
+
+using namespace test;
 
 using testing::HasSubstr;
 
@@ -24,7 +26,7 @@ TEST(Npy, ReadsAndWritesEachDtypeAsNumPySpellsIt) {
       {"|i1", DType::i8},  {"|u1", DType::u8},     {"<i2", DType::i16},  {"<i4", DType::i32},
       {"<i8", DType::i64}, {"|b1", DType::boolean}};
   for (const auto& [descr, dtype] : spellings) {
-    const std::string header = npy(descr, "(2, 3)", "");
+    const std::string header = npy_file(descr, "(2, 3)", "");
     EXPECT_EQ(make_npy_header(dtype, {2, 3}), header);
     EXPECT_EQ(parse_npy_header(header).dtype, dtype) << descr;
     EXPECT_FALSE(parse_npy_header(header).byte_swapped) << descr;
@@ -32,8 +34,8 @@ TEST(Npy, ReadsAndWritesEachDtypeAsNumPySpellsIt) {
 }
 
 TEST(Npy, WritesPythonTuples) {
-  EXPECT_EQ(make_npy_header(DType::f32, {}), npy("<f4", "()", ""));
-  EXPECT_EQ(make_npy_header(DType::f32, {7}), npy("<f4", "(7,)", ""));
+  EXPECT_EQ(make_npy_header(DType::f32, {}), npy_file("<f4", "()", ""));
+  EXPECT_EQ(make_npy_header(DType::f32, {7}), npy_file("<f4", "(7,)", ""));
 }
 
 TEST(Npy, HeadersOfEveryRankAreAlignedAndReadBack) {
@@ -63,7 +65,7 @@ TEST(Npy, ReadsEveryVersionAndSpelling) {
 }
 
 TEST(Npy, RefusesEveryCutOfAHeader) {
-  const std::string header = npy("<f4", "(3,)", "");
+  const std::string header = npy_file("<f4", "(3,)", "");
   for (std::size_t size = 1; size < header.size(); ++size) {
     EXPECT_THAT(error_of(header.substr(0, size)), HasSubstr("truncated")) << size;
   }
@@ -78,17 +80,17 @@ TEST(Npy, SaysWhatIsWrong) {
       {"PK\x03\x04 and so on", ".npz"},
       {npy_preamble_and("{}", 4), "version 4.0"},
       {npy_preamble_and("", 2).substr(0, 8) + "\xff\xff\xff\xff", "4294967295 bytes"},
-      {npy("|O", "(1,)", ""), "object"},
-      {npy("<c8", "(1,)", ""), "complex"},
-      {npy("<u4", "(1,)", ""), "'<u4' is not supported"},
-      {npy("", "(1,)", ""), "'' is not supported"},
-      {npy("a\nb", "(1,)", ""), "'a?b'"},
-      {npy("|V2", "(1,)", ""), "ml_dtypes.bfloat16"},
-      {npy("<f4", "(-1,)", ""), "negative"},
-      {npy("<f4", "(1.5,)", ""), "expected ')'"},
-      {npy("<f4", "(99999999999999999999,)", ""), "64 bits"},
-      {npy("<f4", "(4294967296, 4294967296)", ""), "too large"},
-      {npy("<f4", rank_65 + ")", "", false, 256), "64 axes"},
+      {npy_file("|O", "(1,)", ""), "object"},
+      {npy_file("<c8", "(1,)", ""), "complex"},
+      {npy_file("<u4", "(1,)", ""), "'<u4' is not supported"},
+      {npy_file("", "(1,)", ""), "'' is not supported"},
+      {npy_file("a\nb", "(1,)", ""), "'a?b'"},
+      {npy_file("|V2", "(1,)", ""), "ml_dtypes.bfloat16"},
+      {npy_file("<f4", "(-1,)", ""), "negative"},
+      {npy_file("<f4", "(1.5,)", ""), "expected ')'"},
+      {npy_file("<f4", "(99999999999999999999,)", ""), "64 bits"},
+      {npy_file("<f4", "(4294967296, 4294967296)", ""), "too large"},
+      {npy_file("<f4", rank_65 + ")", "", false, 256), "64 axes"},
       {npy_preamble_and("{'descr': [('a', '<f4')]}"), "structured"},
       {npy_preamble_and("{'descr': '<f4', 'shape': ()}"), "it needs"},
       {npy_preamble_and("{'shape': (), 'shape': ()}"), "repeated"},
@@ -98,4 +100,4 @@ TEST(Npy, SaysWhatIsWrong) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

@@ -6,7 +6,7 @@
 #include "support/sandbox.h"
 #include "tools/judge/submission.h"
 
-namespace tilecast::cli {
+namespace tilecast::test {
 namespace {
 
 using Json = nlohmann::json;
@@ -130,4 +130,4 @@ TEST_F(Profile, MistakesGetAClearMessage) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::test

@@ -291,10 +291,11 @@ TEST_F(Form, TextAndJson) {
   EXPECT_EQ(
       to_text(finding),
       "a.asc:7: error: a \"b\"\xff [pipe-race]\n  note: on core 2 of kernel add\n  note: fix: c\n");
-  EXPECT_EQ(
-      to_json(finding),
-      R"({"check": "pipe-race", "severity": "error", "file": "a.asc", "line": 7, )"
-      R"("message": "a \u0022b\u0022\ufffd", "kernel": "add", "core": 2, "notes": ["fix: c"]})");
+  EXPECT_EQ(to_json(finding),
+            R"({"check": "pipe-race", "severity": "error", "file": "a.asc", "line": 7, )"
+            R"("message": "a \"b\")"
+            "\uFFFD"
+            R"(", "kernel": "add", "core": 2, "notes": ["fix: c"]})");
   finding.block = -1;
   EXPECT_THAT(to_json(finding), HasSubstr(R"("kernel": null, "core": null)"));
 }

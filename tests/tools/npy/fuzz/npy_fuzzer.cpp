@@ -6,7 +6,7 @@
 
 #include "tools/npy/npy.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
 
 void require(bool condition) {
@@ -32,10 +32,10 @@ void check(std::string_view file) {
 }
 
 }  // namespace
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  tilecast::cli::check({reinterpret_cast<const char*>(data), size});
+  tilecast::npy::check({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -1,4 +1,4 @@
-#include "base/toolkit.h"
+#include "tools/cli/toolkit.h"
 
 #include <filesystem>
 #include <vector>
@@ -12,10 +12,8 @@ std::string toolkit_folder() {
   return prefix / "lib/tilecast/cann";
 }
 
-std::string compiler_path() { return toolkit_folder() + "/bin/bisheng"; }
-
 void become_compiler(char** arguments) {
-  std::string path = compiler_path();
+  std::string path = toolkit_folder() + "/bin/bisheng";
   std::vector<char*> command = {path.data()};
   for (; *arguments != nullptr; ++arguments) command.push_back(*arguments);
   command.push_back(nullptr);

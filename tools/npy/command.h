@@ -4,7 +4,7 @@
 
 #include "api/call_options.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 
 struct RunOptions {
   CallOptions call;
@@ -14,4 +14,4 @@ struct RunOptions {
 /// `tilecast run`: applies an operator to files and numbers. Returns the exit status.
 int run_command(const RunOptions& options);
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

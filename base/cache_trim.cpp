@@ -1,4 +1,4 @@
-#include "sim/toolchain/project/trim.h"
+#include "base/cache_trim.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,11 +10,14 @@
 #include <chrono>
 #include <cstdlib>
 #include <stdexcept>
+#include <tuple>
+#include <vector>
 
-namespace tilecast_sim::project {
+namespace tilecast {
 namespace {
 
 namespace fs = std::filesystem;
+using Path = fs::path;
 
 std::uintmax_t most_cached_bytes() {
   const char* given = std::getenv("TILECAST_CACHE_MIB");
@@ -75,12 +78,12 @@ bool remove_if_idle(const Path& entry) {
 
 void note_use(const Path& file) { utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }
 
-void trim_entry(const Path& entry) {
-  std::error_code kept;
+void trim_entry(const Path& entry, std::string_view kept) {
+  std::error_code ignored;
   for (const fs::directory_entry& each : fs::directory_iterator(entry)) {
     const Path& file = each.path();
-    const bool is_result = file.filename() != "lock" && file.filename() != "inputs.d";
-    if (is_result && is_idle(file)) fs::remove(file, kept);
+    const bool is_result = file.filename() != "lock" && file.filename() != kept;
+    if (is_result && is_idle(file)) fs::remove(file, ignored);
   }
 }
 
@@ -101,4 +104,4 @@ void trim_cache(const Path& root) {
   }
 }
 
-}  // namespace tilecast_sim::project
+}  // namespace tilecast

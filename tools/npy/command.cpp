@@ -1,4 +1,4 @@
-#include "tools/cli/run.h"
+#include "tools/npy/command.h"
 
 #include <algorithm>
 #include <map>
@@ -7,7 +7,7 @@
 #include "base/output_file.h"
 #include "tools/npy/array_file.h"
 
-namespace tilecast::cli {
+namespace tilecast::npy {
 namespace {
 
 /// The operands of one call. A file named twice is opened once, since a pipe can be read only once.
@@ -65,4 +65,4 @@ int run_command(const RunOptions& options) {
   return 0;
 }
 
-}  // namespace tilecast::cli
+}  // namespace tilecast::npy

@@ -8,10 +8,7 @@ namespace tilecast::cli {
 /// Holds bin/, include/, lib64/, cmake/ and set_env.sh.
 std::string toolkit_folder();
 
-/// The program behind `tilecast cc`.
-std::string compiler_path();
-
-/// Replaces this process with that program. `arguments` ends with a null pointer.
+/// Replaces this process with the compiler. `arguments` ends with a null pointer.
 [[noreturn]] void become_compiler(char** arguments);
 
 }  // namespace tilecast::cli

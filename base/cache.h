@@ -1,0 +1,37 @@
+// The build cache: a folder of entries, each a folder that is named by a digest. Any number of
+// processes may share it. Whatever appears in an entry should do so by a rename.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/posix.h"
+
+namespace tilecast {
+
+/// 128 bits of FNV-1a, in hexadecimal.
+std::string digest_of(const std::vector<std::string>& words);
+
+/// Of their names and content. A file may be missing.
+std::string digest_of_files(const std::vector<std::filesystem::path>& files);
+
+/// $TILECAST_CACHE, or else tilecast/ in the user's cache folder.
+std::filesystem::path cache_root();
+
+/// Makes an entry, keeps other processes out of it, and records its use in its file "lock".
+class EntryLock {
+ public:
+  explicit EntryLock(const std::filesystem::path& entry);
+
+ private:
+  bool take(const std::filesystem::path& entry);
+
+  Descriptor file_;
+};
+
+/// An entry of these files, named by their content. `files` alternates names and texts.
+std::filesystem::path cached_folder(const std::filesystem::path& root,
+                                    const std::vector<std::string>& files);
+
+}  // namespace tilecast
