@@ -1,4 +1,4 @@
-"""Broadcast element-wise operators that run at memory speed on every shape.
+"""Broadcast element-wise operators that aim at memory speed on every shape.
 
 They take NumPy arrays, CPU torch tensors, other DLPack producers and numbers. For autograd and
 torch.compile, `import tilecast.torch` registers them as torch.ops.tilecast.

@@ -54,6 +54,7 @@ def _run_with_torch(
     out: Any,
     backend: str,
 ) -> Any:
+    from . import _torch_dispatch as dispatcher
     from . import _torch_operands as tensors
 
     def adapt(x: Any, label: str) -> Any:
@@ -63,12 +64,12 @@ def _run_with_torch(
         return _number(x, label) if isinstance(x, np.generic) else _input(x, label)
 
     operands = list(map(adapt, inputs, labels))
-    if tensors.need_dispatcher([*operands, out]):
+    if dispatcher.need_dispatcher([*operands, out]):
         if out is not None:
             raise ValueError(
                 f"{name}: out cannot be used while PyTorch records gradients or traces"
             )
-        return tensors.dispatch(name, operands, factors, backend)
+        return dispatcher.dispatch(name, operands, factors, backend)
 
     operands = list(map(tensors.borrowed, operands, labels))
     if out is None:

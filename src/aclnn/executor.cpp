@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "aclnn/cast.h"
 #include "api/operators.h"
 #include "core/call.h"
 #include "core/shape.h"
@@ -135,7 +134,7 @@ class Job {
     std::vector<std::byte> bytes(element_count(out.shape()).value_or(0) * size_of(result_type_));
     const TensorView result(bytes.data(), result_type_, out.shape());
     run(op_, arguments, result, backend_);
-    cast_to_lower_kind(result, out);
+    cast(result, out);
   }
 
   Operator op_;  ///< With aclnn's names for the inputs.

@@ -63,9 +63,7 @@ class Snapshot {
     }
     bytes_.reset(new std::byte[element_count(distinct).value() * size_of(input.dtype())]);
     const TensorView copy(bytes_.get(), input.dtype(), distinct);
-    // Where moves bits unchanged, so it is also a copy between any two layouts.
-    where(true, ConstTensorView(input.data(), input.dtype(), distinct, input.strides()), false,
-          copy);
+    cast(ConstTensorView(input.data(), input.dtype(), distinct, input.strides()), copy);
 
     Dims strides = copy.strides();
     for (int axis = 0; axis < input.rank(); ++axis) {
@@ -140,6 +138,13 @@ void run(const Operator& op, const Arguments& arguments, const TensorView& out, 
     }
   }
   cpu::run(call, cpu_kernels(call));
+}
+
+void cast(const ConstTensorView& from, const TensorView& to) {
+  const IeeeMode ieee;
+  const std::array<Operand, 3> inputs = {true, from, false};
+  const Call call(operator_named("where"), {inputs, {}}, to, Casting::any);
+  if (call.plan().count != 0) cpu::run(call, cpu_kernels(call));
 }
 
 std::string explain(const Operator& op, const Arguments& arguments, const ConstTensorView& out,

@@ -27,6 +27,10 @@ Backend backend_from_environment();
 /// Checks the call, then runs it. A front that allocates the output asks `infer` for its shape.
 void run(const Operator& op, const Arguments& arguments, const TensorView& out, Backend backend);
 
+/// Converts to any type, on the CPU. A float truncates and saturates to an integer, with 0 for NaN,
+/// and all but zero is true. The two have one shape, and do not overlap.
+void cast(const ConstTensorView& from, const TensorView& to);
+
 /// What `run` would do, in lines of text: the plan and the tiling. Data pointers may be null.
 std::string explain(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
                     Backend backend);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/broadcast.h"
 #include "core/dtype.h"
 #include "core/number.h"
 #include "core/refuse.h"
@@ -90,21 +91,7 @@ std::string list_shapes(const Signature& signature, std::span<const Operand> inp
   return text;
 }
 
-/// Widens `result`, which has the final rank already, to cover `shape`. False if they clash.
-bool broadcast_into(Dims& result, const Dims& shape, int trailing) {
-  const int first = result.size() - trailing - shape.size();
-  for (int axis = 0; axis < shape.size(); ++axis) {
-    std::int64_t& size = result[first + axis];
-    if (size == 1) size = shape[axis];
-    if (shape[axis] != size && shape[axis] != 1) return false;
-  }
-  return true;
-}
-
-bool expands_to(const Dims& shape, const Dims& target) {
-  Dims widened = target;
-  return shape.size() <= target.size() && broadcast_into(widened, shape, 0) && widened == target;
-}
+ShapeView view_of(const Dims& shape) { return {shape.data(), shape.size()}; }
 
 /// The tensor in position `i`, if it has a say in the result's shape.
 const ConstTensorView* shaping_tensor(const Signature& signature, std::span<const Operand> inputs,
@@ -121,8 +108,8 @@ void find_shape(const Signature& signature, std::span<const Operand> inputs, Dim
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const ConstTensorView* tensor = shaping_tensor(signature, inputs, i);
-    if (tensor != nullptr &&
-        !broadcast_into(shape, tensor->shape(), trailing_axes(signature.inputs[i].role))) {
+    if (tensor != nullptr && !broadcast_into(&shape[0], shape.size(), view_of(tensor->shape()),
+                                             trailing_axes(signature.inputs[i].role))) {
       refuse<ValueError>(signature, "shapes do not broadcast: {}", list_shapes(signature, inputs));
     }
   }
@@ -166,7 +153,8 @@ Result infer(const Signature& signature, const Arguments& arguments) {
     const ConstTensorView* tensor = inputs[i].tensor();
     if (tensor == nullptr) {
       check_number(signature, parameter.name, inputs[i].number(), result.dtype);
-    } else if (parameter.role == Role::expanded && !expands_to(tensor->shape(), result.shape)) {
+    } else if (parameter.role == Role::expanded &&
+               !expands_to(view_of(tensor->shape()), view_of(result.shape))) {
       refuse<ValueError>(signature, "{} has shape {}, which does not expand to {}", parameter.name,
                          to_string(tensor->shape()), to_string(result.shape));
     }
@@ -177,13 +165,14 @@ Result infer(const Signature& signature, const Arguments& arguments) {
   return result;
 }
 
-void check_output(const Signature& signature, const Result& result, const ConstTensorView& out) {
+void check_output(const Signature& signature, const Result& result, const ConstTensorView& out,
+                  Casting casting) {
   check_view(signature, "out", out);
   if (out.shape() != result.shape) {
     refuse<ValueError>(signature, "out has shape {}, but the result has shape {}",
                        to_string(out.shape()), to_string(result.shape));
   }
-  if (!can_cast(result.dtype, out.dtype())) {
+  if (casting == Casting::same_kind && !can_cast(result.dtype, out.dtype())) {
     refuse<TypeError>(signature, "out is {}, which cannot hold a result of type {}",
                       name_of(out.dtype()), name_of(result.dtype));
   }

@@ -23,8 +23,12 @@ struct Result {
 /// break the rules. Data pointers are not looked at.
 Result infer(const Signature& signature, const Arguments& arguments);
 
+/// Whether an output may be of a lower kind than the result, as an integer is to a float.
+enum class Casting { same_kind, any };
+
 /// Throws unless `out` has a shape and type that can take `result`.
-void check_output(const Signature& signature, const Result& result, const ConstTensorView& out);
+void check_output(const Signature& signature, const Result& result, const ConstTensorView& out,
+                  Casting casting);
 
 /// Throws unless every tensor that has elements points at suitably aligned memory.
 void check_addresses(const Signature& signature, const Arguments& arguments,

@@ -16,10 +16,11 @@ Layout layout_of(const ConstTensorView& view, int trailing) {
 
 }  // namespace
 
-Call::Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out)
+Call::Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
+           Casting casting)
     : op_(op),
       operand_count_(static_cast<int>(arguments.inputs.size()) + 1),
-      dtype_(check(arguments, out)),
+      dtype_(check(arguments, out, casting)),
       form_(choose_form(arguments.factors)),
       reads_(op.reads(form_)),
       plan_(bind(arguments.inputs, out)) {
@@ -29,9 +30,9 @@ Call::Call(const Operator& op, const Arguments& arguments, const ConstTensorView
   }
 }
 
-DType Call::check(const Arguments& arguments, const ConstTensorView& out) const {
+DType Call::check(const Arguments& arguments, const ConstTensorView& out, Casting casting) const {
   const Result result = infer(op_.signature, arguments);
-  check_output(op_.signature, result, out);
+  check_output(op_.signature, result, out, casting);
   return result.dtype;
 }
 

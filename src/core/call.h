@@ -16,7 +16,8 @@ namespace tilecast {
 class Call {
  public:
   /// Throws TypeError or ValueError for anything but a bad address, which is not looked at.
-  Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out);
+  Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
+       Casting casting = Casting::same_kind);
 
   // Operands may point at `numbers_`.
   Call(const Call&) = delete;
@@ -61,7 +62,7 @@ class Call {
     DType seen;
   };
 
-  DType check(const Arguments& arguments, const ConstTensorView& out) const;
+  DType check(const Arguments& arguments, const ConstTensorView& out, Casting casting) const;
   int choose_form(std::span<const Number> factors);
   Plan bind(std::span<const Operand> inputs, const ConstTensorView& out);
 

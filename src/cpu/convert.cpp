@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 
 #include "core/dtype.h"
 #include "core/float16.h"
@@ -39,12 +41,25 @@ HWY_INLINE auto widen(T value) {
   }
 }
 
+/// Saturates, and gives 0 for NaN. A plain cast is undefined for both.
+template <class T, class Float>
+HWY_INLINE T truncate(Float value) {
+  using Limits = std::numeric_limits<T>;
+  if (value >= static_cast<Float>(Limits::max())) return Limits::max();
+  if (value > static_cast<Float>(Limits::min())) return static_cast<T>(value);
+  return std::isnan(value) ? 0 : Limits::min();
+}
+
 template <class T, class Wide>
 HWY_INLINE T narrow(Wide value) {
   if constexpr (std::is_same_v<T, Bf16>) {
     return T{f32_to_bf16(static_cast<float>(value))};
   } else if constexpr (std::is_same_v<T, F16>) {
     return T{f32_to_f16(static_cast<float>(value))};
+  } else if constexpr (std::is_same_v<T, Bool>) {
+    return T{value != 0};
+  } else if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Wide>) {
+    return truncate<T>(value);
   } else {
     return static_cast<T>(value);
   }
@@ -93,14 +108,9 @@ void convert_through_f32(const std::byte* from, std::int64_t count, std::byte* t
   }
 }
 
-template <class T>
-constexpr bool kIsFloat =
-    std::is_floating_point_v<T> || std::is_same_v<T, F16> || std::is_same_v<T, Bf16>;
-
 template <class From, class To>
 constexpr Convert conversion() {
-  if constexpr (std::is_same_v<From, To> || std::is_same_v<To, Bool> ||
-                (kIsFloat<From> && !kIsFloat<To>)) {
+  if constexpr (std::is_same_v<From, To>) {
     return nullptr;
   } else if constexpr (std::is_same_v<From, F16> && std::is_same_v<To, float>) {
     return &widen_f16;

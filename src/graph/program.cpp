@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "api/operators.h"
+#include "ascend/shipped/ge_types.h"
 #include "core/dtype.h"
 #include "core/shape.h"
 #include "graph/inference.h"
@@ -32,11 +33,6 @@ constexpr std::array<Translation, 6> kTranslations = {{
     {"FusedMulAddAdd", "fused_mul_add_add"},
     {"Addr", "addr", Rule::addr},
 }};
-
-/// In the order of kDTypes.
-constexpr std::array<ge::DataType, kDTypes.size()> kGeTypes = {
-    ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_DOUBLE, ge::DT_INT8,
-    ge::DT_UINT8, ge::DT_INT16,   ge::DT_INT32, ge::DT_INT64,  ge::DT_BOOL};
 
 /// The formats whose shape is the layout itself.
 constexpr std::array kPlainFormats = {ge::FORMAT_ND,   ge::FORMAT_NCHW,  ge::FORMAT_NHWC,
@@ -180,6 +176,6 @@ std::vector<int> count_readers(const Program& program) {
   return readers;
 }
 
-ge::DataType ge_type_of(DType dtype) { return kGeTypes[index_of(dtype)]; }
+ge::DataType ge_type_of(DType dtype) { return ascend::kGeTypes[index_of(dtype)]; }
 
 }  // namespace tilecast::graph

@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "core/broadcast.h"
+
 namespace tilecast::judge {
 namespace {
 
@@ -219,13 +221,7 @@ std::int64_t weight_of(const Recipe& recipe) {
 /// Joins `shape` into `whole`, or says that they do not broadcast.
 bool join(Shape& whole, const Shape& shape) {
   if (whole.size() < shape.size()) whole.insert(whole.begin(), shape.size() - whole.size(), 1);
-  auto size = whole.end() - std::ssize(shape);
-  for (const std::int64_t own : shape) {
-    if (*size == 1) *size = own;
-    if (own != 1 && own != *size) return false;
-    ++size;
-  }
-  return true;
+  return broadcast_into(whole.data(), std::ssize(whole), {shape.data(), std::ssize(shape)});
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 # What is exported is made from the real sources, which the program carries as text.
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/src/ascend/shipped/* ${PROJECT_SOURCE_DIR}/src/ops/*.h project/*.in)
-foreach(name formula integers partial_shape plan signature)
+foreach(name broadcast formula integers partial_shape plan signature)
   list(APPEND shipped ${PROJECT_SOURCE_DIR}/src/core/${name}.h)
 endforeach()
 

@@ -5,18 +5,14 @@
 #include <cstdint>
 
 #include "ascend/shipped/variant.h"
+#include "core/broadcast.h"
 
 namespace tilecast {
 namespace ascend {
 
-struct DenseShape {
-  const std::int64_t* sizes;
-  std::int64_t rank;
-};
-
 struct DenseCall {
   Storage type;
-  DenseShape shapes[kMaxOperands];  ///< The output's first.
+  ShapeView shapes[kMaxOperands];  ///< The output's first.
   float factors[kMaxFactors];
 };
 
@@ -34,14 +30,6 @@ inline bool make_factor(float value, Storage type, Factor& factor, FactorKind& k
   return is_whole;
 }
 
-inline bool expands_to(const DenseShape& shape, int trailing, const DenseShape& out) {
-  const std::int64_t first = out.rank - trailing - shape.rank;
-  for (std::int64_t axis = 0; axis < shape.rank && first >= 0; ++axis) {
-    if (shape.sizes[axis] != 1 && shape.sizes[axis] != out.sizes[first + axis]) return false;
-  }
-  return first >= 0;
-}
-
 /// False if an input does not expand to the output's shape. Those not in `reads` are left out.
 inline bool make_dense_plan(const Signature& signature, const DenseCall& call, unsigned reads,
                             Plan& plan) {
@@ -49,9 +37,9 @@ inline bool make_dense_plan(const Signature& signature, const DenseCall& call, u
   Layout layouts[kMaxOperands] = {};
   const int operands = signature.input_count() + 1;
   for (int operand = 0; operand < operands; ++operand) {
-    const DenseShape& shape = call.shapes[operand];
+    const ShapeView& shape = call.shapes[operand];
     const int trailing = operand == 0 ? 0 : trailing_axes(signature.inputs[operand - 1].role);
-    if (shape.rank > kMaxAxes || !expands_to(shape, trailing, call.shapes[0])) return false;
+    if (shape.rank > kMaxAxes || !expands_to(shape, call.shapes[0], trailing)) return false;
     if (operand > 0 && !has(reads, operand - 1)) continue;
     std::int64_t stride = 1;
     for (std::int64_t axis = shape.rank - 1; axis >= 0; stride *= shape.sizes[axis--])

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "ascend/shipped/dense_call.h"
+#include "ascend/shipped/ge_types.h"
 #include "core/partial_shape.h"
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -20,11 +21,8 @@ inline ge::graphStatus refuse_call(const Signature& signature, const char* reaso
 }
 
 inline bool find_storage(ge::DataType type, Storage& storage) {
-  const ge::DataType by_storage[] = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_DOUBLE,
-                                     ge::DT_INT8,  ge::DT_UINT8,   ge::DT_INT16, ge::DT_INT32,
-                                     ge::DT_INT64, ge::DT_BOOL};
-  storage = static_cast<Storage>(std::find(std::begin(by_storage), std::end(by_storage), type) -
-                                 by_storage);
+  storage =
+      static_cast<Storage>(std::find(std::begin(kGeTypes), std::end(kGeTypes), type) - kGeTypes);
   return storage <= Storage::boolean && storage != Storage::f64;
 }
 
@@ -74,14 +72,14 @@ inline const char* read_call(const Signature& signature, gert::TilingContext& co
         operand == 0 ? context.GetOutputShape(0) : context.GetInputShape(operand - 1);
     if (shape == nullptr) return "a tensor is missing";
     shapes[operand] = partial_shape_of(shape->GetStorageShape());
-    call.shapes[operand] = {shapes[operand].sizes, shapes[operand].rank};
+    call.shapes[operand] = shapes[operand].view();
   }
   // The aclnn API runs no inference, so the output's shape is only the caller's word.
   PartialShape inferred;
   if (const char* problem = infer_partial_shape(signature, shapes + 1, inferred)) return problem;
   std::int64_t count = 1;
   for (int axis = 0; axis < inferred.rank; ++axis) count *= inferred.sizes[axis];
-  if (!expands_to({inferred.sizes, inferred.rank}, 0, call.shapes[0]) ||
+  if (!expands_to(inferred.view(), call.shapes[0]) ||
       count != context.GetOutputShape(0)->GetStorageShape().GetShapeSize())
     return "the output does not have the shape that the inputs give";
   const gert::CompileTimeTensorDesc* output = context.GetOutputDesc(0);
