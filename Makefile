@@ -6,11 +6,6 @@ PYTHON ?= python3
 
 WITH_PYTHON = -DTILECAST_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build/venv/bin/python
 
-# The tests that work within their own process. Most others build programs, which could not link to a
-# sanitized simulator.
-SANITIZED = library_tests ascend_tests aclnn_tests graph_tests sim_checks_tests sim_library_tests \
-  sim_machine_tests sim_vector_tests
-
 # $(call compile,PRESET[,TARGETS[,OPTIONS]])
 define compile
 cmake --preset $(1) --log-level=WARNING $(3)
@@ -20,7 +15,7 @@ endef
 # $(call run_tests,PRESET)
 run_tests = ctest --preset $(1) --parallel $(JOBS)
 
-.PHONY: build run test test-wheel venv sanitize fuzz test-arm test-npu lint format clean help
+.PHONY: build run test test-wheel venv sanitize fuzz build-arm test-arm test-npu lint format clean help
 .NOTPARALLEL: # Targets share build folders and apt's lock. Each is parallel within.
 
 build: setup-build ## Build build/bin/tilecast and the library
@@ -39,16 +34,19 @@ test: setup-build venv ## Run the C++ and Python tests
 test-wheel: setup-build venv ## Build a wheel and try it outside the checkout
 	scripts/test-wheel.sh
 
-sanitize: setup-build setup-clang ## Test the engines and the simulator under ASan and UBSan
-	$(call compile,sanitize,$(SANITIZED))
-	$(call run_tests,sanitize) -R '^($(subst $() ,|,$(SANITIZED)))$$'
+sanitize: setup-build setup-clang ## Run the C++ tests under ASan and UBSan
+	$(call compile,sanitize)
+	$(call run_tests,sanitize)
 
 fuzz: setup-build setup-clang ## Fuzz the .npy reader
 	$(call compile,sanitize,npy_fuzzer)
 	$(call run_tests,fuzz)
 
-test-arm: setup-build setup-arm ## Run the library's tests for 64-bit Arm under QEMU
+build-arm: setup-build setup-arm ## Compile the library and the simulator for 64-bit Arm
 	scripts/arm-libraries.sh build/arm-libraries
+	$(call compile,arm,tilecast)
+
+test-arm: build-arm ## Run the library's tests for 64-bit Arm under QEMU
 	$(call compile,arm,library_tests ascend_tests)
 	$(call run_tests,arm) -R '^(library|ascend)_tests$$'
 

@@ -3,14 +3,13 @@ tilecast_add_test(aclnn_tests SOURCES aclnn_test.cpp
 target_precompile_headers(aclnn_tests REUSE_FROM tilecast_sim_test_support)
 set_target_properties(aclnn_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# A program cannot link to a sanitized simulator unless it is built in the same way.
-if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME aclnn_example
     COMMAND ${CMAKE_COMMAND}
       -DSOURCE=${PROJECT_SOURCE_DIR}/examples/aclnn_add.cpp
       -DTOOLKIT=$<TARGET_FILE_DIR:tilecast_cc>/..
       -DWORK=${CMAKE_CURRENT_BINARY_DIR}
-      -DCOMPILER=${CMAKE_CXX_COMPILER}
+      -DCOMPILER=${program_compiler}
       -DNM=${CMAKE_NM}
       -P ${CMAKE_CURRENT_SOURCE_DIR}/example.cmake)
 endif()

@@ -1,5 +1,4 @@
-# A program cannot link to a sanitized simulator unless it is built in the same way.
-if(CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -1,8 +1,7 @@
 tilecast_add_test(sim_driver_tests SOURCES rewrite_test.cpp LIBRARIES tilecast_driver)
 target_compile_options(sim_driver_tests PRIVATE -O0)
 
-# A program cannot link to a sanitized simulator unless it is built in the same way.
-if(NOT TILECAST_BUILD_CLI OR CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(NOT TILECAST_BUILD_CLI OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
@@ -18,7 +17,7 @@ function(tilecast_add_program_test name compiler generator)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/programs.cmake)
 endfunction()
 
-tilecast_add_program_test(sim_cc ${CMAKE_CXX_COMPILER} ${CMAKE_GENERATOR})
+tilecast_add_program_test(sim_cc ${program_compiler} ${CMAKE_GENERATOR})
 find_program(TILECAST_CLANG clang++)
 if(TILECAST_CLANG AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   tilecast_add_program_test(sim_cc_clang ${TILECAST_CLANG} "")

@@ -1,5 +1,4 @@
-# A program cannot link to a sanitized simulator unless it is built in the same way.
-if(CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
@@ -8,5 +7,5 @@ add_test(NAME projects
     -DSOURCE=${PROJECT_SOURCE_DIR}
     -DWORK=${CMAKE_CURRENT_BINARY_DIR}
     -DTILECAST=$<TARGET_FILE:tilecast_cli>
-    -DCOMPILER=${CMAKE_CXX_COMPILER}
+    -DCOMPILER=${program_compiler}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/projects.cmake)
