@@ -83,7 +83,7 @@ void open_pipe(AscendC::TPipe* pipe, Site site) {
   forget_buffers(core, "TPipe", site);
   buffers.pipe = pipe;
   buffers.pipe_made = site;
-  core.registers.reset_modes();
+  core.registers.reset_modes({"TPipe", site});
 }
 
 void close_pipe(AscendC::TPipe* pipe, Site site) {
@@ -97,7 +97,7 @@ void close_pipe(AscendC::TPipe* pipe, Site site) {
 void reset_pipe(Site site) {
   Core& core = Core::enter(site);
   forget_buffers(core, "Reset", site);
-  core.registers.reset_modes();
+  core.registers.reset_modes({"Reset", site});
 }
 
 AscendC::TPipe* current_pipe(Site site) {

@@ -65,6 +65,7 @@ bool issue_scalar(Core& core, const char* name, const Access& access, Site site,
                   bool through_pointer) {
   Instruction instruction = {name, site, Pipe::scalar, Family::scalar, {&access, 1}};
   instruction.through_pointer = through_pointer;
+  instruction.escapes_auto_sync = access.space == Space::gm && std::strcmp(name, "SetValue") == 0;
   return core.issue(instruction);
 }
 

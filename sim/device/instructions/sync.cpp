@@ -122,7 +122,7 @@ void set_atomic(Atomic operation, Type type, Site site) {
   registers.atomic_type = type;
 }
 
-void reset_modes(Site site) { Core::enter(site).registers.reset_modes(); }
+void reset_modes(Site site) { Core::enter(site).registers.reset_modes({"InitSocState", site}); }
 
 void declare_vector_only(Site site) { Core::enter(site).registers.has_hardware_barrier = false; }
 

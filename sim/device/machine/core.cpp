@@ -28,6 +28,7 @@ constexpr std::array kAllPipes = {Pipe::scalar, Pipe::vector, Pipe::mte2, Pipe::
 /// What the compiler's auto-sync orders. It sees tensors, not pointers.
 bool is_automatic(const Hazard& hazard) {
   const Pipe pipe = hazard.instruction->pipe;
+  if (hazard.instruction->escapes_auto_sync) return false;
   if (hazard.instruction->through_pointer || hazard.earlier_through_pointer) return false;
   return pipe == Pipe::scalar || hazard.earlier_pipe == Pipe::scalar ||
          (pipe == Pipe::vector && hazard.earlier_pipe == Pipe::vector);
@@ -145,11 +146,17 @@ void Core::expose(const Access& access) {
   }
 }
 
-void Core::order_after_earlier(const Instruction& instruction, const Access& access) {
+void Core::sync_automatically(const Instruction& instruction) {
+  for (const Access& access : instruction.accesses) order_after_earlier(instruction, access, false);
+}
+
+void Core::order_after_earlier(const Instruction& instruction, const Access& access, bool reports) {
   const bool is_scalar = instruction.pipe == Pipe::scalar;
-  if (is_scalar && access.space == Space::gm && access.writes()) return;
+  // Such a store meets a pending copy to GM by whole lines, which the check of the cache follows.
+  const bool is_cached = is_scalar && access.space == Space::gm && access.writes();
   for (const Pipe earlier : kAllPipes) {
     if (is_scalar && earlier == Pipe::scalar) continue;
+    if (is_cached && earlier != Pipe::mte2) continue;
     if (!order_.may_be_busy(earlier, instruction.pipe)) continue;
     const std::optional<Hazard> hazard = order_.find_hazard(instruction, access, earlier);
     if (!hazard) continue;
@@ -157,8 +164,10 @@ void Core::order_after_earlier(const Instruction& instruction, const Access& acc
     if (launch().auto_sync && settings().allows_auto_sync && is_automatic(*hazard)) {
       announce(&CoreListener::on_sync,
                Sync{Sync::Kind::inserted, route, 0, instruction.name, instruction.site});
-    } else {
+    } else if (reports) {
       announce(&CoreListener::on_hazard, *hazard);
+    } else {
+      continue;
     }
     // After a race too: going on as if it were mended gives one finding for one missing flag.
     order_.order(route);

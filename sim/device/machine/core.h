@@ -22,6 +22,13 @@ namespace tilecast_sim {
 
 class Attempt;
 
+/// The call that gave a register its value.
+struct Origin {
+  const char* name = nullptr;  ///< Null while the register has what an earlier kernel left.
+  Site site;
+  bool is_leftover = false;  ///< The value is from the inside of a routine, and not the caller's.
+};
+
 /// The state that instructions leave behind for later ones.
 struct Registers {
   std::array<std::uint64_t, 2> mask = {~0ULL, ~0ULL};  ///< Lanes 0 to 63, then the rest.
@@ -40,11 +47,29 @@ struct Registers {
   std::optional<float> deq_scale;
   std::optional<std::array<std::uint64_t, 2>> compare_mask;
 
-  /// What making a TPipe does.
-  void reset_modes() {
-    mask = {~0ULL, ~0ULL};
-    counter_mode = false;
+  Origin mask_origin;
+  Origin mode_origin;
+  Origin atomic_origin;
+  Origin saturation_origin;
+
+  void set_mask(std::array<std::uint64_t, 2> bits, const Origin& origin) {
+    mask = bits;
+    mask_origin = origin;
+  }
+  void set_mode(bool counts, const Origin& origin) {
+    counter_mode = counts;
+    mode_origin = origin;
+  }
+  /// What the calls that take a count, and most routines, leave behind.
+  void reset_mask(const Origin& origin) {
+    set_mask({~0ULL, ~0ULL}, origin);
+    set_mode(false, origin);
+  }
+  /// What InitSocState does, and so making a TPipe.
+  void reset_modes(const Origin& origin) {
+    reset_mask(origin);
     atomic = Atomic::none;
+    atomic_origin = origin;
   }
 };
 
@@ -89,6 +114,8 @@ class Core {
   /// GM are as far as `allowed`. Otherwise, make none.
   [[nodiscard]] bool issue(const Instruction& instruction);
 
+  /// Inserts what auto-sync would put before the instruction, and neither checks nor announces it.
+  void sync_automatically(const Instruction& instruction);
   /// The kernel may write these bytes without a word. Keeps that from reaching another block's UB,
   /// or another attempt at the launch.
   void expose(const Access& access);
@@ -141,7 +168,8 @@ class Core {
   std::array<Reference, 8> references;  ///< The newest first.
 
  private:
-  void order_after_earlier(const Instruction& instruction, const Access& access);
+  void order_after_earlier(const Instruction& instruction, const Access& access,
+                           bool reports = true);
   void prepare_gm(const Instruction& instruction, const Access& access);
   void watch_for_polling(const Instruction& instruction, const Access& access);
   std::optional<PipeOrder::Clock>& flag(Route route, int id);

@@ -101,9 +101,13 @@ struct Instruction {
   /// For a library routine: about how many instructions of this size it stands for.
   std::uint32_t passes = 1;
   bool counter_mode = false;
-  bool writes_filler = false;    ///< Some flow has no source.
-  bool through_pointer = false;  ///< A load or store through a raw pointer, with no tensor.
+  bool writes_filler = false;      ///< Some flow has no source.
+  bool through_pointer = false;    ///< A load or store through a raw pointer, with no tensor.
+  bool escapes_auto_sync = false;  ///< The vendor's header does not name its pipe to the compiler.
 };
+
+/// The registers that say which lanes a vector instruction works on.
+enum class MaskRegister : std::uint8_t { bits, mode };
 
 /// Something that orders pipes.
 struct Sync {

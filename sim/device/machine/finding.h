@@ -23,6 +23,8 @@ enum class Check {
   cache_line,
   queue_misuse,
   flag_misuse,
+  register_state,
+  precision,
   host_race
 };
 

@@ -39,6 +39,8 @@ class CoreListener {
   virtual void on_instruction(const Instruction& /*instruction*/) {}
   virtual void on_sync(const Sync& /*sync*/) {}
   virtual void on_hazard(const Hazard& /*hazard*/) {}
+  /// A call relies on a register that it does not set.
+  virtual void on_reliance(MaskRegister /*which*/, const char* /*name*/, Site /*site*/) {}
 
   /// The scalar cache writes back and drops its lines within `bytes`.
   virtual void on_flush(Range /*bytes*/, Site /*site*/) {}
