@@ -66,6 +66,17 @@ TEST_F(Export, EachProjectPassesTheJudge) {
   }
 }
 
+// The vendor's npu_op_code_gen puts its COMPILE_OPTIONS after these flags of its own.
+TEST_F(Export, HostCodeCompilesAsTheVendorsGeneratorCompilesIt) {
+  ASSERT_EQ(shell("tilecast export where --project op").status, 0);
+  const Outcome compiled = shell(R"sh(
+    options=$(sed -n 's/.*COMPILE_OPTIONS \(.*\))/\1/p' op/op_host/CMakeLists.txt)
+    toolkit=$(dirname "$(command -v tilecast)")/../lib/tilecast/cann
+    c++ -fsyntax-only -D_GLIBCXX_USE_CXX11_ABI=0 -std=c++11 $options -I"$toolkit/include" op/op_host/*.cpp
+  )sh");
+  EXPECT_EQ(compiled.status, 0) << compiled.err;
+}
+
 TEST_F(Export, ReplacesOnlyAnEarlierExport) {
   ASSERT_EQ(shell("mkdir mine && echo keep > mine/CMakeLists.txt").status, 0);
   const Outcome refused = shell("tilecast export add --project mine");
