@@ -36,16 +36,21 @@ acl::Status run(const LaunchRequest& request, acl::Action& action) {
   return {ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, acl::first_error(outcome.findings)};
 }
 
+acl::Status refuse_launch(const LaunchRequest& request, const std::exception& failure) {
+  Findings findings;
+  findings.error(Check::bad_parameter, request.site, "kernel {} cannot be launched: {}",
+                 request.kernel, failure.what());
+  Device::get().report(findings);
+  return {ACL_ERROR_INTERNAL_ERROR, acl::first_error(findings)};
+}
+
 /// A launch has no result to carry a failure, so that becomes a finding.
 void try_launch(const LaunchRequest& request, const std::function<void()>& start) {
   acl::call("a launch", [&] {
     try {
       start();
     } catch (const std::exception& failure) {
-      Findings findings;
-      findings.error(Check::bad_parameter, request.site, "kernel {} cannot be launched: {}",
-                     request.kernel, failure.what());
-      Device::get().report(findings);
+      refuse_launch(request, failure);
       throw;
     }
   });
@@ -54,10 +59,16 @@ void try_launch(const LaunchRequest& request, const std::function<void()>& start
 }  // namespace
 
 void launch(const LaunchRequest& request) {
-  try_launch(request, [&] {
-    acl::Runtime::get().enqueue(request.stream, action_for(request),
-                                [&](acl::Action& action) { return run(request, action); });
-  });
+  // The stream keeps a failure for its next synchronisation.
+  const auto work = [&](acl::Action& action) {
+    try {
+      return run(request, action);
+    } catch (const std::exception& failure) {
+      return refuse_launch(request, failure);
+    }
+  };
+  try_launch(request,
+             [&] { acl::Runtime::get().enqueue(request.stream, action_for(request), work); });
 }
 
 void launch_and_wait(const LaunchRequest& request) {

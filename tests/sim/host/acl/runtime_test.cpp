@@ -116,6 +116,17 @@ TEST_F(Acl, GivesAKernelsErrorWhenItsStreamIsSynchronized) {
   EXPECT_EQ(found(), Names{"error out-of-bounds"});
 }
 
+TEST_F(Acl, GivesTheFailureOfALaunchThatCannotStart) {
+  LaunchRequest for_no_chip = {};
+  for_no_chip.kernel = "test";
+  for_no_chip.blocks = 1;
+  for_no_chip.stream = first;
+  launch(for_no_chip);
+  EXPECT_EQ(aclrtSynchronizeStream(first), ACL_ERROR_INTERNAL_ERROR);
+  EXPECT_THAT(aclGetRecentErrMsg(), HasSubstr("cannot be launched"));
+  EXPECT_EQ(found(), Names{"error bad-parameter"});
+}
+
 TEST_F(Acl, FindsWhatTheHostDoesTooEarly) {
   start(first, increment(x, y));
   aclrtSynchronizeStream(second);
