@@ -36,7 +36,9 @@ std::string digest_of_files(const std::vector<Path>& files) {
   Words words;
   for (const Path& file : files) {
     words.push_back(file);
-    words.push_back(fs::is_regular_file(file) ? digest_of({read_file(file)}) : "missing");
+    std::error_code unreadable;
+    words.push_back(fs::is_regular_file(file, unreadable) ? digest_of({read_file(file)})
+                                                          : "missing");
   }
   return digest_of(words);
 }
@@ -61,6 +63,7 @@ EntryLock::EntryLock(const Path& entry) {
 /// False if the entry was trimmed away meanwhile.
 bool EntryLock::take(const Path& entry) {
   std::error_code unmade;
+  if (fs::is_regular_file(entry, unmade)) fs::remove(entry, unmade);
   fs::create_directories(entry, unmade);
   file_ = Descriptor();
   file_ = Descriptor(open((entry / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
@@ -76,12 +79,17 @@ bool EntryLock::take(const Path& entry) {
          held.st_ino == named.st_ino;
 }
 
+bool holds(const Path& file, const std::string& text) {
+  std::error_code unreadable;
+  return fs::file_size(file, unreadable) == text.size() && read_file(file) == text;
+}
+
 Path cached_folder(const Path& root, const Words& files) {
   Path folder = root / digest_of(files);
   const EntryLock lock(folder);
   for (std::size_t i = 0; i < files.size(); i += 2) {
     const Path file = folder / files[i];
-    if (fs::exists(file)) continue;
+    if (holds(file, files[i + 1])) continue;
     fs::create_directories(file.parent_path());
     write_file(folder / "partial", files[i + 1]);
     fs::rename(folder / "partial", file);

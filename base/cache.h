@@ -30,6 +30,9 @@ class EntryLock {
   Descriptor file_;
 };
 
+/// False if the file is missing or damaged.
+bool holds(const std::filesystem::path& file, const std::string& text);
+
 /// An entry of these files, named by their content. `files` alternates names and texts.
 std::filesystem::path cached_folder(const std::filesystem::path& root,
                                     const std::vector<std::string>& files);

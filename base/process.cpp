@@ -46,7 +46,9 @@ class Redirections {
   Redirections(const ProcessOptions& options, int captured) {
     posix_spawn_file_actions_init(&actions_);
     if (options.output == Output::to_errors) place(STDERR_FILENO, STDOUT_FILENO);
-    if (captured >= 0) place(captured, STDOUT_FILENO);
+    if (captured >= 0) {
+      place(captured, options.output == Output::errors_captured ? STDERR_FILENO : STDOUT_FILENO);
+    }
     if (options.output == Output::captured) place(captured, STDERR_FILENO);
     if (options.output == Output::captured_quietly) place_null(STDERR_FILENO, O_WRONLY);
     if (options.is_isolated) place_null(STDIN_FILENO, O_RDONLY);
@@ -85,6 +87,17 @@ Ending ending_of(int status) {
           "died of signal " + std::to_string(number) + " (" + strsignal(number) + ")"};
 }
 
+/// A compiler's driver does not pass a signal on to the programs that do its work.
+void signal_with_descendants(pid_t root, int signal) {
+  std::vector<pid_t> family = {root};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    const std::string id = std::to_string(family[next]);
+    std::ifstream children("/proc/" + id + "/task/" + id + "/children");
+    for (pid_t child = 0; children >> child;) family.push_back(child);
+  }
+  for (const pid_t member : family) kill(member, signal);
+}
+
 std::string seconds_text(std::chrono::duration<double> time) {
   std::ostringstream text;
   text << time.count() << " s";
@@ -95,7 +108,7 @@ std::string seconds_text(std::chrono::duration<double> time) {
 
 Process::Process(std::vector<std::string> command, const ProcessOptions& options)
     : is_isolated_(options.is_isolated) {
-  if (options.output == Output::captured || options.output == Output::captured_quietly) {
+  if (options.output != Output::shared && options.output != Output::to_errors) {
     output_ = memory_file();
     fcntl(output_.get(), F_SETFL, O_APPEND);
   }
@@ -196,8 +209,8 @@ Ending Process::stop() {
   if (is_isolated_) {
     kill(-id_, SIGKILL);
   } else if (!ends_within(milliseconds(100))) {
-    kill(id_, SIGTERM);
-    if (!ends_within(milliseconds(2000))) kill(id_, SIGKILL);
+    signal_with_descendants(id_, SIGTERM);
+    if (!ends_within(milliseconds(2000))) signal_with_descendants(id_, SIGKILL);
   }
   int status = 0;
   while (waitpid(id_, &status, 0) < 0) {

@@ -18,6 +18,7 @@ struct ProcessOptions {
   enum class Output {
     shared,           ///< It prints where we do.
     to_errors,        ///< All that it prints goes to our standard error.
+    errors_captured,  ///< Standard error is kept for `take_output`.
     captured,         ///< Both streams are kept for `take_output`.
     captured_quietly  ///< Standard output is kept, and standard error is dropped.
   };

@@ -1,7 +1,9 @@
 #include "base/process.h"
 
 #include <gmock/gmock.h>
+#include <poll.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 
@@ -90,6 +92,21 @@ TEST(Processes, NoSignalLeavesAChildOrAFolder) {
     const std::size_t path = line.find('/');
     EXPECT_FALSE(std::filesystem::exists(line.substr(path, line.size() - path - 1)));
   }
+}
+
+TEST(ProcessFamily, EndsWithTheChild) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const Descriptor reader(ends[0]);
+  char byte = 0;
+  {
+    const Descriptor writer(ends[1]);
+    const Process shell(script("sleep 600 & echo >&3; wait"), {.descriptors = {writer.get()}});
+    ASSERT_EQ(read(reader.get(), &byte, 1), 1);
+  }
+  // The pipe closes when the grandchild is gone.
+  pollfd closed = {reader.get(), POLLIN, 0};
+  EXPECT_EQ(poll(&closed, 1, 60000), 1);
 }
 
 TEST(ShellWords, ReachTheShellUnchanged) {

@@ -75,16 +75,8 @@ struct Observations {
 };
 
 struct Failure {
-  /// The last three are for subjects that infer their outputs and have a tiling function.
-  enum class Kind {
-    compile_error,
-    crash,
-    time_limit,
-    memory_limit,
-    inferred_shape,
-    inferred_type,
-    tiling
-  };
+  /// The last is no fault of the submission, and never reaches a verdict.
+  enum class Kind { compile_error, crash, time_limit, memory_limit, tiling, cannot_judge };
 
   Kind kind;
   std::string message;  ///< Completes "the submission ...".

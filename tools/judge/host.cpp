@@ -207,11 +207,14 @@ Callee load_project(const char* folder) {
   try {
     const ProjectCall call(folder, load_message<Interface>(kMessageFile));
     definition.columns = call.columns();
+    definition.sources = call.sources();
     callee = [call](const Case& c, const DeviceTensors& tensors, void* stream) {
       return call.run(c, tensors.addresses(), stream);
     };
   } catch (const std::invalid_argument& mismatch) {
     definition.mismatch = mismatch.what();
+  } catch (const sim::project::CannotBuild& trouble) {
+    definition.mismatch = trouble.what();
   } catch (const sim::project::BuildError&) {
     std::_Exit(1);
   }

@@ -24,6 +24,7 @@ class KernelFile : public Subject {
   std::vector<std::string> sources() const override {
     return submission_.is_project() ? std::vector<std::string>() : std::vector{path_};
   }
+  std::vector<std::string> built() const override { return submission_.built(); }
   void restart() override { submission_.restart(); }
 
  private:

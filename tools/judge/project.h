@@ -24,7 +24,8 @@ struct Interface {
 
 struct Definition {
   std::vector<std::vector<ContestType>> columns;
-  std::string mismatch;  ///< Why it does not fit the interface, if it does not.
+  std::string mismatch;  ///< Why it cannot be judged, as when it does not fit the interface.
+  std::vector<std::string> sources;
 };
 
 }  // namespace tilecast::judge

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "sim/device/machine/device.h"
+
 namespace tilecast::judge {
 namespace {
 
@@ -57,6 +59,34 @@ std::string shape_text(const std::vector<std::int64_t>& shape) {
   std::string text;
   for (const std::int64_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
   return "[" + text + "]";
+}
+
+/// Empty if the operator infers the reference's shapes and types.
+std::string inference_fault(const opdef::Operator& op, const opdef::Call& call, const Case& c) {
+  const auto differs = [&](std::size_t i, const std::string& theirs, const std::string& ours) {
+    return fmt::format("infers {} for {}, but the reference has {}", theirs, op.outputs[i].name,
+                       ours);
+  };
+  try {
+    if (op.has_shape_inference) {
+      const auto shapes = opdef::infer_shapes(op, call);
+      for (std::size_t i = 0; i < shapes.size(); ++i) {
+        if (op.outputs[i].shape_depends_on_compute || shapes[i] == c.outputs[i].shape) continue;
+        return differs(i, shape_text(shapes[i]), shape_text(c.outputs[i].shape));
+      }
+    }
+    if (op.has_dtype_inference) {
+      const auto dtypes = opdef::infer_dtypes(op, call);
+      for (std::size_t i = 0; i < dtypes.size(); ++i) {
+        const aclDataType expected = acl_type(c.outputs[i].type);
+        if (dtypes[i] == expected) continue;
+        return differs(i, opdef::dtype_name(dtypes[i]), opdef::dtype_name(expected));
+      }
+    }
+  } catch (const opdef::Error& error) {
+    return std::string("fails in inference: ") + error.what();
+  }
+  return "";
 }
 
 void launch(aclOpExecutor& executor, void* stream) {
@@ -179,44 +209,25 @@ project::Arguments ProjectCall::arguments_for(const Case& c, void* const* addres
   return arguments;
 }
 
-std::optional<Failure> ProjectCall::check_inference(const Case& c,
-                                                    const project::Arguments& arguments) const {
+/// aclnn never calls these functions, and many projects keep the generator's stubs.
+void ProjectCall::check_inference(const Case& c, const project::Arguments& arguments) const {
   const opdef::Operator& op = *binding_.op;
-  const opdef::Call call = project::call_of(op, arguments);
-  Failure::Kind kind = Failure::Kind::inferred_shape;
-  const auto differs = [&](std::size_t i, const std::string& theirs, const std::string& ours) {
-    return Failure{kind, fmt::format("infers {} for {}, but the reference has {}", theirs,
-                                     op.outputs[i].name, ours)};
-  };
-  try {
-    if (op.has_shape_inference) {
-      const auto shapes = opdef::infer_shapes(op, call);
-      for (std::size_t i = 0; i < shapes.size(); ++i) {
-        if (op.outputs[i].shape_depends_on_compute || shapes[i] == c.outputs[i].shape) continue;
-        return differs(i, shape_text(shapes[i]), shape_text(c.outputs[i].shape));
-      }
-    }
-    kind = Failure::Kind::inferred_type;
-    if (op.has_dtype_inference) {
-      const auto dtypes = opdef::infer_dtypes(op, call);
-      for (std::size_t i = 0; i < dtypes.size(); ++i) {
-        const aclDataType expected = acl_type(c.outputs[i].type);
-        if (dtypes[i] == expected) continue;
-        return differs(i, opdef::dtype_name(dtypes[i]), opdef::dtype_name(expected));
-      }
-    }
-  } catch (const opdef::Error& error) {
-    return Failure{kind, std::string("fails in inference: ") + error.what()};
-  }
-  return std::nullopt;
+  const std::string fault = inference_fault(op, project::call_of(op, arguments), c);
+  if (fault.empty()) return;
+  tilecast_sim::Findings findings;
+  findings.warning(tilecast_sim::Check::bad_parameter, {},
+                   "{} {}; aclnn does not use inference, but a graph does", op.type, fault);
+  tilecast_sim::Device::get().report(findings);
 }
 
 std::optional<Failure> ProjectCall::run(const Case& c, void* const* addresses, void* stream) const {
   const project::Arguments arguments = arguments_for(c, addresses);
-  if (auto failure = check_inference(c, arguments)) return failure;
+  check_inference(c, arguments);
   aclOpExecutor executor;
   try {
     executor = project::plan(project_, *binding_.op, arguments);
+  } catch (const project::CannotBuild& trouble) {
+    return Failure{Failure::Kind::cannot_judge, trouble.what()};
   } catch (const project::BuildError& error) {
     return Failure{Failure::Kind::compile_error, std::string("fails: ") + error.what()};
   } catch (const std::runtime_error& error) {

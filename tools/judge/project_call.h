@@ -12,6 +12,7 @@ class ProjectCall {
   ProjectCall(const std::string& folder, Interface interface);
 
   std::vector<std::vector<ContestType>> columns() const;
+  std::vector<std::string> sources() const { return project_.sources(*binding_.op); }
 
   /// `addresses` are those of the inputs and then the outputs.
   std::optional<Failure> run(const Case& c, void* const* addresses, void* stream) const;
@@ -32,8 +33,7 @@ class ProjectCall {
   Binding bind(const tilecast_sim::opdef::Operator& op) const;
   Binding choose() const;
   tilecast_sim::project::Arguments arguments_for(const Case& c, void* const* addresses) const;
-  std::optional<Failure> check_inference(const Case& c,
-                                         const tilecast_sim::project::Arguments& arguments) const;
+  void check_inference(const Case& c, const tilecast_sim::project::Arguments& arguments) const;
 
   Interface interface_;
   tilecast_sim::project::Project& project_;

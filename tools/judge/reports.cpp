@@ -162,7 +162,9 @@ Json json_trial(const Report& report, const Trial& trial) {
 
 std::string text_report(const Report& report) {
   const Verdict& verdict = report.verdict;
-  std::string text = verdict.faults.empty() ? time_table(report) : "";
+  std::string text;
+  for (const std::string& file : verdict.built) text += "built: " + printable(file) + "\n";
+  if (verdict.faults.empty()) text += time_table(report);
   for (const auto& [trial, cases] : verdict.faults) {
     text += fmt::format("{}{}: {}\n{}\n", trial.cause,
                         cases > 1 ? fmt::format(" ({} cases)", cases) : "",
@@ -176,9 +178,10 @@ std::string text_report(const Report& report) {
 std::string json_report(const Report& report) {
   const Verdict& verdict = report.verdict;
   Json json = {{"passed", verdict.faults.empty()}};
-  for (const char* list : {"failures", "warnings", "cases"}) json[list] = Json::array();
+  for (const char* list : {"failures", "warnings", "cases", "built"}) json[list] = Json::array();
   for (const Fault& fault : verdict.faults) json["failures"].push_back(json_fault(report, fault));
   for (const std::string& text : verdict.warnings) json["warnings"].push_back(json_string(text));
+  for (const std::string& file : verdict.built) json["built"].push_back(json_string(file));
   for (const Trial& trial : verdict.trials) json["cases"].push_back(json_trial(report, trial));
   return json_text(json, 2) + "\n";
 }

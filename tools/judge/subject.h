@@ -13,8 +13,8 @@ class Subject {
   /// Its failure is set if it could not be built.
   virtual const CaseResult& compilation() const = 0;
 
-  /// The case's outputs have the reference's shapes and types. A subject that infers others, or
-  /// whose tiling function fails, returns a Failure of that kind. Failures of one kind count as one
+  /// The case's outputs have the reference's shapes and types. A subject
+  /// whose tiling function fails returns a Failure of that kind. Failures of one kind count as one
   /// cause, so their messages may name shapes.
   virtual CaseResult run(const Case& c, const Limits& limits) = 0;
 
@@ -23,6 +23,9 @@ class Subject {
 
   /// Narrows the problem: a column that it does not take gets no cases.
   virtual bool takes(const Column& /*column*/) const { return true; }
+
+  /// The sources that were chosen from a project.
+  virtual std::vector<std::string> built() const { return {}; }
 
   /// The files to search for banned words.
   virtual std::vector<std::string> sources() const = 0;

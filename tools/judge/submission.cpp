@@ -136,6 +136,12 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
   const Ending ending = compiler.wait({.time = time});
   compilation_.printed = compiler.take_output();
   if (ending.is_success()) return;
+  // Only status 1 blames the source.
+  if (ending.kind == Ending::Kind::signal ||
+      (ending.kind == Ending::Kind::exit && ending.number != 1)) {
+    throw std::runtime_error("cannot judge: the compiler " + ending.message + "\n" +
+                             compilation_.printed);
+  }
   std::string message = "does not compile";
   if (ending.kind == Ending::Kind::time_limit || ending.kind == Ending::Kind::memory_limit) {
     message += ": the compiler " + ending.message;
@@ -222,6 +228,9 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   }
   auto reply = load_message<CaseResult>(messages_.get());
   result.failure = std::move(reply.failure);
+  if (result.failure && result.failure->kind == Failure::Kind::cannot_judge) {
+    throw std::runtime_error(result.printed + result.failure->message);
+  }
   if (result.failure) return result;
   result.seen = std::move(reply.seen);
   if (c.wants_profiles)

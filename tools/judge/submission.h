@@ -35,6 +35,7 @@ class Submission {
   bool is_project() const { return !project_.empty(); }
   /// A project's dtypes, for the interface's inputs and then its outputs.
   const std::vector<std::vector<ContestType>>& columns() const { return definition_.columns; }
+  const std::vector<std::string>& built() const { return definition_.sources; }
 
   /// Cases share a process until one fails. The limits apply to each.
   CaseResult run(const Case& c, const Limits& limits);

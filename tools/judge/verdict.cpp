@@ -19,8 +19,7 @@ namespace {
 namespace timing = tilecast_sim::timing;
 
 /// In the order of Failure::Kind.
-constexpr std::array kFailureNames = {"compile-error", "crash",          "time-limit",
-                                      "memory-limit",  "inferred-shape", "inferred-type",
+constexpr std::array kFailureNames = {"compile-error", "crash", "time-limit", "memory-limit",
                                       "tiling"};
 constexpr std::array kBannedWords = {"printf",  "cout",   "cerr",  "puts", "write",
                                      "syscall", "dlopen", "dlsym", "asm",  "freopen"};
@@ -70,6 +69,7 @@ class Session {
 
   Verdict judge() {
     for (const std::string& source : subject_.sources()) find_banned_words(source);
+    verdict_.built = subject_.built();
     if (const auto& failure = subject_.compilation().failure) {
       Trial trial;
       blame(trial, *failure);
@@ -190,7 +190,9 @@ class Session {
       const std::string check(name_of(finding.check));
       if (finding.severity == tilecast_sim::Severity::warning) {
         const std::string place = fmt::format("{}:{}", finding.source.file, finding.source.line);
-        warn(place + check, fmt::format("{}: {} [{}], in {}", place, finding.message, check, name));
+        warn(place + check,
+             fmt::format("{}{} [{}], in {}", finding.source.line > 0 ? place + ": " : "",
+                         finding.message, check, name));
       } else if (!trial.finding) {
         trial.finding = finding;
         blame(trial, check, finding.message);

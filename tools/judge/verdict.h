@@ -41,6 +41,7 @@ struct Verdict {
   std::size_t planned = 0;  ///< More than the trials, if a limit ended the run.
   std::vector<Fault> faults;
   std::vector<std::string> warnings;
+  std::vector<std::string> built;  ///< The sources that were chosen from a project.
 };
 
 struct Plan {

@@ -28,7 +28,7 @@ struct MessageFields {
     return std::tie(i.inputs, i.outputs, i.attributes, i.attribute_names, i.project.type,
                     i.project.includes, i.project.macros);
   }
-  static auto of(Definition& d) { return std::tie(d.columns, d.mismatch); }
+  static auto of(Definition& d) { return std::tie(d.columns, d.mismatch, d.sources); }
 };
 
 template <class Message>

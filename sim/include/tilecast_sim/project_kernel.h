@@ -8,6 +8,9 @@
 
 namespace tilecast_sim {
 
+/// The driver looks for this name, and then lets kernels overload the functions of the C library.
+struct KernelsHaveCppLinkage;
+
 /// The vendor builds a kernel only for the keys that its source names. Each of them makes one of
 /// these when the library is loaded.
 struct NamedKey {

@@ -1,7 +1,7 @@
 # The compiler that `tilecast cc` runs.
 add_library(tilecast_driver STATIC
   build.cpp device_functions.cpp host.cpp launches.cpp options.cpp projects.cpp rewrite.cpp
-  tokens.cpp unsupported.cpp)
+  linkage.cpp run.cpp tokens.cpp unsupported.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)
 # These small files share their standard headers, which are most of their compile time.
 set_target_properties(tilecast_driver PROPERTIES UNITY_BUILD ON)

@@ -1,5 +1,7 @@
 #include "sim/toolchain/driver/build.h"
 
+#include <unistd.h>
+
 #include <stdexcept>
 
 #include "base/files.h"
@@ -60,6 +62,10 @@ class Builder {
   /// The user's flags can override those before them.
   Words compiler_for(const Input& source) const {
     Words command = compiler_ + Words{"-O0", "-fPIC", "-pthread"} + options_.compiler;
+    // The compiler cannot see the terminal, since `run` reads what it says.
+    if (isatty(STDERR_FILENO) != 0) {
+      command.insert(command.begin() + std::ssize(compiler_), "-fdiagnostics-color");
+    }
     if (source.language != Language::c) command.push_back(options_.standard);
     if (!options_.has_debug_information) command.emplace_back("-g1");
     return command + Words{"-fno-strict-aliasing", "-ffp-contract=off"};

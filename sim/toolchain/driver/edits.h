@@ -1,4 +1,4 @@
-// The two halves of the rewriter.
+// The parts of the rewriter.
 #pragma once
 
 #include "sim/toolchain/driver/tokens.h"
@@ -13,6 +13,7 @@ struct Edit {
 };
 
 void edit_launches(const Tokens& tokens, std::vector<Edit>& edits);
+void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
 
 }  // namespace tilecast_sim::driver

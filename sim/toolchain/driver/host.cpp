@@ -9,7 +9,6 @@
 #include <stdexcept>
 
 #include "base/files.h"
-#include "base/process.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -36,18 +35,6 @@ bool is_this_program(const Words& command) {
 }
 
 }  // namespace
-
-void run(const Words& command, bool verbose) {
-  for (const std::string& word : command) {
-    if (verbose) std::fprintf(stderr, "%s%c", word.c_str(), &word == &command.back() ? '\n' : ' ');
-  }
-  const tilecast::Ending ending = tilecast::Process(command).wait();
-  if (ending.kind == tilecast::Ending::Kind::signal) {
-    throw std::runtime_error("'" + command[0] + "' was stopped by signal " +
-                             std::to_string(ending.number));
-  }
-  if (!ending.is_success()) throw CommandFailed();
-}
 
 Words host_compiler() {
   for (const char* variable : {"TILECAST_CXX", "CXX"}) {

@@ -11,6 +11,8 @@ namespace tilecast_sim::driver {
 /// A program that we ran has failed, and has said why.
 struct CommandFailed {};
 
+/// Throws CommandFailed if the input is at fault, and a std::runtime_error if this machine is: the
+/// program is missing or was killed, or the disk is full.
 void run(const Words& command, bool verbose);
 
 /// The command that starts the host's C++ compiler.

@@ -9,6 +9,7 @@ namespace tilecast_sim::driver {
 std::string rewrite(std::string_view text) {
   const Tokens tokens(text);
   std::vector<Edit> edits;
+  edit_kernel_linkage(tokens, edits);
   edit_device_functions(tokens, edits);
   edit_launches(tokens, edits);
   std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {

@@ -10,6 +10,7 @@
 
 #include "base/cache.h"
 #include "base/files.h"
+#include "sim/arch/chip.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/project/api_source.h"
 #include "sim/toolchain/project/kernel_source.h"
@@ -38,15 +39,14 @@ std::string identity_of_program(const std::string& name) {
   return identity;
 }
 
-Words tools_of(const Words& compiler, const Layout& layout) {
+Words tools_of(const Words& compiler) {
   Words tools;
   for (const std::string& word : compiler) tools.push_back(identity_of_program(word));
-  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+  for (const char* variable :
+       {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX"}) {
     const char* value = std::getenv(variable);
     tools.emplace_back(value != nullptr ? value : "");
   }
-  // A new header can hide one that an earlier build read.
-  for (const Path& header : layout.headers()) tools.push_back(header);
   return tools;
 }
 
@@ -66,7 +66,7 @@ Builder::Builder(const Words& project)
       flags_(project.begin() + 1, project.end()),
       toolkit_(driver::toolkit_folder()),
       compiler_(chosen_compiler()),
-      cache_(tools_of(compiler_, layout_)) {}
+      cache_(tools_of(compiler_)) {}
 
 Words Builder::with_flags(Words command, const Paths& includes) const {
   command = joined(command, flags_);
@@ -85,7 +85,7 @@ Built Builder::host_object(const Words& source) const {
   return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
 }
 
-Path Builder::host() const {
+Built Builder::host() const {
   Words objects;
   Paths included;
   const auto add = [&](const Words& source) {
@@ -114,7 +114,8 @@ Path Builder::host() const {
   const std::string libraries = toolkit_ / "lib64";
   const Words link = {"-shared", "-Wl,-z,defs", "-L",      libraries,    "-Xlinker",
                       "-rpath",  "-Xlinker",    libraries, "-lregister", "-ltilecast_sim"};
-  return cache_.build(joined(joined(compiler_, objects), link), ".so", false).file;
+  return {cache_.build(joined(joined(compiler_, objects), link), ".so", false).file,
+          {compiled.begin(), compiled.end()}};
 }
 
 Path Builder::among_gathered_kernels() const {
@@ -150,7 +151,12 @@ Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t 
 }
 
 Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
-  const Path source = layout_.kernel_source(op.kernel_file);
+  const std::optional<Path> found = layout_.kernel_source(op.kernel_file);
+  if (!found) {
+    throw opdef::Error("'" + (layout_.folder() / "op_kernel").string() + "' has no " +
+                       op.kernel_file + ".cpp for " + architectures().front().products);
+  }
+  const Path& source = *found;
   std::string text = tilecast::read_file(source);
   // One file often serves several chips, each with tiling structs and keys of its own. Host code
   // may have seen them all.
@@ -162,7 +168,7 @@ Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) 
       op.template_keys = {};
   }
   const Words command = kernel_command(source, kernel_source(op, column, key, text));
-  const Words link = {"-shared", "-Wl,-z,defs", "-fvisibility=hidden"};
+  const Words link = {"-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-fvisibility=hidden"};
   return cache_.build(joined(command, link), ".so", true).file;
 }
 

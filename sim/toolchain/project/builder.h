@@ -15,8 +15,8 @@ class Builder {
 
   const Layout& layout() const { return layout_; }
 
-  /// These two give a shared library.
-  Path host() const;
+  /// These two give a shared library. The inputs of the first are only its sources.
+  Built host() const;
   Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const;
 
   /// The folder of the generated headers, and the object file of their functions.

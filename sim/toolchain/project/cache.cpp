@@ -1,5 +1,6 @@
 // An entry is a folder named by the command. It holds the list of files that the command last read,
-// and results named by those files' content. Whatever appears there does so by a rename.
+// and results named by those files' content, each beside its own digest. A result appears by a
+// rename.
 #include "sim/toolchain/project/cache.h"
 
 #include <fmt/core.h>
@@ -12,7 +13,9 @@
 #include "base/cache.h"
 #include "base/cache_trim.h"
 #include "base/files.h"
+#include "base/interruption.h"
 #include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/project/header_search.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -44,6 +47,13 @@ std::tuple<time_t, long> time_of_change(const Path& file) {
   return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
+Path seal_of(const Path& result) { return Path(result) += ".digest"; }
+
+/// A full disk or a crash can leave a file that has its name but not its content.
+bool is_intact(const Path& result) {
+  return tilecast::holds(seal_of(result), tilecast::digest_of_files({result}));
+}
+
 }  // namespace
 
 Cache::Cache(Words tools) : root_(tilecast::cache_root()), tools_(std::move(tools)) {}
@@ -54,12 +64,18 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
   const Path entry = root_ / digest_of({digest_of(tools_), digest_of(command)});
   const tilecast::EntryLock lock(entry);
   const Path rule = entry / "inputs.d";
+  Paths watched;
   const auto look_up = [&] {
     Paths inputs = fs::exists(rule) ? prerequisites(tilecast::read_file(rule)) : Paths();
-    return Built{entry / (tilecast::digest_of_files(inputs) + extension), std::move(inputs)};
+    watched = headers_in_reach(command, inputs);
+    const std::string name =
+        digest_of({tilecast::digest_of_files(inputs), digest_of({watched.begin(), watched.end()})});
+    watched.insert(watched.end(), inputs.begin(), inputs.end());
+    return Built{entry / (name + extension), std::move(inputs)};
   };
-  if (Built known = look_up(); fs::exists(known.file)) {
+  if (Built known = look_up(); is_intact(known.file)) {
     tilecast::note_use(known.file);
+    tilecast::note_use(seal_of(known.file));
     return known;
   }
   tilecast::trim_entry(entry, rule.filename().string());
@@ -70,12 +86,14 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
   const Path partial_rule = Path(partial).replace_extension(".d");
   tilecast::write_file(entry / "lock", "building\n");
   const auto start = time_of_change(entry / "lock");
+  const tilecast::InterruptionDelay until_tidy;
   Words full = command;
   full.insert(full.end(), {"-o", partial});
   if (compiles) full.insert(full.end(), {"-MD", "-MT", "result", "-MF", partial_rule});
   try {
     driver::run(full, false);
   } catch (...) {
+    fs::remove(partial);
     fs::remove(partial_rule);
     throw;
   }
@@ -83,10 +101,11 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
 
   Built built = look_up();
   // What was built from a file that has changed meanwhile must never be found again.
-  if (std::ranges::any_of(built.inputs, [&](const Path& f) { return time_of_change(f) > start; })) {
+  if (std::ranges::any_of(watched, [&](const Path& f) { return time_of_change(f) > start; })) {
     built.file = entry / fmt::format("once-{}-{}{}", std::get<0>(start), getpid(), extension);
   }
   fs::rename(partial, built.file);
+  tilecast::write_file(seal_of(built.file), tilecast::digest_of_files({built.file}));
   return built;
 }
 

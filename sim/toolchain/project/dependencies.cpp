@@ -13,26 +13,15 @@ namespace fs = std::filesystem;
 
 using Names = std::vector<std::string>;
 
-/// Without comments. A closing bracket is a word of its own, and an opening one only separates.
-Names cmake_words(const Path& project) {
-  std::string text;
-  for (const char* file : {"CMakeLists.txt", "op_host/CMakeLists.txt"}) {
-    if (!fs::is_regular_file(project / file)) continue;
-    std::istringstream lines(tilecast::read_file(project / file));
-    for (std::string line; std::getline(lines, line); text += ' ') {
-      for (const char c : line.substr(0, line.find('#')))
-        text += c == ')' ? " ) " : std::string(1, c == '(' ? ' ' : c);
-    }
-  }
-  std::istringstream words(text);
-  return {std::istream_iterator<std::string>(words), {}};
+Names project_words(const Path& project) {
+  return cmake_words({project / "CMakeLists.txt", project / "op_host/CMakeLists.txt"});
 }
 
 /// The list ends with its command, or at the next keyword. Operators' names are in lower case.
 Names dependency_names(const Path& project) {
   Names names;
   bool is_in_list = false;
-  for (const std::string& word : cmake_words(project)) {
+  for (const std::string& word : project_words(project)) {
     is_in_list &=
         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
     if (is_in_list) names.push_back(word);
@@ -50,6 +39,20 @@ Paths groups_in(const Path& repository) {
 }
 
 }  // namespace
+
+Names cmake_words(const Paths& files) {
+  std::string text;
+  for (const Path& file : files) {
+    if (!fs::is_regular_file(file)) continue;
+    std::istringstream lines(tilecast::read_file(file));
+    for (std::string line; std::getline(lines, line); text += ' ') {
+      for (const char c : line.substr(0, line.find('#')))
+        text += c == ')' ? " ) " : std::string(1, c == '(' || c == '"' ? ' ' : c);
+    }
+  }
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
 
 Paths dependencies_of(const Path& project, const Path& repository) {
   Paths found = {project};
@@ -71,7 +74,7 @@ Paths dependencies_of(const Path& project, const Path& repository) {
 
 Paths common_sources_named_by(const Path& project, const Path& common) {
   Paths files;
-  for (const std::string& word : cmake_words(project)) {
+  for (const std::string& word : project_words(project)) {
     const std::size_t end = word.find("}/");
     if (end == std::string::npos || !word.starts_with("${")) continue;
     const Path file = common / word.substr(end + 2);

@@ -5,6 +5,10 @@
 
 namespace tilecast_sim::project {
 
+/// Without comments. A closing bracket is a word of its own, and an opening one or a quote only
+/// separates. A file may be missing.
+std::vector<std::string> cmake_words(const Paths& files);
+
 /// The folders of the operators that follow DEPENDENCIES in the project's CMake files, and in
 /// theirs. Each lies beside the one that names it, or in a folder of `repository`, which may be
 /// empty. Names without a folder are CANN's built-in operators, and are left out.

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "sim/arch/chip.h"
+#include "sim/toolchain/project/copies.h"
 #include "sim/toolchain/project/dependencies.h"
 
 namespace tilecast_sim::project {
@@ -22,23 +23,22 @@ bool is_header(const Path& file) { return file.extension() == ".h" || file.exten
 const Architecture& built_for() { return architectures().front(); }
 
 bool is_other_chip(const Path& part) {
-  const std::string name = part;
-  return name.size() == 6 && name.starts_with("arch") &&
-         name.find_first_not_of("0123456789", 4) == std::string::npos &&
-         std::ranges::count(built_for().folders, name) == 0;
+  return is_chip_folder(part) && std::ranges::count(built_for().folders, part.string()) == 0;
 }
 
 bool is_never_built(const Path& part) {
-  return part == "op_api" || part == "tests" || part == "build" || part == "build_out" ||
-         part == "CMakeFiles" || part == "fusion_pass";
+  return part == "op_api" || part == "tests" || part == "fusion_pass";
 }
 
 Paths files_under(const Path& folder, bool (*is_wanted)(const Path&)) {
   Paths files;
   if (!fs::is_directory(folder)) return files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    const bool is_hidden = entry.path().filename().string().starts_with('.');
-    if (!is_hidden && is_wanted(entry.path()) && entry.is_regular_file()) files.push_back(entry);
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (is_set_aside(*entry)) {
+      entry.disable_recursion_pending();
+    } else if (is_wanted(entry->path()) && entry->is_regular_file()) {
+      files.push_back(*entry);
+    }
   }
   std::ranges::sort(files);
   return files;
@@ -72,7 +72,7 @@ Paths host_sources_of(const Path& project) {
     return text.find("aclOpExecutor") != std::string::npos &&
            text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
   });
-  return all;
+  return without_second_copies(all, project);
 }
 
 /// Without its definition, since that operator is not the one to be run.
@@ -148,12 +148,6 @@ Paths Layout::kernel_includes() const {
   return existing(folders);
 }
 
-Paths Layout::headers() const {
-  Paths files = files_under(folder_ / "op_host", is_header);
-  append(files, files_under(folder_ / "op_kernel", is_header));
-  return files;
-}
-
 Paths Layout::template_key_headers() const {
   Paths files = without(files_under(folder_ / "op_kernel", is_header), folder_, is_other_chip);
   std::erase_if(files, [](const Path& file) { return !declares_template_keys(file); });
@@ -195,16 +189,12 @@ std::map<Path, Path> Layout::gathered_kernel_files() const {
   return files;
 }
 
-Path Layout::kernel_source(const std::string& stem) const {
+std::optional<Path> Layout::kernel_source(const std::string& stem) const {
   const Path kernels = folder_ / "op_kernel";
   Paths found = without(files_under(kernels, is_source), kernels, is_other_chip);
   std::erase_if(found, [&](const Path& source) { return source.stem() != stem; });
-  if (found.empty()) {
-    throw std::invalid_argument("'" + kernels.string() + "' has no " + stem + ".cpp for " +
-                                built_for().products);
-  }
-  // A file in the chip's own folder goes before the general one.
-  return *std::ranges::max_element(found, {}, [](const Path& p) { return p.native().size(); });
+  if (found.empty()) return std::nullopt;
+  return real_kernel_among(found, kernels);
 }
 
 }  // namespace tilecast_sim::project

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,6 @@ class Layout {
   Paths host_includes() const;
   Paths last_host_includes() const;  ///< Searched after the toolkit's.
   Paths kernel_includes() const;
-  Paths headers() const;
   Paths template_key_headers() const;
 
   /// The headers of a hand-written aclnn layer.
@@ -38,8 +38,8 @@ class Layout {
   /// includes "../other/file.h". These are the files, by their names there.
   std::map<Path, Path> gathered_kernel_files() const;
 
-  /// Throws std::invalid_argument if there is none.
-  Path kernel_source(const std::string& stem) const;
+  /// Throws std::invalid_argument if several files could be meant.
+  std::optional<Path> kernel_source(const std::string& stem) const;
 
  private:
   Path folder_;

@@ -1,9 +1,12 @@
 // libexec/project-builder. Each form writes its result to the file OUT, and PROJECT is a folder
 // followed by flags for the preprocessor.
 //
-//     OUT host PROJECT...                      the library of the host code
+//     OUT host PROJECT...                      the library of the host code, and its sources
 //     OUT kernel TYPE COLUMN KEY PROJECT...    the library of one kernel
-//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, a null, and an object file
+//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, and an object file
+//
+// Nulls separate the parts of a result. The status is 1 if the project is at fault, and
+// otherwise 2.
 #include <cstdio>
 
 #include "base/files.h"
@@ -21,15 +24,20 @@ std::string build(const Words& words) {
     return Words(words.begin() + static_cast<std::ptrdiff_t>(std::min(i, words.size())),
                  words.end());
   };
-  if (words.at(0) == "host") return Builder(from(1)).host();
+  if (words.at(0) == "host") {
+    const Built host = Builder(from(1)).host();
+    std::string result = host.file;
+    for (const Path& source : host.inputs) result += '\0' + source.string();
+    return result;
+  }
   if (words[0] == "kernel") {
     const Builder builder(from(4));
-    load_host(builder.host());
+    load_host(builder.host().file);
     return builder.kernel(opdef::describe(words[1]), std::stoul(words[2]), std::stoull(words[3]));
   }
   const std::size_t sources = std::stoul(words.at(1));
   const Builder builder(from(2 + sources));
-  const std::vector<opdef::Operator> operators = load_host(builder.host());
+  const std::vector<opdef::Operator> operators = load_host(builder.host().file);
   for (std::size_t i = 0; i < sources; ++i) {
     refuse_hand_written_calls(operators, builder.layout(), words[2 + i]);
   }
@@ -50,8 +58,11 @@ int main(int argc, char** argv) {
     return 1;
   } catch (const driver::SourceError& error) {
     std::fprintf(stderr, "%s\n", error.what());
+  } catch (const opdef::Error& error) {
+    std::fprintf(stderr, "tilecast: error: %s\n", error.what());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "tilecast: error: %s\n", error.what());
+    return 2;
   }
   return 1;
 }

@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/project/layout.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -17,7 +19,7 @@ void (*build_watcher)(bool) = [](bool /*is_building*/) {};
 
 void* load_library(const std::string& file) {
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw opdef::Error(dlerror());
+  if (library == nullptr) throw CannotBuild(dlerror());
   return library;
 }
 
@@ -50,22 +52,35 @@ Project& Project::open(const std::vector<std::string>& words) {
 
 void Project::watch_builds(void (*watcher)(bool)) { build_watcher = watcher; }
 
-Project::Project(std::vector<std::string> words)
-    : words_(std::move(words)), operators_(load_host(build({"host"}, "the host code"))) {}
+Project::Project(std::vector<std::string> words) : words_(std::move(words)) {
+  std::istringstream parts(build({"host"}, "the host code"));
+  std::string library;
+  std::getline(parts, library, '\0');
+  for (std::string source; std::getline(parts, source, '\0');) host_sources_.push_back(source);
+  operators_ = load_host(library);
+}
 
 std::string Project::build(std::vector<std::string> request, const std::string& what) const {
-  tilecast::TemporaryFolder folder;
-  const std::string result = folder.file("result");
-  request.insert(request.begin(), {builder_program(), result});
-  request.insert(request.end(), words_.begin(), words_.end());
   try {
+    tilecast::TemporaryFolder folder;
+    const std::string result = folder.file("result");
+    request.insert(request.begin(), {builder_program(), result});
+    request.insert(request.end(), words_.begin(), words_.end());
     build_watcher(true);
     driver::run(request, false);
     build_watcher(false);
+    return tilecast::read_file(result);
   } catch (const driver::CommandFailed&) {
     throw BuildError(what + " does not build");
+  } catch (const std::runtime_error& trouble) {
+    throw CannotBuild(trouble.what());
   }
-  return tilecast::read_file(result);
+}
+
+std::vector<std::string> Project::sources(const opdef::Operator& op) const {
+  std::vector<std::string> files = host_sources_;
+  if (const auto kernel = Layout(words_[0]).kernel_source(op.kernel_file)) files.push_back(*kernel);
+  return files;
 }
 
 const opdef::Operator& Project::find(const std::string& type) const {

@@ -14,6 +14,13 @@ class BuildError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Nothing is known to be wrong with the code: this machine is at fault, or it is not clear which
+/// files are meant.
+class CannotBuild : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct Kernel {
   KernelEntry entry = nullptr;  ///< Null if the source has no kernel for the key.
   bool auto_sync = true;
@@ -22,7 +29,7 @@ struct Kernel {
 /// Gives the operators that the library defines. Throws opdef::Error.
 std::vector<opdef::Operator> load_host(const std::string& library);
 
-/// Not for several threads at once. Throws BuildError and opdef::Error.
+/// Not for several threads at once. Throws BuildError, CannotBuild and opdef::Error.
 class Project {
  public:
   /// `words` are the folder, and then flags for the preprocessor. It stays loaded for ever.
@@ -33,6 +40,8 @@ class Project {
 
   const std::vector<opdef::Operator>& operators() const { return operators_; }
   const opdef::Operator& find(const std::string& type) const;
+  /// The host sources that were built, and the file of the kernel if it has one.
+  std::vector<std::string> sources(const opdef::Operator& op) const;
   const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key);
 
  private:
@@ -40,6 +49,7 @@ class Project {
   std::string build(std::vector<std::string> request, const std::string& what) const;
 
   std::vector<std::string> words_;
+  std::vector<std::string> host_sources_;
   std::vector<opdef::Operator> operators_;
   std::map<std::tuple<std::string, std::size_t, std::uint64_t>, Kernel> kernels_;
 };
