@@ -62,7 +62,6 @@ expect(0 "^11 22 33 44 55 66 \n$" ./add)
 expect_compiled(4)
 expect(0 "add_sample\n" ${TILECAST} profile add f32:300 f32:300 --kernel add_project)
 set(judge ${TILECAST} judge add_project --op add)
-expect(1 "warning: [^\n]*infers \\[5\\] for z, but the reference has \\[3, 5\\]" ${judge} --case "f32:5 f32:3x5")
 expect(1 "refuses the call" ${judge} --case "f32:3x5 f32:5")
 expect(2 "none of the chosen dtypes" ${judge} --dtypes i32)
 expect(2 "has 2 inputs" ${TILECAST} judge add_project --op where)
@@ -74,6 +73,8 @@ expect(0 "" ${judge} --case "f32:5000 f32:5000 cores=2")
 expect_compiled(2)
 
 set(one_case ${judge} --case "f32:8 f32:8")
+expect(0 "PASSED" ${one_case})
+expect_compiled(1)
 
 # Copies are passed over, or refused where the vendor's build gives no answer.
 set(host ${WORK}/add_project/op_host)
@@ -98,17 +99,20 @@ expect(0 "" find cache -type f "(" -name "*.so" -o -name "*.asc" ")" -exec trunc
 expect(0 "PASSED" ${one_case})
 expect_compiled(1)
 
-# A header that hides another. The kernel has the name of a function in <stdlib.h>.
+# A header that hides another. The kernel has the name of a function in <stdlib.h>, and its
+# shape function is a stub.
 file(COPY ${SOURCE}/examples/add_project/ DESTINATION ${WORK}/div)
 edit(div/op_host/add_sample.cpp "class AddSample" "class Div")
 edit(div/op_host/add_sample.cpp "AddSample(" "Div(")
 edit(div/op_host/add_sample.cpp "(AddSample)" "(Div)")
+edit(div/op_host/add_sample.cpp "SetInferShape(InferShape)"
+  "SetInferShape([](gert::InferShapeContext*) { return ge::GRAPH_SUCCESS; })")
 file(RENAME ${WORK}/div/op_kernel/add_sample.cpp ${WORK}/div/op_kernel/div.cpp)
 edit(div/op_kernel/div.cpp "void add_sample(" "void div(")
 edit(div/op_kernel/div.cpp "    Add(out" "#include <choice.h>\n    CHOICE(out")
 file(WRITE ${WORK}/late/choice.h "#define CHOICE Add\n")
 set(div ${TILECAST} judge div --op add --case "f32:8 f32:8" -I early -I late)
-expect(0 "PASSED" ${div})
+expect(0 "warning: Div infers [^\n]*the reference has \\[8\\].*PASSED" ${div})
 file(WRITE ${WORK}/early/choice.h "#define CHOICE Sub\n")
 expect(1 "wrong-value" ${div})
 expect_compiled(3)
