@@ -155,6 +155,7 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
   parser->add_flag("--json", options->json, "Print one JSON document");
   parser->add_option("--html", options->html, "Write a page with the pipe timeline")
       ->type_name("FILE");
+  parser->add_flag("--strict", options->strict, "Fail on a warning too");
   parser->add_option("--trace", options->trace, "Write a trace for Perfetto")->type_name("FILE");
   parser->footer(
       "For a program built by 'tilecast cc':\n  tilecast profile [OPTIONS] -- PROGRAM "

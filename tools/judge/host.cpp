@@ -1,5 +1,6 @@
 // The child process of a Submission. It is built beforehand, so that only the submission itself is
-// left to compile. Its arguments are the submission's library or folder, and a file for profiles.
+// left to compile. Its arguments are the submission's library or folder, a file for profiles, and
+// one for findings.
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -8,9 +9,11 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
 
 #include "acl/acl.h"
 #include "sim/device/machine/device.h"
+#include "sim/device/machine/faults.h"
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/listeners/timing/profiler.h"
 #include "tools/judge/contract.h"
@@ -150,6 +153,7 @@ class DeviceTensors {
     addresses_.push_back(address);
     const_cast<sim::Allocation*>(sim::Device::get().allocation_near(address))->site =
         site_of(tensor);
+    sim::Device::get().allocation_near(address)->is_all_results = !is_input;
     require(is_input ? aclrtMemcpy(address, bytes, tensor.data, bytes, ACL_MEMCPY_HOST_TO_DEVICE)
                      : aclrtMemset(address, bytes, kPoison, bytes));
     infos_.push_back(
@@ -164,9 +168,35 @@ class DeviceTensors {
   std::vector<TensorGroupInfo> groups_;
 };
 
+/// Keeps the findings so far in a file, for a case that ends in a crash or at a limit.
+class FindingsLog : public sim::Listener {
+ public:
+  FindingsLog(std::string path, const DeviceTensors& tensors)
+      : path_(std::move(path)), tensors_(tensors) {}
+
+  void on_finding(const sim::Finding& finding) override {
+    const std::lock_guard lock(mutex_);
+    sim::Finding* kept = findings_.keep(finding);
+    if (kept == nullptr) return;
+    for (std::string& note : kept->notes) tensors_.name_in(note);
+    std::string bytes;
+    serialise<MessageFields>(bytes, findings_.list());
+    // This process may be killed at any moment, so the file is replaced whole.
+    write_file(path_ + ".new", bytes);
+    std::filesystem::rename(path_ + ".new", path_);
+  }
+
+ private:
+  std::string path_;
+  const DeviceTensors& tensors_;
+  std::mutex mutex_;
+  sim::Findings findings_;
+};
+
 sim::Settings settings_for(const Case& c) {
   sim::Settings settings = sim::settings_from_environment();
   settings.announces = false;
+  settings.quiet_text_bytes = 64 << 10;
   if (const sim::Chip* chip = sim::find_chip(c.chip)) {
     settings.chip = chip;
     settings.cores = chip->vector_cores;
@@ -224,7 +254,8 @@ Callee load_project(const char* folder) {
   return callee;
 }
 
-CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file) {
+CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file,
+               const std::string& findings_file) {
   sim::Device& device = sim::Device::get();
   device.configure(settings_for(c));
   aclrtStream stream = nullptr;
@@ -235,6 +266,8 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   Observations& seen = result.seen;
   Witness witness(seen, tensors.range_of(c.watched));
   sim::Profiler profiler;
+  FindingsLog log(findings_file, tensors);
+  device.add_listener(log);
   device.add_listener(witness);
   if (c.wants_profiles) device.add_listener(profiler);
   result.failure = callee(c, tensors, stream);
@@ -242,6 +275,7 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   aclrtSynchronizeDevice();
   device.remove_listener(profiler);
   device.remove_listener(witness);
+  device.remove_listener(log);
 
   aclrtDestroyStream(stream);
   if (!result.failure) result.failure = tensors.find_freed();
@@ -256,26 +290,12 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   return result;
 }
 
-/// Tiling code often divides by a count that is 0 for a small shape. A division holds no lock, so
-/// the handler may allocate. It returns to the division, which then ends the process.
-void name_bad_divisions() {
-  struct sigaction action = {};
-  action.sa_flags = SA_SIGINFO | SA_NODEFER;
-  action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
-    std::signal(signal, SIG_DFL);
-    if (info->si_code <= 0) std::raise(signal);
-    const sim::Site site = sim::Site::returning_to(static_cast<char*>(info->si_addr) + 1);
-    std::fprintf(stderr, "%s: host code divides an integer by zero\n", to_string(site).c_str());
-  };
-  sigaction(SIGFPE, &action, nullptr);
-}
-
-void serve(const char* library, const std::string& profile_file) {
+void serve(const char* library, const std::string& profile_file, const std::string& findings_file) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_file = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  name_bad_divisions();  // First, so that the simulator's handler for kernels comes before it.
+  sim::catch_kernel_faults();
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));
   const Callee callee =
@@ -283,7 +303,7 @@ void serve(const char* library, const std::string& profile_file) {
 
   for (char turn = 0; read(kSocket, &turn, 1) == 1;) {
     const auto c = load_message<Case>(kMessageFile);
-    store_message(kMessageFile, run(callee, c, profile_file));
+    store_message(kMessageFile, run(callee, c, profile_file, findings_file));
     if (write(kSocket, &turn, 1) != 1) return;
   }
 }
@@ -293,8 +313,8 @@ void serve(const char* library, const std::string& profile_file) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::invalid_argument("this program is only for tilecast to run");
-    tilecast::judge::serve(argv[1], argv[2]);
+    if (argc != 4) throw std::invalid_argument("this program is only for tilecast to run");
+    tilecast::judge::serve(argv[1], argv[2], argv[3]);
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "uncaught exception: %s\n", error.what());

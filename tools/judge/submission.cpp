@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kLibrary = "submission.so";
 constexpr const char* kProfiles = "profiles";
+constexpr const char* kFindings = "findings";
 
 constexpr const char* kBeforeSubmission = R"(#include <cmath>
 #include <cstdint>
@@ -86,6 +87,14 @@ void load_outputs(int file, const Case& c) {
     if (output.data != nullptr) read_at(file, offset, output.data, output.bytes);
     offset += output.bytes;
   }
+}
+
+/// What the host program had found when it was cut short.
+std::vector<tilecast_sim::Finding> findings_so_far(const fs::path& file) {
+  if (!fs::exists(file)) return {};
+  const std::string bytes = read_file(file);
+  return Deserialiser<MessageFields>(bytes, "the list of findings is cut short")
+      .next<std::vector<tilecast_sim::Finding>>();
 }
 
 }  // namespace
@@ -205,7 +214,7 @@ void Submission::start_host() {
   host_.emplace(
       std::vector<std::string>{toolkit_ + "/libexec/submission-host",
                                is_project() ? fs::path(project_) : folder_.path() / kLibrary,
-                               folder_.path() / kProfiles},
+                               folder_.path() / kProfiles, folder_.path() / kFindings},
       messages_.get(), tensors_.get(), folder_.path());
 }
 
@@ -217,6 +226,7 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   store_inputs(tensors_.get(), c);
   store_message(messages_.get(), c);
   if (c.wants_profiles) write_file(folder_.path() / kProfiles, "");
+  fs::remove(folder_.path() / kFindings);
   if (!host_) start_host();
 
   CaseResult result;
@@ -224,6 +234,7 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   result.printed = host_->take_output();
   if (result.failure) {
     host_.reset();
+    result.seen.findings = findings_so_far(folder_.path() / kFindings);
     return result;
   }
   auto reply = load_message<CaseResult>(messages_.get());

@@ -65,6 +65,7 @@ sim::Settings choose_settings(const ProfileOptions& options) {
     setenv("TILECAST_SIM_CHIP", options.chip.c_str(), 1);
   }
   if (options.cores != 0) setenv("TILECAST_SIM_CORES", std::to_string(options.cores).c_str(), 1);
+  if (options.strict) setenv("TILECAST_SIM_STRICT", "1", 1);
   return sim::settings_from_environment();
 }
 
@@ -78,6 +79,8 @@ int profile_command(const ProfileOptions& options) {
       options.program.empty() ? record_call(options, settings) : record_program(options, settings);
   recording.chip = settings.chip->name;
   recording.cores = settings.cores;
+  if (settings.is_strict && recording.failure.empty() && !recording.findings.empty())
+    recording.failure = "the simulator gave a warning, and this run is strict";
 
   const Summary summary = summarise(recording);
   const bool failed = !recording.failure.empty();

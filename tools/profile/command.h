@@ -21,6 +21,7 @@ struct ProfileOptions {
   std::string chip;
   int cores = 0;
   bool json = false;
+  bool strict = false;
   std::optional<std::string> html;
   std::optional<std::string> trace;
 };

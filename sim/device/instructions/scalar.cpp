@@ -120,16 +120,16 @@ Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site) {
   const std::uint64_t end = round_up(address + bytes, kBlockBytes);
   if (!in_ub) {
     core.error(Check::bad_parameter, site, TILECAST_NO_CUBE);
-  } else if (end > core.ub().size()) {
-    core.error(Check::ub_overflow, site, "this tensor would end at byte {} of UB, which has {}",
-               end, core.ub().size())
-        .fix("use smaller tiles");
-  } else {
-    return {address, static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(end),
-            Local::kByHand};
+    core.stop();
+    return {};
   }
-  core.stop();
-  return {};
+  if (end > core.ub().size()) {
+    core.warning(Check::ub_overflow, site, "this tensor would end at byte {} of UB, which has {}",
+                 end, core.ub().size())
+        .fix("declare only the elements that are used; touching one past UB is an error");
+  }
+  return {address, static_cast<std::uint32_t>(address),
+          static_cast<std::uint32_t>(std::min<std::uint64_t>(end, UINT32_MAX)), Local::kByHand};
 }
 
 }  // namespace tilecast_sim

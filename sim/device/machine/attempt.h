@@ -19,12 +19,12 @@ struct Footprint {
   const Allocation* allocation;
   std::vector<Range> read;  ///< Includes the gaps, where a block read very many strided pieces.
   std::vector<Range> written;
+  std::size_t joined = 0;  ///< How many ranges were left when neighbours were last joined.
 };
 
 struct Outcome {
   Findings findings;
   std::vector<Footprint> footprints;
-  std::string printed;
 };
 
 class Attempt {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <exception>
 
+#include "sim/device/machine/announcer.h"
 #include "sim/device/machine/attempt.h"
 #include "sim/device/machine/float_mode.h"
 
@@ -86,6 +87,8 @@ void Core::run() {
   }
   running_core = nullptr;
 }
+
+void Core::print(std::string_view text) const { Announcer::get().hold(index_, text); }
 
 const Launch& Core::launch() const { return attempt_.launch(); }
 const Settings& Core::settings() const { return attempt_.settings(); }

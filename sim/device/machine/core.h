@@ -146,8 +146,8 @@ class Core {
   /// Says where the access's buffer or allocation was made.
   Notes note_memory(Notes notes, const Access& access) const;
 
-  /// Text for standard output. It appears when the launch is over, in the order of the blocks.
-  void print(std::string_view text) { block_.printed += text; }
+  /// Text for standard output. The Announcer says when it appears.
+  void print(std::string_view text) const;
 
   template <class Hook, class... Args>
   void announce(Hook hook, const Args&... args) {

@@ -1,26 +1,9 @@
 #include "sim/device/machine/device.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
+#include "sim/device/machine/announcer.h"
 
 namespace tilecast_sim {
 namespace {
-
-/// Many programs ignore what the synchronise call returns.
-void fail_at_exit() {
-  static std::once_flag registered;
-  std::call_once(registered, [] {
-    on_exit(
-        [](int status, void* /*unused*/) {
-          if (status != 0) return;
-          std::fflush(nullptr);
-          std::_Exit(1);
-        },
-        nullptr);
-  });
-}
 
 Range in_gm(const Memory& memory, const void* address, std::uint64_t bytes) {
   const auto begin = reinterpret_cast<std::uint64_t>(address);
@@ -102,9 +85,16 @@ Outcome Device::run(const Launch& launch) {
                            launch.blocks, kMostBlocks);
   } else {
     const Settings settings = suited_to(*launch.architecture, settings_);
-    outcome = run_launch({launch, settings, memory_, listeners_});
+    Announcer::get().begin_launch(settings);
+    try {
+      outcome = run_launch({launch, settings, memory_, listeners_});
+    } catch (const std::exception&) {
+      Announcer::get().release();
+      Announcer::get().end_launch({});
+      throw;
+    }
+    Announcer::get().end_launch(outcome.findings);
   }
-  if (settings_.announces) std::fwrite(outcome.printed.data(), 1, outcome.printed.size(), stdout);
   report(outcome.findings);
   return outcome;
 }
@@ -112,23 +102,10 @@ Outcome Device::run(const Launch& launch) {
 void Device::report(const Findings& findings) {
   const auto guard = lock();
   untaken_.append(findings);
-  if (!settings_.announces) return;
-  const std::size_t known = announced_.list().size();
-  announced_.append(findings);
-  for (std::size_t i = known; i < announced_.list().size(); ++i) announce(announced_.list()[i]);
-}
-
-void Device::announce(const Finding& finding) {
-  std::fflush(stdout);
-  std::fputs(to_text(finding).c_str(), stderr);
-  if (finding.severity == Severity::error) fail_at_exit();
-  if (settings_.findings_file.empty()) return;
-  std::FILE* file = std::fopen(settings_.findings_file.c_str(), "ae");
-  const bool written = file != nullptr && std::fprintf(file, "%s\n", to_json(finding).c_str()) > 0;
-  if (file == nullptr || std::fclose(file) != 0 || !written) {
-    std::fprintf(stderr, "tilecast: cannot write to %s: %s\n", settings_.findings_file.c_str(),
-                 std::strerror(errno));
+  for (const Finding& finding : findings.list()) {
+    for (Listener* listener : listeners_) listener->on_finding(finding);
   }
+  Announcer::get().announce(findings, settings_);
 }
 
 std::vector<Finding> Device::take_findings() {

@@ -50,7 +50,6 @@ class Device {
 
  private:
   Device(Settings settings, std::vector<std::unique_ptr<Listener>> listeners);
-  void announce(const Finding& finding);
 
   std::recursive_mutex mutex_;
   Settings settings_;
@@ -58,7 +57,6 @@ class Device {
   std::vector<std::unique_ptr<Listener>> owned_listeners_;
   std::vector<Listener*> listeners_;
   Findings untaken_;
-  Findings announced_;
 };
 
 }  // namespace tilecast_sim

@@ -55,13 +55,17 @@ Notes Findings::add(Check check, Severity severity, Site site, fmt::string_view 
   const Key key = {check, severity, site};
   if (std::find(seen_.begin(), seen_.end(), key) != seen_.end()) return Notes(nullptr);
   seen_.push_back(key);
-  return Notes(keep({check,
-                     severity,
-                     line_of(site),
-                     fmt::vformat(format, args),
-                     {},
-                     std::string(kernel_),
-                     block_}));
+  Finding* kept = keep({check,
+                        severity,
+                        line_of(site),
+                        fmt::vformat(format, args),
+                        {},
+                        std::string(kernel_),
+                        block_});
+  if (kept == nullptr) return Notes(nullptr);
+  if (!watcher_) return Notes({kept, [](Finding* /*kept*/) {}});
+  return Notes(
+      {kept, [this, index = list_.size() - 1](Finding* /*kept*/) { watcher_(list_[index]); }});
 }
 
 Finding* Findings::keep(Finding finding) {

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,7 +58,7 @@ std::string to_json(const Finding& finding);
 /// Adds notes to a finding, or drops them if the finding was a repeat.
 class Notes {
  public:
-  explicit Notes(Finding* finding) : finding_(finding) {}
+  explicit Notes(std::shared_ptr<Finding> finding) : finding_(std::move(finding)) {}
 
   template <class... Args>
   Notes note(fmt::format_string<Args...> format, Args&&... args) {
@@ -76,7 +78,7 @@ class Notes {
  private:
   void add(fmt::string_view format, fmt::format_args args, const Site* site = nullptr);
 
-  Finding* finding_;
+  std::shared_ptr<Finding> finding_;  ///< Its last copy tells that the finding is complete.
 };
 
 /// Keeps the first finding of each check at each line.
@@ -98,6 +100,11 @@ class Findings {
     return add(check, Severity::warning, site, format, fmt::make_format_args(args...));
   }
 
+  /// `watcher` hears of each new error or warning, as soon as it has all its notes.
+  void watch(std::function<void(const Finding&)> watcher) { watcher_ = std::move(watcher); }
+
+  /// Null if it is a repeat.
+  Finding* keep(Finding finding);
   void append(const Findings& later);
 
   /// Drops each warning that has turned out to be an error, of the same check at the same line.
@@ -118,12 +125,12 @@ class Findings {
 
   Notes add(Check check, Severity severity, Site site, fmt::string_view format,
             fmt::format_args args);
-  Finding* keep(Finding finding);
 
   std::string_view kernel_;
   std::int64_t block_ = -1;
   std::vector<Key> seen_;  ///< Spares a repeat the cost of its text.
   std::vector<Finding> list_;
+  std::function<void(const Finding&)> watcher_;
 };
 
 }  // namespace tilecast_sim

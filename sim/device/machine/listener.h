@@ -28,7 +28,6 @@ struct Launch {
 struct Block {
   TrafficLog traffic;
   Findings findings;
-  std::string printed;
 };
 
 /// Hears one block, on that block's thread, before each step takes effect.
@@ -79,6 +78,10 @@ class Listener {
   virtual void on_meeting(std::span<const Block> /*blocks*/, Findings& /*findings*/) {}
 
   virtual void on_launch_end(Findings& /*findings*/) {}
+
+  /// Hears each finding when it is made, perhaps more than once and on several threads at once. One
+  /// from a launch that then begins anew may be void.
+  virtual void on_finding(const Finding& /*finding*/) {}
 };
 
 }  // namespace tilecast_sim

@@ -1,9 +1,12 @@
 #include "sim/device/machine/mapping.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cstring>
+#include <mutex>
 
 #include "sim/arch/chip.h"
 
@@ -12,10 +15,42 @@ namespace {
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
+bool is_address_space_limited() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/// Linux puts programs, heaps and mappings near the two ends of the address space, or in its upper
+/// half. So these are dealt out downwards from the middle.
+Range remote_addresses(std::uint64_t bytes, std::uint64_t alignment) {
+  static std::mutex mutex;
+  static std::uint64_t lowest = [] {
+    // Each arena of malloc reserves 64 MiB, and a launch may have a thread for each core.
+    mallopt(M_ARENA_MAX, 8);
+    return reinterpret_cast<std::uint64_t>(__builtin_frame_address(0)) / 2;
+  }();
+  const std::lock_guard lock(mutex);
+  if (bytes + alignment > lowest / 2) return {};
+  lowest = (lowest - bytes) / alignment * alignment;
+  return {lowest, lowest + bytes};
+}
+
+bool map_exactly(Range part) {
+  void* start = mmap(pointer_to(part.begin), part.size(), PROT_READ | PROT_WRITE, kUnbacked, -1, 0);
+  if (start == pointer_to(part.begin)) return true;
+  if (start != MAP_FAILED) munmap(start, part.size());
+  return false;
+}
+
 }  // namespace
 
-Mapping::Mapping(std::uint64_t bytes, std::uint64_t alignment) {
+Mapping::Mapping(std::uint64_t bytes, std::uint64_t alignment, Use use)
+    : is_reserved_(use == Use::whole || !is_address_space_limited()) {
   bytes = round_up(bytes, alignment);
+  if (!is_reserved_) {
+    range_ = remote_addresses(bytes, alignment);
+    return;
+  }
   void* start = mmap(nullptr, bytes + alignment, PROT_NONE, kUnbacked, -1, 0);
   if (start == MAP_FAILED) return;
   const auto first = reinterpret_cast<std::uint64_t>(start);
@@ -30,13 +65,20 @@ Mapping::~Mapping() {
 
 bool Mapping::open(Range part) {
   constexpr std::uint64_t kHugePageBytes = 2 << 20;
-  if (range_.empty() || mprotect(pointer_to(part.begin), part.size(), PROT_READ | PROT_WRITE) != 0)
-    return false;
+  if (range_.empty()) return false;
+  const bool is_open =
+      is_reserved_ ? mprotect(pointer_to(part.begin), part.size(), PROT_READ | PROT_WRITE) == 0
+                   : part.empty() || map_exactly(part);
+  if (!is_open) return false;
   if (part.size() >= kHugePageBytes) madvise(pointer_to(part.begin), part.size(), MADV_HUGEPAGE);
   return true;
 }
 
 void Mapping::close(Range part) {
+  if (!is_reserved_) {
+    munmap(pointer_to(part.begin), part.size());
+    return;
+  }
   static_cast<void>(
       mmap(pointer_to(part.begin), part.size(), PROT_NONE, kUnbacked | MAP_FIXED, -1, 0));
 }

@@ -14,8 +14,15 @@ inline std::byte* pointer_to(std::uint64_t address) {
 /// Address space that nothing else will use. It faults when touched, until parts of it are opened.
 class Mapping {
  public:
+  enum class Use {
+    whole,
+    /// Only a little of it is ever open. Under a limit on address space, which counts closed parts
+    /// too, it is not reserved but lies far from where the system puts things.
+    sparse,
+  };
+
   /// `alignment` is a power of two, at least a page. The range is empty if the system refuses.
-  Mapping(std::uint64_t bytes, std::uint64_t alignment);
+  Mapping(std::uint64_t bytes, std::uint64_t alignment, Use use = Use::whole);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();
@@ -29,6 +36,7 @@ class Mapping {
 
  private:
   Range range_;
+  bool is_reserved_;
 };
 
 /// What memory holds before it is written: a NaN in every float type, and no round integer.

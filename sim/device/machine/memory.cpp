@@ -27,9 +27,9 @@ std::string describe(Range range, const Allocation& allocation) {
 }
 
 void Memory::reserve() {
-  // Emulators and limits on address space may allow far less than the most.
+  // Emulators and small address spaces may allow far less than the most.
   for (std::uint64_t bytes = std::uint64_t{1} << 39; bytes >= 16 * kGapBytes; bytes /= 2) {
-    space_ = std::make_unique<Mapping>(bytes, kGapBytes);
+    space_ = std::make_unique<Mapping>(bytes, kGapBytes, Mapping::Use::sparse);
     if (!space_->range().empty()) break;
   }
   cursor_ = begin_ = space_->range().begin;

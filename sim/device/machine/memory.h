@@ -26,6 +26,8 @@ struct Allocation {
   std::uint64_t number;  ///< In the order of making. Numbers are never used again.
   /// Set by whoever knows that it holds no results, from any thread.
   mutable std::atomic<bool> is_workspace = false;
+  /// Set by whoever knows that every byte is a result, so that none may be filler.
+  mutable std::atomic<bool> is_all_results = false;
 };
 
 /// As in "bytes 64 to 95 of a 100-byte allocation".

@@ -31,9 +31,11 @@ std::optional<RangeMap<PipeOrder::Stamp>::Entry> PipeOrder::find_pending(const T
                                                                          std::uint64_t over) const {
   std::optional<RangeMap<Stamp>::Entry> found;
   if (trail.latest <= over || !trail.hull.meets(bytes)) return found;
-  trail.stamps.settled().for_each(bytes, [&](Range part, const Stamp& stamp) {
+  const auto look = [&](Range part, const Stamp& stamp) {
     if (!found && stamp.period > over) found = {part, stamp};
-  });
+  };
+  trail.stamps.settled().for_each(bytes, look);
+  if (!found) trail.older.settled().for_each(bytes, look);
   return found;
 }
 
@@ -68,6 +70,12 @@ void PipeOrder::record(const Instruction& instruction, const Access& access) {
   trail.hull = trail.hull | access.hull;
   const Stamp stamp = {trail.latest, instruction.name, instruction.site,
                        instruction.through_pointer};
+  // A pipe's queue is far shorter than this, so a copy with so many behind it is over.
+  constexpr std::uint32_t kGeneration = 4096;
+  if (access.space == Space::gm && ++trail.accesses == kGeneration) {
+    trail.older = std::exchange(trail.stamps, {});
+    trail.accesses = 0;
+  }
   for (const Bursts& bursts : access.bursts) {
     if (access.space == Space::gm) {
       trail.stamps.defer(bursts, access.allowed, stamp);

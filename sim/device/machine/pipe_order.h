@@ -52,6 +52,8 @@ class PipeOrder {
  private:
   struct Trail {
     LazyRangeMap<Stamp> stamps;
+    LazyRangeMap<Stamp> older;   ///< In GM: the generation before `stamps`.
+    std::uint32_t accesses = 0;  ///< In that of `stamps`.
     Range hull;  ///< Streaming through GM never looks back, and so leaves the stamps unsorted.
     std::uint64_t latest = 0;
     bool only_atomic = true;

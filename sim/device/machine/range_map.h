@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -65,6 +66,7 @@ class RangeMap {
   };
 
   bool empty() const { return pieces_.empty(); }
+  std::size_t size() const { return pieces_.size(); }
   void clear() { pieces_.clear(); }
 
   void assign(Range range, const T& value) {
@@ -165,10 +167,12 @@ template <class T>
 class LazyRangeMap {
  public:
   void assign(const Bursts& bursts, Range window, const T& value) {
-    if (deferred_.empty() && bursts.is_solid()) {
+    if (!bursts.hull().meets(window)) return;
+    if (deferred_.empty() && bursts.is_solid() && map_.size() < kFew) {
       map_.assign(bursts.hull() & window, value);
-    } else {
+    } else if (!extend_run(bursts, window, value)) {
       defer(bursts, window, value);
+      if (deferred_.size() > 2 * distinct_ + kFew) drop_repeats();
     }
   }
 
@@ -180,7 +184,8 @@ class LazyRangeMap {
   /// How many pieces `settled` would have to take apart.
   std::uint64_t backlog() const {
     std::uint64_t pieces = 0;
-    for (const Deferred& entry : deferred_) pieces += entry.bursts.count;
+    for (const Deferred& entry : deferred_)
+      pieces += entry.bursts.is_solid() ? 1 : entry.bursts.count;
     return pieces;
   }
 
@@ -189,6 +194,7 @@ class LazyRangeMap {
       entry.bursts.for_each(entry.window, [&](Range range) { map_.assign(range, entry.value); });
     }
     deferred_.clear();
+    distinct_ = 0;
     return map_;
   }
 
@@ -199,7 +205,38 @@ class LazyRangeMap {
     T value;
   };
 
+  static constexpr std::size_t kFew = 1024;
+
+  /// Single pieces at a steady stride share one entry.
+  bool extend_run(const Bursts& next, Range window, const T& value) {
+    if (deferred_.empty() || next.count != 1) return false;
+    Deferred& last = deferred_.back();
+    Bursts& run = last.bursts;
+    if (run.length != next.length || next.begin <= run.begin || last.window != window ||
+        !(last.value == value))
+      return false;
+    if (run.count == 1) run.stride = next.begin - run.begin;
+    if (next.begin != run.begin + run.count * run.stride) return false;
+    ++run.count;
+    return true;
+  }
+
+  /// So that a loop over the same places does not grow the list. Each place keeps its first value.
+  void drop_repeats() {
+    const auto key = [](const Deferred& entry) {
+      const Bursts& bursts = entry.bursts;
+      return std::tie(bursts.begin, bursts.length, bursts.count, bursts.stride, entry.window.begin,
+                      entry.window.end);
+    };
+    std::stable_sort(deferred_.begin(), deferred_.end(),
+                     [&](const Deferred& a, const Deferred& b) { return key(a) < key(b); });
+    const auto is_same = [&](const Deferred& a, const Deferred& b) { return key(a) == key(b); };
+    deferred_.erase(std::unique(deferred_.begin(), deferred_.end(), is_same), deferred_.end());
+    distinct_ = deferred_.size();
+  }
+
   mutable RangeMap<T> map_;
+  mutable std::size_t distinct_ = 0;  ///< The entries that `drop_repeats` last left.
   mutable std::vector<Deferred> deferred_;
 };
 

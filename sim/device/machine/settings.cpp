@@ -28,6 +28,12 @@ int count_from(const char* name, int otherwise) {
   return count;
 }
 
+bool switch_from(const char* name) {
+  const std::string_view text = variable(name);
+  if (text.empty() || text == "0" || text == "1") return text == "1";
+  throw std::invalid_argument(fmt::format("{} must be 0 or 1, but is '{}'", name, text));
+}
+
 const Chip& chosen_chip() {
   const std::string_view name = variable("TILECAST_SIM_CHIP");
   if (name.empty()) return chips().front();
@@ -60,6 +66,7 @@ Settings settings_from_environment() {
   settings.chip = &chosen_chip();
   settings.cores = count_from("TILECAST_SIM_CORES", settings.chip->vector_cores);
   settings.threads = count_from("TILECAST_SIM_THREADS", host_processors());
+  settings.is_strict = switch_from("TILECAST_SIM_STRICT");
   settings.findings_file = variable("TILECAST_SIM_FINDINGS");
   return settings;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "sim/arch/chip.h"
@@ -13,6 +14,9 @@ struct Settings {
   /// Whether findings are printed, and errors make the process fail. If not, they are only
   /// returned.
   bool announces = true;
+  /// Without `announces`: how much of each launch's text is printed all the same.
+  std::uint64_t quiet_text_bytes = 0;
+  bool is_strict = false;  ///< A warning makes the process fail too.
   /// False acts as if every kernel had been compiled with `--cce-auto-sync=off`.
   bool allows_auto_sync = true;
   std::string findings_file;  ///< Takes one line of JSON for each finding.

@@ -82,6 +82,20 @@ SourceLine line_of(Site site) {
   return entry->second;
 }
 
+std::optional<SourceLine> first_user_line(std::span<void* const> frames) {
+  Dl_info simulator{};
+  dladdr(reinterpret_cast<void*>(&look_up), &simulator);
+  for (void* frame : frames) {
+    Dl_info module{};
+    if (dladdr(frame, &module) == 0 || module.dli_fbase == simulator.dli_fbase) continue;
+    const std::string_view binary = module.dli_fname;
+    if (binary.starts_with("/lib") || binary.starts_with("/usr/lib")) continue;
+    const SourceLine source = line_of(Site::returning_to(frame));
+    if (source.line != 0 && !is_library_header(source.file)) return source;
+  }
+  return std::nullopt;
+}
+
 std::string to_string(Site site) {
   const SourceLine source = line_of(site);
   return fmt::format("{}:{}", source.file, source.line);

@@ -27,7 +27,7 @@ std::unique_ptr<Mapping> take_mapping(std::uint32_t size) {
     kept.pop_back();
     return mapping;
   }
-  auto mapping = std::make_unique<Mapping>(size, std::uint64_t{1} << 32);
+  auto mapping = std::make_unique<Mapping>(size, std::uint64_t{1} << 32, Mapping::Use::sparse);
   const Range bytes = {mapping->range().begin, mapping->range().begin + size};
   if (!mapping->open(bytes)) throw std::bad_alloc();
   fill_with_garbage(bytes);

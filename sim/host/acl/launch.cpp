@@ -4,6 +4,7 @@
 #include "sim/device/machine/core.h"
 #include "sim/device/machine/device.h"
 #include "sim/device/machine/faults.h"
+#include "sim/device/machine/rescue.h"
 #include "sim/host/acl/runtime.h"
 #include "tilecast_sim/cpu_debug.h"
 
@@ -19,6 +20,7 @@ acl::Action action_for(const LaunchRequest& request) {
 acl::Status run(const LaunchRequest& request, acl::Action& action) {
   const auto body = [&request] {
     prepare_thread_for_faults();
+    rescue_at_exit();
     request.body(request.closure);
   };
   const Architecture* architecture = find_architecture(request.architecture);
@@ -26,6 +28,8 @@ acl::Status run(const LaunchRequest& request, acl::Action& action) {
     throw std::invalid_argument(
         fmt::format("__NPU_ARCH__ {} is not simulated", request.architecture));
   }
+  // A program that only uses our library keeps its signals to itself.
+  if (catches_kernel_faults()) watch_launches();
   const Outcome outcome = Device::get().run(
       {request.kernel, request.site, request.blocks, body, request.auto_sync, architecture});
   for (const Footprint& footprint : outcome.footprints) {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "sim/device/machine/faults.h"
 #include "sim/host/opdef/operator.h"
 #include "tilecast_sim/host/report.h"
 
@@ -17,6 +18,7 @@ namespace {
 struct Run {
   sigjmp_buf escape;
   const char* volatile crash = nullptr;
+  std::optional<SourceLine> crashed_at;
   /// Kept here too, since the project may catch the exception.
   std::string mistake;
   std::string errors;
@@ -33,6 +35,7 @@ void on_crash(int signal, siginfo_t* info, void* context) {
         info->si_code == SEGV_MAPERR && reinterpret_cast<uintptr_t>(info->si_addr) < 1 << 16;
     const char* access = null ? "it used a null pointer" : "it used a bad pointer";
     current_run->crash = signal == SIGFPE ? "it divided an integer by zero" : access;
+    current_run->crashed_at = line_of_crash(context);
     siglongjmp(current_run->escape, 1);
   }
   const struct sigaction& before = actions_before[signal];
@@ -88,7 +91,9 @@ void guard(const std::string& what, const std::function<uint32_t()>& body) {
   current_run = outer;
   if (!run.mistake.empty()) reason = run.mistake;
   if (reason.empty()) return;
-  const std::string note = run.last_absent.empty() ? "" : "\n  note: " + run.last_absent;
+  std::string note = run.last_absent.empty() ? "" : "\n  note: " + run.last_absent;
+  if (const auto& source = run.crashed_at)
+    note += "\n  note: the crash is at " + source->file + ":" + std::to_string(source->line);
   throw opdef::Error(what + " failed: " + reason + run.errors + note);
 }
 

@@ -40,6 +40,14 @@ class BoundsCheck final : public CoreListener {
           .fix("offset a LocalTensor only by whole blocks: 8 floats, or 16 halves");
     }
     if (access.allowed.holds(access.hull)) return;
+    if (access.tensor.end > access.ub_bytes && access.hull.end > access.ub_bytes) {
+      core_
+          .note_memory(core_.error(Check::ub_overflow, it.site, "{}, but UB ends after {} bytes",
+                                   summary(it, access), access.ub_bytes),
+                       access)
+          .fix("use smaller tiles");
+      return;
+    }
     // Extra lanes do no harm unless their results are used, which `uninitialized` follows.
     if (it.pipe == Pipe::vector && !access.writes() && access.hull.end <= access.ub_bytes) {
       explain(core_.warning(Check::out_of_bounds, it.site, "{}", summary(it, access)), access);
@@ -65,7 +73,8 @@ class BoundsCheck final : public CoreListener {
               "SetGlobalBuffer was called");
     } else if (access.allocation->bytes.holds(access.hull)) {
       return;
-    } else if (!access.writes() && access.allowed.holds(access.hull)) {
+    } else if (access.allowed.holds(access.hull) && (it.pipe != Pipe::scalar || !access.writes())) {
+      // A copy moves whole blocks, so its tail may end there. A scalar store has no such reason.
       explain(core_.warning(Check::out_of_bounds, it.site,
                             "{}, which strays into the allocator's padding", summary(it, access)),
               access);

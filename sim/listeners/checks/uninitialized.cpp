@@ -1,6 +1,6 @@
 // uninitialized: follows values that nothing wrote, bit by bit, through copies and vector
 // instructions. Computing on them is harmless. It is an error once one reaches the scalar unit, or
-// stays in GM as a result.
+// stays in GM as a result. Filler that only completes a result's block is a warning.
 #include <atomic>
 #include <mutex>
 #include <set>
@@ -30,6 +30,7 @@ struct Origin {
   Site read = {};
   const char* storer = nullptr;  ///< The instruction that put it in GM, if any.
   Site stored = {};
+  bool is_beside_result = false;  ///< It was stored to fill up a block that starts with a result.
 
   bool operator==(const Origin&) const = default;
 };
@@ -67,6 +68,16 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
   notes.fix(wording.fix);
 }
 
+void warn_of_filler(Findings& findings, const Origin& origin, Range bytes,
+                    const Allocation& allocation) {
+  findings
+      .warning(Check::uninitialized, origin.stored,
+               "{} stores undefined filler beside a result, in {}", origin.storer,
+               describe(bytes, allocation))
+      .note_at(allocation.site, "the allocation was made")
+      .fix("make sure that nothing uses those bytes, or store only the result with DataCopyPad");
+}
+
 /// What all cores share.
 struct GlobalState {
   std::mutex mutex;
@@ -76,6 +87,25 @@ struct GlobalState {
   /// do so, and those from which it read some back.
   std::map<std::uint64_t, std::pair<const Allocation*, std::int64_t>> spoilt;
   std::set<const Allocation*> read_back;
+  /// What was undefined before this launch, in each allocation that it writes.
+  std::map<const Allocation*, std::vector<Undefined::Entry>> before_launch;
+
+  void save(const Allocation& allocation) {
+    const std::lock_guard lock(mutex);
+    const auto [entry, is_new] = before_launch.try_emplace(&allocation);
+    if (!is_new) return;
+    std::vector<Undefined::Entry>& saved = entry->second;
+    undefined.for_each(in_bits(allocation.padded), [&](Range bits, const Origin& origin) {
+      saved.push_back({bits, origin});
+    });
+  }
+
+  void restore() {
+    for (const auto& [allocation, saved] : before_launch) {
+      undefined.erase(in_bits(allocation->padded));
+      for (const auto& [bits, origin] : saved) undefined.assign(bits, origin);
+    }
+  }
 };
 
 class Tracker final : public CoreListener {
@@ -89,6 +119,11 @@ class Tracker final : public CoreListener {
   void on_meeting(std::span<const Block> /*blocks*/) override { publish_now(); }
 
   void on_instruction(const Instruction& it) override {
+    for (const Access& access : it.accesses) {
+      if (access.allocation == nullptr || !access.writes()) continue;
+      const Allocation*& saved = saved_[access.allocation->number % saved_.size()];
+      if (std::exchange(saved, access.allocation) != access.allocation) gm_.save(*saved);
+    }
     const bool is_plain =
         !it.writes_filler &&
         std::all_of(it.accesses.begin(), it.accesses.end(), [this](const Access& access) {
@@ -165,7 +200,11 @@ class Tracker final : public CoreListener {
     } else if (meets_undefined && it.dependences != nullptr) {
       flows_.clear();
       it.dependences->list(flows_);
-      for (const Flow& flow : flows_) follow(it, flow);
+      for (const Flow& flow : flows_) {
+        const std::size_t known = results_.size();
+        follow(it, flow);
+        if (flow.to->space == Space::gm) mark_filler(flow, std::span(results_).subspan(known));
+      }
     }
     for (const Access& access : it.accesses) {
       if (access.writes())
@@ -175,6 +214,34 @@ class Tracker final : public CoreListener {
       state_of(*result.access).assign(result.bits, result.origin);
       if (result.access->space == Space::gm) ++gm_.spoilings;
     }
+  }
+
+  /// Finds the undefined stretches of one stored burst that begin inside a block, and only fill up
+  /// that block or its cache line. Whole blocks of undefined values are results that are missing.
+  static void mark_filler(const Flow& burst, std::span<Result> results) {
+    constexpr std::uint64_t kBlockBits = std::uint64_t{8} * kBlockBytes;
+    for (std::size_t first = 0, end = 0; first < results.size(); first = end) {
+      Range bits = results[first].bits;
+      for (end = first + 1; end < results.size() && results[end].bits.begin == bits.end; ++end)
+        bits.end = results[end].bits.end;
+      if ((bits.begin - burst.to_address) % kBlockBits == 0 ||
+          (bits.end - burst.to_address) % kBlockBits != 0 || bits.size() / 8 >= kCacheLineBytes)
+        continue;
+      for (Result& result : results.subspan(first, end - first)) {
+        const Origin::Cause cause = result.origin.cause;
+        result.origin.is_beside_result =
+            cause != Origin::Cause::past_buffer && cause != Origin::Cause::past_allocation;
+      }
+    }
+  }
+
+  void warn_of_unwritten(const Instruction& it, const Access& access, Range bits) {
+    core_
+        .note_memory(
+            core_.warning(Check::uninitialized, it.site, "{} reads {}, which nothing has written",
+                          it.name, Core::describe(access, in_bytes(bits))),
+            access)
+        .fix("copy the input in, or clear it with aclrtMemset; aclrtMalloc does not");
   }
 
   Undefined& state_of(const Access& access) {
@@ -197,6 +264,9 @@ class Tracker final : public CoreListener {
     const auto visit_as_read = [&](Range part, Origin origin) {
       if (origin.storer != nullptr && access.space == Space::gm && access.mode == Mode::read)
         gm_.read_back.insert(access.allocation);
+      if (origin.reader == nullptr && origin.cause == Origin::Cause::unwritten_gm &&
+          it.pipe == Pipe::mte2)
+        warn_of_unwritten(it, access, part);
       if (origin.reader == nullptr) origin = {origin.cause, it.name, it.site};
       visit(part, Origin{origin.cause, origin.reader, origin.read});
     };
@@ -260,6 +330,7 @@ class Tracker final : public CoreListener {
   Undefined ub_;
   std::array<Range, 8> defined_;  ///< In GM, as of `spoilings_`.
   std::uint64_t spoilings_ = 0;
+  std::array<const Allocation*, 8> saved_{};  ///< Spares most writes the lock.
   std::vector<Range> held_back_;
   std::vector<Flow> flows_;
   std::vector<Result> results_;
@@ -288,7 +359,7 @@ class UninitializedCheck final : public Listener {
       if (!to.empty()) {
         const std::uint64_t shift = 8 * (to.begin - from.begin);
         gm_.undefined.assign({bits.begin + shift, bits.end + shift}, origin);
-      } else if (origin.storer != nullptr) {
+      } else if (origin.storer != nullptr && !origin.is_beside_result) {
         report(findings, origin, "the value reaches the host", "the host copies it", site);
       }
     }
@@ -296,11 +367,8 @@ class UninitializedCheck final : public Listener {
 
   void on_launch(const Launch& launch, const Settings& /*settings*/, bool again) override {
     kernel_ = launch.kernel;
-    if (again) {
-      gm_.undefined = before_launch_;
-    } else {
-      before_launch_ = gm_.undefined;
-    }
+    if (again) gm_.restore();
+    gm_.before_launch.clear();
     gm_.spoilt.clear();
     gm_.read_back.clear();
   }
@@ -313,11 +381,16 @@ class UninitializedCheck final : public Listener {
     for (const auto& [number, entry] : gm_.spoilt) {
       const Allocation& allocation = *entry.first;
       // Padding may rest in a workspace. It is reported only if the host copies it out.
-      if (gm_.read_back.contains(&allocation) || allocation.is_workspace) continue;
+      if (!allocation.is_all_results &&
+          (gm_.read_back.contains(&allocation) || allocation.is_workspace))
+        continue;
       findings.blame(kernel_, entry.second);
       std::vector<Range> reported;
       gm_.undefined.for_each(in_bits(allocation.bytes), [&](Range bits, const Origin& origin) {
         if (origin.storer == nullptr) return;
+        // It stays undefined, so a later kernel that depends on it gets an error.
+        if (origin.is_beside_result && !allocation.is_all_results)
+          return warn_of_filler(findings, origin, in_bytes(bits), allocation);
         report(findings, origin, "the value reaches global memory",
                fmt::format("it ends in {}, made", describe(in_bytes(bits), allocation)),
                allocation.site);
@@ -329,7 +402,6 @@ class UninitializedCheck final : public Listener {
 
  private:
   GlobalState gm_;
-  Undefined before_launch_;
   const char* kernel_ = "";
 };
 

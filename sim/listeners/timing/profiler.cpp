@@ -1,5 +1,6 @@
 #include "sim/listeners/timing/profiler.h"
 
+#include <cstdio>
 #include <mutex>
 #include <optional>
 
@@ -20,6 +21,7 @@ struct Profiler::State {
   Profile profile;
   int cores = 0;
   std::vector<timing::Recording> blocks;
+  std::atomic<std::uint64_t> steps = 0;
   std::mutex mutex;  ///< For the next two.
   timing::ByteSet read;
   timing::ByteSet written;
@@ -65,19 +67,26 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
   state.profile.launch_us = state.costs.launch_us;
   state.cores = settings.cores;
   state.blocks = std::vector<timing::Recording>(launch.blocks);
+  state.steps = 0;
   state.read = state.written = {};
 }
 
 std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
   if (!state_->memory) return nullptr;
   timing::Recording& block = state_->blocks[core.index()];
-  return timing::make_recorder(block, state_->costs, [this, &block] { state_->take_bytes(block); });
+  return timing::make_recorder(block, state_->costs, state_->steps,
+                               [this, &block] { state_->take_bytes(block); });
 }
 
 void Profiler::on_launch_end(Findings& /*findings*/) {
   State& state = *state_;
   if (!state.memory) return;
   std::vector<timing::Recording> blocks = std::move(state.blocks);
+  if (state.steps > timing::kMostSteps) {
+    fmt::print(stderr, "tilecast: kernel {} takes over {} steps, so its time is not modelled\n",
+               state.profile.kernel, timing::kMostSteps);
+    return;
+  }
   for (timing::Recording& block : blocks) state.take_bytes(block);
   state.profile.roofline = roofline_of(state.read.size(), state.written.size(), state.costs);
   replay(blocks, state.cores, state.costs, *state.memory, state.profile);

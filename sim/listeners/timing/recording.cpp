@@ -41,10 +41,12 @@ class ScalarCache {
 
 class Recorder final : public CoreListener {
  public:
-  Recorder(Recording& recording, const Costs& costs, std::function<void()> on_return)
-      : out_(recording), costs_(costs), on_return_(std::move(on_return)) {}
+  Recorder(Recording& recording, const Costs& costs, std::atomic<std::uint64_t>& steps,
+           std::function<void()> on_return)
+      : out_(recording), costs_(costs), steps_(steps), on_return_(std::move(on_return)) {}
 
   void on_instruction(const Instruction& instruction) override {
+    if (is_full()) return;
     const Access* gm = nullptr;
     for (const Access& access : instruction.accesses) {
       if (access.space != Space::gm) continue;
@@ -62,6 +64,7 @@ class Recorder final : public CoreListener {
   }
 
   void on_sync(const Sync& sync) override {
+    if (is_full()) return;
     const auto [from, to] = sync.route;
     if (sync.kind != Sync::Kind::set) ++out_.counts.syncs;
     const std::uint32_t line =
@@ -91,6 +94,7 @@ class Recorder final : public CoreListener {
   void on_flush(Range bytes, Site /*site*/) override { cache_.drop(bytes); }
 
   void on_arrival(Site site) override {
+    if (is_full()) return;
     add(Kind::meeting, Pipe::scalar, count_call(site, "SyncAll", Pipe::scalar, 0));
   }
 
@@ -103,6 +107,15 @@ class Recorder final : public CoreListener {
   // A run of scalar work is one step. These keep it short enough to interleave with other cores.
   static constexpr std::uint32_t kMostCallsInRun = 1 << 16;
   static constexpr std::uint32_t kMostMissesInRun = 256;
+
+  bool is_full() {
+    constexpr std::size_t kBatch = 256;
+    if (out_.steps.size() - counted_ >= kBatch) {
+      is_full_ = (steps_ += out_.steps.size() - counted_) > kMostSteps;
+      counted_ = out_.steps.size();
+    }
+    return is_full_;
+  }
 
   std::uint32_t& flag(const Sync& sync) {
     return flags_[(index_of(sync.route.from) * kPipes + index_of(sync.route.to)) * kEventIds +
@@ -213,6 +226,9 @@ class Recorder final : public CoreListener {
 
   Recording& out_;
   const Costs& costs_;
+  std::atomic<std::uint64_t>& steps_;
+  std::size_t counted_ = 0;
+  bool is_full_ = false;
   std::function<void()> on_return_;
   /// For each flag that is set, its signal plus 1.
   std::array<std::uint32_t, kPipes * kPipes * kEventIds> flags_{};
@@ -224,8 +240,9 @@ class Recorder final : public CoreListener {
 }  // namespace
 
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            std::atomic<std::uint64_t>& steps,
                                             std::function<void()> on_return) {
-  return std::make_unique<Recorder>(recording, costs, std::move(on_return));
+  return std::make_unique<Recorder>(recording, costs, steps, std::move(on_return));
 }
 
 }  // namespace tilecast_sim::timing

@@ -1,6 +1,7 @@
 // What a block did, reduced to what decides its time.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -62,8 +63,13 @@ struct Recording {
   bool returned = false;
 };
 
-/// Fills `recording`, and calls `on_return` if the block comes to its end.
+/// The most steps that are recorded of one launch, so that an endless loop cannot fill the memory.
+inline constexpr std::uint64_t kMostSteps = 1 << 24;
+
+/// Fills `recording`, and calls `on_return` if the block comes to its end. Adds to the launch's
+/// `steps` from time to time, and records no more once they are past `kMostSteps`.
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            std::atomic<std::uint64_t>& steps,
                                             std::function<void()> on_return);
 
 }  // namespace tilecast_sim::timing

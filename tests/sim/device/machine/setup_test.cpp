@@ -43,6 +43,9 @@ TEST(Environment, ChoosesTheChipAndTheCounts) {
   EXPECT_EQ(with("TILECAST_SIM_CHIP", "910b4").cores, 40);
   EXPECT_EQ(with("TILECAST_SIM_CORES", "3").cores, 3);
   EXPECT_EQ(with("TILECAST_SIM_THREADS", "5").threads, 5);
+  EXPECT_TRUE(with("TILECAST_SIM_STRICT", "1").is_strict);
+  EXPECT_FALSE(with("TILECAST_SIM_STRICT", "0").is_strict);
+  EXPECT_THROW(with("TILECAST_SIM_STRICT", "yes"), std::invalid_argument);
   EXPECT_THROW(with("TILECAST_SIM_CHIP", "950PR"), std::invalid_argument);
   for (const char* wrong : {"0", "-1", "2x", "99999999999"})
     EXPECT_THROW(with("TILECAST_SIM_CORES", wrong), std::invalid_argument);

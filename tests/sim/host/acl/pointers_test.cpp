@@ -75,7 +75,9 @@ TEST_F(Pointers, ACrashInAKernelIsAFinding) {
   EXPECT_EQ(aclrtSynchronizeStream(first), 507035);
 }
 
-TEST_F(Pointers, ACrashOnTheHostIsStillACrash) { EXPECT_DEATH(load(nullptr, 1), ""); }
+TEST_F(Pointers, ACrashOnTheHostIsStillACrashAndHasALine) {
+  EXPECT_DEATH(load(nullptr, 1), "instrumented.cpp:[0-9]+: host code uses a null pointer");
+}
 
 TEST_F(Pointers, AtomicsStayAtomic) {
   long counter = 0;

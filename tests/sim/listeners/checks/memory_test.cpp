@@ -33,11 +33,27 @@ TEST_F(UbOverflow, SizesThatWrapAround) {
     blame_next();
     pipe.InitBuffer(buffer, mended ? 0 : ~0U);
   });
-  expect_error(Check::ub_overflow, {}, [](bool mended) {
+  expect_warning(Check::ub_overflow, {}, [](bool mended) {
     LocalMemAllocator<> allocator;
     blame_next();
     allocator.Alloc<float>(mended ? 8 : 1U << 30);
   });
+}
+
+TEST_F(UbOverflow, AViewPastUbIsAWarningUntilThatPartIsTouched) {
+  constexpr uint32_t kInside = 256;
+  for (const uint32_t count : {kInside, kInside + 8}) {
+    const auto findings = run([&] {
+      const auto view = ub_at((192 << 10) - 4 * kInside, 4 * kInside);
+      blame_next();
+      Duplicate(view, 1.0F, count);
+    });
+    ASSERT_EQ(findings.size(), count == kInside ? 1U : 2U);
+    EXPECT_EQ(findings[0].severity, Severity::warning);
+    if (count != kInside) {
+      EXPECT_THAT(findings[1], is_error(Check::ub_overflow, blamed_line));
+    }
+  }
 }
 
 TEST_F(OutOfBounds, CopyPastABuffer) {
@@ -50,8 +66,33 @@ TEST_F(OutOfBounds, CopyPastABuffer) {
   }
 }
 
+TEST_F(OutOfBounds, WritePastThePaddingOrByTheScalarUnit) {
+  expect_error(Check::out_of_bounds, {}, [&](bool mended) {
+    const auto tile = loaded(x);
+    blame_next();
+    DataCopy(y.tensor()[mended ? 240 : 249], tile, 16);
+  });
+  expect_error(Check::out_of_bounds, {}, [&](bool mended) {
+    blame_next();
+    y.tensor().SetValue(mended ? 255 : 256, 1);
+  });
+}
+
+TEST_F(OutOfBounds, ATailInThePaddingIsCopiedWithAWarning) {
+  const Gm<float> from(counting<float>(5));
+  const Gm<float> to(5);
+  const auto findings = run([&] {
+    const auto tile = loaded(from, 0, 8);
+    blame_next();
+    DataCopy(to.tensor(), tile, 8);
+  });
+  EXPECT_THAT(findings, ElementsAre(testing::Field(&Finding::severity, Severity::warning),
+                                    is_warning(Check::out_of_bounds, blamed_line)));
+  EXPECT_EQ(to.values(), from.values());
+}
+
 TEST_F(OutOfBounds, WriteIntoThePadding) {
-  const auto text = expect_error(Check::out_of_bounds, {}, [&](bool mended) {
+  const auto text = expect_warning(Check::out_of_bounds, {}, [&](bool mended) {
     const auto tile = loaded(x);
     blame_next();
     DataCopyPad(y.tensor()[250], tile, one_burst(mended ? 24 : 28));
@@ -67,7 +108,7 @@ TEST_F(OutOfBounds, AWorkspaceThatIsTooSmallIsNamedInTheFix) {
     own.SetGlobalBuffer(reinterpret_cast<float*>(GetUserWorkspace(nullptr)));
     const auto tile = loaded(x);
     blame_next();
-    DataCopy(own, tile, mended ? 8 : 16);
+    DataCopy(own, tile, mended ? 8 : 24);
   });
   EXPECT_THAT(text, HasSubstr("GetLibApiWorkSpaceSize() plus"));
 }
@@ -228,6 +269,54 @@ TEST_F(Uninitialized, FillerMayBeComputedOnButNotStored) {
     PipeBarrier<PIPE_ALL>();
     DataCopyPad(y.tensor(), ub_at(256), one_burst(mended ? 20 : 24));
   });
+}
+
+/// Stores `count` floats, of which only the first is defined.
+void store_one_result(const Gm<float>& to, uint32_t count) {
+  Duplicate(ub_at(0), 1.0F, 1);
+  PipeBarrier<PIPE_ALL>();
+  blame_next();
+  DataCopy(to.tensor(), ub_at(0), count);
+}
+
+TEST_F(Uninitialized, FillerBesideAResultIsAWarningUntilAKernelUsesIt) {
+  EXPECT_THAT(run([&] { store_one_result(y, 8); }),
+              ElementsAre(testing::Field(&Finding::severity, Severity::warning)));
+  std::array<float, 8> host{};
+  EXPECT_THAT(Device::get().note_copy(host.data(), y.data(), sizeof host, Site::here()).list(),
+              IsEmpty());
+  EXPECT_THAT(run([&] { y.tensor().GetValue(0); }), IsEmpty());
+  const auto findings = run([&] { y.tensor().GetValue(1); });
+  EXPECT_THAT(findings, ElementsAre(is_error(Check::uninitialized, blamed_line)));
+}
+
+TEST_F(Uninitialized, FillerIsAnErrorIfItIsLongOrAllBytesAreResults) {
+  auto findings = run([&] { store_one_result(y, 24); });
+  EXPECT_THAT(findings, ElementsAre(is_error(Check::uninitialized, blamed_line)));
+  Device::get().allocation_near(y.data())->is_all_results = true;
+  findings = run([&] { store_one_result(y, 8); });
+  EXPECT_THAT(findings, ElementsAre(is_error(Check::uninitialized, blamed_line)));
+}
+
+TEST_F(Uninitialized, ACopyFromUnwrittenGmIsAWarning) {
+  const Gm<float> fresh(8);
+  expect_warning(Check::uninitialized, {}, [&](bool mended) {
+    blame_next();
+    DataCopy(ub_at(0), (mended ? x : fresh).tensor(), 8);
+  });
+}
+
+TEST_F(Uninitialized, ALaunchThatStartsAnewForgetsWhatItHadWritten) {
+  const Gm<float> fresh(16);
+  const auto findings = run({.blocks = 2}, [&] {
+    if (GetBlockIdx() == 0) {
+      blame_next();
+      DataCopy(ub_at(256), fresh.tensor(), 8);
+      DataCopy(fresh.tensor(), loaded(x), 8);
+    }
+    SyncAll();
+  });
+  EXPECT_THAT(findings, ElementsAre(is_warning(Check::uninitialized, blamed_line)));
 }
 
 TEST_F(Uninitialized, FollowsValuesThroughAWorkspaceAndBetweenCores) {
