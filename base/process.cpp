@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -107,7 +108,7 @@ std::string seconds_text(std::chrono::duration<double> time) {
 }  // namespace
 
 Process::Process(std::vector<std::string> command, const ProcessOptions& options)
-    : is_isolated_(options.is_isolated) {
+    : is_isolated_(options.is_isolated), most_output_bytes_(options.most_output_bytes) {
   if (options.output != Output::shared && options.output != Output::to_errors) {
     output_ = memory_file();
     fcntl(output_.get(), F_SETFL, O_APPEND);
@@ -125,6 +126,27 @@ Process::Process(std::vector<std::string> command, const ProcessOptions& options
                                  words.data(), variables.data());
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw_errno("cannot run '" + program + "'", error);
+  if (is_isolated_) start_guard();
+}
+
+/// SIGKILL gives us no chance to stop the child. So a shell joins its group, and kills the group
+/// when a pipe that only we hold is closed. Without the shell, the child still runs.
+void Process::start_guard() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return;
+  const Descriptor theirs(ends[0]);
+  lifeline_ = Descriptor(ends[1]);
+  std::vector<std::string> command = {"/bin/sh", "-c", "read _ <&3; kill -s KILL 0"};
+  const Redirections redirections({.descriptors = {theirs.get()}}, -1);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, id_);
+  if (posix_spawn(&guard_, command[0].c_str(), redirections.get(), &attributes,
+                  pointers_to(command).data(), environ) != 0) {
+    guard_ = 0;
+  }
+  posix_spawnattr_destroy(&attributes);
 }
 
 Process::~Process() {
@@ -161,6 +183,9 @@ std::optional<Ending> Process::wait_for(int fd, const ProcessLimits& limits,
 std::optional<Ending> Process::check(const ProcessLimits& limits, Clock::time_point start) {
   unwind_if_interrupted();
   if (ending_) return ending_;
+  if (most_output_bytes_ && size_of_file(output_.get()) > *most_output_bytes_) {
+    resize_file(output_.get(), *most_output_bytes_);
+  }
   if (has_ended()) {
     ending_ = stop();
   } else if (memory_in_use() > limits.memory_bytes) {
@@ -208,6 +233,8 @@ Ending Process::stop() {
   // A child in our group has had any Ctrl-C too, and needs time to stop its own children.
   if (is_isolated_) {
     kill(-id_, SIGKILL);
+    while (guard_ != 0 && waitpid(guard_, nullptr, 0) < 0 && errno == EINTR) {
+    }
   } else if (!ends_within(milliseconds(100))) {
     signal_with_descendants(id_, SIGTERM);
     if (!ends_within(milliseconds(2000))) signal_with_descendants(id_, SIGKILL);

@@ -24,11 +24,13 @@ struct ProcessOptions {
   };
 
   Output output = Output::shared;
-  /// It has no standard input, and a process group of its own that is killed with it. It then
-  /// cannot tidy up, so set its TMPDIR to a TemporaryFolder.
+  /// It has no standard input, and a process group of its own that is killed with it, or with us.
+  /// It then cannot tidy up, so set its TMPDIR to a TemporaryFolder.
   bool is_isolated = false;
   std::vector<int> descriptors = {};        ///< It has them as 3, 4 and so on.
   std::vector<std::string> variables = {};  ///< Each is NAME=VALUE, and overrides our own.
+  /// If set, a wait with limits drops what is captured beyond this.
+  std::optional<std::uint64_t> most_output_bytes = {};
 };
 
 struct ProcessLimits {
@@ -79,11 +81,15 @@ class Process {
   bool ends_within(std::chrono::milliseconds time) const;
   std::uint64_t memory_in_use() const;
   Ending stop();
+  void start_guard();
 
   InterruptionDelay delay_;
   Descriptor output_;
   bool is_isolated_;
+  std::optional<std::uint64_t> most_output_bytes_;
   pid_t id_ = 0;
+  pid_t guard_ = 0;
+  Descriptor lifeline_;
   std::optional<Ending> ending_;
 };
 

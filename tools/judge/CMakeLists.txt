@@ -3,14 +3,16 @@ file(READ problem_server.py server_text)
 configure_file(problem_server.h.in problem_server.h @ONLY)
 
 add_library(tilecast_judge STATIC
-  array.cpp case_text.cpp cases.cpp command.cpp compare.cpp operator_problem.cpp
-  python_problem.cpp reports.cpp server.cpp submission.cpp verdict.cpp)
+  array.cpp case_text.cpp cases.cpp command.cpp compare.cpp expectation.cpp json_report.cpp
+  junit_report.cpp operator_problem.cpp python_problem.cpp server.cpp submission.cpp
+  text_report.cpp values.cpp verdict.cpp)
 target_include_directories(tilecast_judge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_internal)
 
 # It shares the toolkit's simulator with the submission that it loads.
 set(place lib/tilecast/cann/libexec)
-add_executable(tilecast_submission_host host.cpp project_call.cpp)
+add_executable(tilecast_submission_host
+  host.cpp host_pointers.cpp host_work.cpp project_call.cpp)
 target_include_directories(tilecast_submission_host PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tilecast_submission_host PRIVATE tilecast_base tilecast_project ${CMAKE_DL_LIBS})
 set_target_properties(tilecast_submission_host PROPERTIES

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -65,11 +66,19 @@ struct Writer {
   tilecast_sim::SourceLine source;
 };
 
-/// What the simulator saw of a call that returned.
+/// Host code that does the kernel's work, or may.
+struct HostWork {
+  std::string message;
+  tilecast_sim::SourceLine source;
+};
+
+/// What the simulator saw of a call.
 struct Observations {
   std::vector<tilecast_sim::Finding> findings;
   std::vector<std::size_t> changed_inputs;
   std::int64_t launches = 0;
+  std::optional<HostWork> host_result;  ///< Part of an output came from the host.
+  std::optional<HostWork> host_read;    ///< The host fetched more of an input than tiling needs.
   std::vector<tilecast_sim::Profile> profiles;
   std::optional<Writer> writer;  ///< The last to write the watched byte, if any did.
 };
@@ -82,8 +91,14 @@ struct Failure {
   std::string message;  ///< Completes "the submission ...".
 };
 
+/// This machine is at fault, or the submission needs what is not simulated.
+class CannotJudge : public std::runtime_error {
+ public:
+  explicit CannotJudge(const std::string& why) : std::runtime_error("cannot judge: " + why) {}
+};
+
 struct CaseResult {
-  std::optional<Failure> failure;  ///< If set, there are no outputs and no observations.
+  std::optional<Failure> failure;  ///< If set, there are no outputs, and only findings are seen.
   Observations seen;
   std::string printed;  ///< The start of what the submission, or its compiler, printed.
 };

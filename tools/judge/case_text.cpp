@@ -1,16 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "tilecast/error.h"
 #include "tools/judge/cases.h"
+#include "tools/judge/values.h"
 
 namespace tilecast::judge {
 namespace {
-
-constexpr std::array<std::string_view, 3> kValueNames = {"plain", "special", "large"};
 
 template <class T>
 T parse_whole_text(const std::string& text) {
@@ -36,9 +34,7 @@ void parse_setting(const Problem& problem, const std::string& name, const std::s
   if (name == "cores") {
     recipe.cores = static_cast<int>(parse_count(value, kMostCores));
   } else if (name == "values") {
-    const auto* found = std::ranges::find(kValueNames, value);
-    if (found == kValueNames.end()) throw ValueError("values must be plain, special or large");
-    recipe.values = static_cast<Values>(found - kValueNames.begin());
+    recipe.values = values_named(value);
   } else {
     const auto rule = std::ranges::find(problem.attributes, name, &AttributeRule::name);
     if (rule == problem.attributes.end()) throw ValueError("there is no attribute '" + name + "'");
@@ -96,7 +92,7 @@ std::string to_text(const Problem& problem, const Recipe& recipe) {
   }
   if (recipe.cores > 0) text += fmt::format(" cores={}", recipe.cores);
   if (recipe.values != Values::plain) {
-    text += fmt::format(" values={}", kValueNames.at(static_cast<std::size_t>(recipe.values)));
+    text += fmt::format(" values={}", name_of(recipe.values));
   }
   return text;
 }

@@ -1,52 +1,16 @@
 #include "tools/judge/cases.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <set>
+
+#include "tools/judge/values.h"
 
 #include "core/broadcast.h"
 
 namespace tilecast::judge {
 namespace {
-
-std::uint64_t scramble(std::uint64_t x) {
-  x = (x + 1) * 0x9E3779B97F4A7C15;
-  x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
-  x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
-  return x ^ (x >> 31);
-}
-
-double draw_real(std::uint64_t random, Values values, ContestType type) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  constexpr std::array kSpecial = {kInfinity, -kInfinity, std::numeric_limits<double>::quiet_NaN(),
-                                   0.0,       -0.0,       1.0};
-  constexpr std::array kAroundOverflow = {65504.0, -65504.0, 16.0, 2.0};
-  const double plain = static_cast<double>(random >> 11) * 0x1p-51 - 2;
-  const std::size_t pick = random % 10;
-  if (values == Values::special && pick < kSpecial.size()) return kSpecial[pick];
-  if (values != Values::large) return plain;
-  if (type == ContestType::f16 && pick < kAroundOverflow.size()) return kAroundOverflow[pick];
-  return plain * 1024;
-}
-
-std::uint64_t draw_integer(std::uint64_t random, Values values, ContestType type) {
-  if (type == ContestType::boolean) return random & 1;
-  if (values == Values::plain) return random % 200000 - 100000;
-  const std::uint64_t lowest = std::uint64_t{1} << (8 * size_of(type) - 1);
-  const std::array<std::uint64_t, 4> limits = {lowest, lowest - 1, 1, ~std::uint64_t{0}};
-  const std::size_t pick = random >> 61;
-  return pick < limits.size() ? limits[pick] : random;
-}
-
-double draw_between(std::uint64_t random, Interval range, ContestType type) {
-  const double share = static_cast<double>(random >> 11) * 0x1p-53;
-  if (is_float(type)) return range.low + share * (range.high - range.low);
-  const double low = std::ceil(range.low);
-  return low + std::floor(share * (std::ceil(range.high) - low));
-}
 
 /// Of 32 bytes. Few kernels have larger tiles, since several must fit in UB.
 constexpr std::int64_t kBlocksInTile = 1024;
@@ -139,6 +103,28 @@ void add_broadcasts(const Problem& problem, std::int64_t block, std::vector<Sket
   }
 }
 
+void add_other_values(const Problem& problem, std::vector<Sketch>& sketches) {
+  const auto add = [&](Values values, Shape shape) {
+    const bool has_nan = values == Values::special || values == Values::rare;
+    if (!has_nan || problem.special_attributes.empty()) {
+      sketches.push_back({std::move(shape), 2, values});
+      return;
+    }
+    for (const auto& attributes : problem.special_attributes) {
+      sketches.push_back({shape, 2, values, {}, attributes});
+    }
+  };
+  if (!std::ranges::all_of(problem.inputs, has_range)) {
+    for (const Values values : {Values::special, Values::large, Values::small}) {
+      add(values, {8, kRun});
+    }
+    add(Values::rare, {16, kRun});
+    add(Values::negative, {8, kRun + 3});  // Padding with zeros then shows in a maximum.
+  }
+  add(Values::ties, {8, kRun});
+  add(Values::zeros, {2, kRun});
+}
+
 std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std::int64_t block) {
   const auto random = [&](int which, int most) {
     return static_cast<std::int64_t>(1 + scramble(scope.seed * 8 + which + block * 64) % most);
@@ -166,12 +152,7 @@ std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std
     sketches.push_back({{kManyRows, 3}, 1});
     sketches.push_back({{3, kBlocksInTile * block + 3}, 2});
   }
-  const Sketch special = {{8, 128}, 2, Values::special};
-  for (const auto& attributes : problem.special_attributes)
-    sketches.emplace_back(special).attributes = attributes;
-  if (problem.special_attributes.empty() && !std::ranges::all_of(problem.inputs, has_range))
-    sketches.push_back(special);
-  if (problem.rounds_once) sketches.push_back({{8, 128}, 2, Values::large});
+  add_other_values(problem, sketches);
   if (scope.broadcasts) add_broadcasts(problem, block, sketches);
   if (scope.max_elements > kUsualElements) {
     const std::int64_t longest = std::min(scope.max_elements, scope.max_last_axis);
@@ -226,6 +207,12 @@ bool join(Shape& whole, const Shape& shape) {
 
 }  // namespace
 
+ContestType main_type(const Column& column) {
+  const auto found =
+      std::ranges::find_if(column, [](ContestType type) { return type != ContestType::boolean; });
+  return found == column.end() ? column.front() : *found;
+}
+
 bool fits(const Problem& problem, const std::vector<Shape>& shapes) {
   std::map<std::string, std::int64_t> sizes;
   std::optional<Shape> leading;
@@ -265,7 +252,7 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {
   for (const Column& column : scope.columns) {
     const auto block = static_cast<std::int64_t>(32 / size_of(column[problem.inputs.size() - 1]));
     for (Sketch& sketch : sketches_for(problem, scope, block)) {
-      if (!narrow(sketch, scope)) continue;
+      if (!is_worth_trying(problem, column, sketch.values) || !narrow(sketch, scope)) continue;
       Recipe recipe = {column, shapes_for(problem, sketch),
                        attributes_for(problem, column, scramble(scope.seed) + recipes.size()),
                        scope.cores > 0 ? scope.cores : sketch.cores, sketch.values};
@@ -315,29 +302,6 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope,
     }
   }
   return simpler;
-}
-
-std::vector<Array> make_inputs(const Problem& problem, const Recipe& recipe, std::uint64_t seed) {
-  std::vector<Array> inputs;
-  for (const Shape& shape : recipe.shapes) {
-    const std::uint64_t stream = scramble(scramble(seed) + inputs.size());
-    const ContestType type = recipe.column[inputs.size()];
-    const std::optional<Interval>& range = problem.inputs[inputs.size()].range;
-    Array& input = inputs.emplace_back(type, shape);
-    for (std::int64_t i = 0; i < input.count(); ++i) {
-      const std::uint64_t random = scramble(stream + i);
-      if (is_float(type)) {
-        input.set(
-            i, range ? draw_between(random, *range, type) : draw_real(random, recipe.values, type));
-      } else if (range) {
-        const auto whole = static_cast<std::int64_t>(draw_between(random, *range, type));
-        input.set(i, static_cast<std::uint64_t>(whole));
-      } else {
-        input.set(i, draw_integer(random, recipe.values, type));
-      }
-    }
-  }
-  return inputs;
 }
 
 }  // namespace tilecast::judge

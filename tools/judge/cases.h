@@ -5,9 +5,6 @@
 
 namespace tilecast::judge {
 
-/// Special values are infinities, NaN and the integer limits. Large ones show how results round.
-enum class Values { plain, special, large };
-
 /// With a seed, it decides a case.
 struct Recipe {
   Column column;
@@ -39,8 +36,8 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope);
 /// Simpler cases within the scope, the boldest first.
 std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope, const Recipe& recipe);
 
-/// An element depends only on the seed, its input and its index.
-std::vector<Array> make_inputs(const Problem& problem, const Recipe& recipe, std::uint64_t seed);
+/// A column goes by the type of its first input that is not a condition.
+ContestType main_type(const Column& column);
 
 /// Whether the shapes obey the problem's rules.
 bool fits(const Problem& problem, const std::vector<Shape>& shapes);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 #include "base/output_file.h"
 #include "base/shell.h"
+#include "base/source_text.h"
 #include "tilecast/error.h"
 #include "tools/judge/kernel_file.h"
 #include "tools/judge/reports.h"
@@ -24,13 +26,6 @@ std::unique_ptr<Problem> load_problem(const JudgeOptions& options) {
     throw ValueError("give either --op with one of our operators, or --problem with a Python file");
   }
   return options.op.empty() ? python_problem(options.problem) : operator_problem(options.op);
-}
-
-/// A column goes by the type of its first input that is not a condition.
-ContestType main_type(const Column& column) {
-  const auto found =
-      std::ranges::find_if(column, [](ContestType type) { return type != ContestType::boolean; });
-  return found == column.end() ? column.front() : *found;
 }
 
 std::vector<Column> choose_columns(const Problem& problem, const std::string& names) {
@@ -78,6 +73,8 @@ Plan make_plan(const JudgeOptions& options, const Problem& problem) {
   plan.limits.time = std::chrono::seconds(options.time_limit.value_or(20 + elements / 100000));
   if (options.memory_limit)
     plan.limits.memory_bytes = std::uint64_t{1024} * 1024 * *options.memory_limit;
+  const char* strict = std::getenv("TILECAST_SIM_STRICT");
+  plan.is_strict = options.strict || (strict != nullptr && std::string_view(strict) == "1");
   plan.show_progress = show_progress;
   return plan;
 }
@@ -89,6 +86,7 @@ std::string replay_command(const JudgeOptions& options) {
   if (!options.project.type.empty()) command += " --type " + shell_word(options.project.type);
   for (const auto& path : options.project.includes) command += " -I " + shell_word(path);
   for (const auto& macro : options.project.macros) command += " -D " + shell_word(macro);
+  if (options.project.skips_device_rules) command += " --no-device-rules";
   if (options.seed != 0) command += fmt::format(" --seed {}", options.seed);
   if (options.time_limit) command += fmt::format(" --time-limit {}", *options.time_limit);
   if (options.memory_limit) command += fmt::format(" --memory-limit {}", *options.memory_limit);
@@ -118,6 +116,14 @@ int judge_command(const JudgeOptions& options) {
   try {
     show_progress("compiling");
     verdict = reach_verdict(*problem, *build_subject(options, *problem), plan);
+  } catch (const CannotJudge& obstacle) {
+    show_progress("");
+    // It may quote the compiler, so it has several lines.
+    std::fputs("tilecast: ", stderr);
+    for (const std::string& line : split(obstacle.what(), '\n')) {
+      fmt::print(stderr, "{}\n", printable(line));
+    }
+    return 2;
   } catch (...) {
     show_progress("");
     throw;
@@ -127,7 +133,7 @@ int judge_command(const JudgeOptions& options) {
   const Report report = {*problem, verdict, options.submission, replay_command(options)};
   std::fputs((options.json ? json_report(report) : text_report(report)).c_str(), stdout);
   if (options.junit) save_file(*options.junit, junit_report(report));
-  return verdict.faults.empty() ? 0 : 1;
+  return verdict.passed() ? 0 : 1;
 }
 
 }  // namespace tilecast::judge

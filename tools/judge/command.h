@@ -26,6 +26,7 @@ struct JudgeOptions {
   std::optional<std::string> only_case;
   std::optional<int> time_limit;
   std::optional<int> memory_limit;
+  bool strict = false;
   bool json = false;
   std::optional<std::string> junit;
 };

@@ -7,10 +7,10 @@
 namespace tilecast::judge {
 namespace {
 
-double error_between(double actual, double expected) {
-  if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
-  const double error = std::abs(actual - expected);
-  return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
+std::uint64_t steps_between(std::uint64_t a, std::uint64_t b) { return std::min(a - b, b - a); }
+
+bool is_nan_for_infinity(double a, double b) {
+  return (std::isnan(a) && std::isinf(b)) || (std::isinf(a) && std::isnan(b));
 }
 
 }  // namespace
@@ -22,26 +22,38 @@ Tolerance usual_tolerance(ContestType type) {
   return {};
 }
 
-Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance) {
+double error_at(const Array& a, const Array& b, std::int64_t index) {
+  if (!is_float(a.type())) return static_cast<double>(steps_between(a.bits(index), b.bits(index)));
+  const double x = a.real(index);
+  const double y = b.real(index);
+  if (x == y || (std::isnan(x) && std::isnan(y))) return 0;
+  return std::isnan(x - y) ? std::numeric_limits<double>::infinity() : std::abs(x - y);
+}
+
+Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance,
+                   const Leeway& leeway) {
   Comparison result = {.count = expected.count()};
+  const bool is_real = is_float(expected.type());
   for (std::int64_t i = 0; i < result.count; ++i) {
-    const std::uint64_t apart = actual.bits(i) - expected.bits(i);
-    if (apart == 0) continue;
-    const std::uint64_t steps = std::min(apart, -apart);
-    const bool is_real = is_float(expected.type());
-    const double error =
-        is_real ? error_between(actual.real(i), expected.real(i)) : static_cast<double>(steps);
+    const std::uint64_t steps = steps_between(actual.bits(i), expected.bits(i));
+    const double forgiven = leeway.errors.empty() ? 0 : leeway.errors[i];
+    if (steps == 0 || std::isinf(forgiven)) continue;
+    const double wanted = is_real ? expected.real(i) : 0;
+    if (leeway.nan_matches_infinity && is_nan_for_infinity(actual.real(i), wanted)) continue;
+    const double error = error_at(actual, expected, i);
     result.max_error = std::max(result.max_error, error);
-    if (error == 0 ||
-        (std::isfinite(error) && error <= tolerance.most_error &&
-         error <= tolerance.absolute + tolerance.relative * std::abs(expected.real(i)))) {
+    const double excess = error - forgiven;
+    if (excess <= 0) continue;
+    const double scale = leeway.errors.empty() ? 1 : std::max(1.0, std::abs(wanted));
+    if (!std::isfinite(excess) || excess > tolerance.most_error * scale) {
+      result.passes = false;
+    } else if (excess <= tolerance.absolute * scale + tolerance.relative * std::abs(wanted)) {
       continue;
     }
     if (result.wrong++ == 0) result.first_wrong = i;
     if (!is_real || steps > 1) result.only_last_bit = false;
   }
-  result.passes = result.wrong * 100 <= result.count && std::isfinite(result.max_error) &&
-                  result.max_error <= tolerance.most_error;
+  result.passes = result.passes && result.wrong * 100 <= result.count;
   return result;
 }
 

@@ -14,6 +14,17 @@ struct Tolerance {
 /// That of the contest's Add problem. Integers have none.
 Tolerance usual_tolerance(ContestType type);
 
+/// What an output is forgiven on values that the contest's thresholds were not made for.
+struct Leeway {
+  /// For each element, what is taken off its error: infinity if it is not judged. If there are any,
+  /// the tolerance also grows with an expected value above 1.
+  std::vector<double> errors;
+  bool nan_matches_infinity = false;
+};
+
+/// Between two elements of arrays whose types are both floats, or both not.
+double error_at(const Array& a, const Array& b, std::int64_t index);
+
 struct Comparison {
   bool passes = true;
   std::int64_t count = 0;
@@ -23,6 +34,7 @@ struct Comparison {
   bool only_last_bit = true;  ///< Each wrong float is a neighbour of the right one.
 };
 
-Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance);
+Comparison compare(const Array& actual, const Array& expected, const Tolerance& tolerance,
+                   const Leeway& leeway = {});
 
 }  // namespace tilecast::judge

@@ -17,6 +17,8 @@
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/listeners/timing/profiler.h"
 #include "tools/judge/contract.h"
+#include "tools/judge/host_pointers.h"
+#include "tools/judge/host_work.h"
 #include "tools/judge/project_call.h"
 #include "tools/judge/wire.h"
 
@@ -97,6 +99,17 @@ class DeviceTensors {
     if (!byte) return {};
     const auto start = reinterpret_cast<std::uint64_t>(addresses_[inputs_ + byte->output]);
     return {start + byte->offset, start + byte->offset + 1};
+  }
+
+  HostWorkWatch watch_host() const {
+    std::vector<HostWorkWatch::Place> inputs;
+    std::vector<HostWorkWatch::Place> outputs;
+    for (std::size_t i = 0; i < tensors_.size(); ++i) {
+      const auto start = reinterpret_cast<std::uint64_t>(addresses_[i]);
+      (i < inputs_ ? inputs : outputs)
+          .push_back({{start, start + tensors_[i].bytes}, tensors_[i].name});
+    }
+    return {inputs, outputs};
   }
 
   std::optional<Failure> find_freed() const {
@@ -268,21 +281,32 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   sim::Profiler profiler;
   FindingsLog log(findings_file, tensors);
   device.add_listener(log);
+  HostWorkWatch host_work = tensors.watch_host();
   device.add_listener(witness);
+  device.add_listener(host_work);
   if (c.wants_profiles) device.add_listener(profiler);
   result.failure = callee(c, tensors, stream);
   aclrtSynchronizeStream(stream);  // A failure here is among the findings.
   aclrtSynchronizeDevice();
   device.remove_listener(profiler);
+  device.remove_listener(host_work);
   device.remove_listener(witness);
   device.remove_listener(log);
 
   aclrtDestroyStream(stream);
   if (!result.failure) result.failure = tensors.find_freed();
-  if (!result.failure) tensors.collect(seen.changed_inputs);
+  if (!result.failure) {
+    tensors.collect(seen.changed_inputs);
+    host_work.conclude(seen);
+  }
+  const std::optional<sim::Site> launch = take_launch_with_host_pointer();
   seen.findings = device.take_findings();
   for (sim::Finding& finding : seen.findings) {
     for (std::string& note : finding.notes) tensors.name_in(note);
+    if (launch && finding.message.ends_with("an invalid pointer")) {
+      finding.notes.push_back("a card cannot read host memory, and the launch at " +
+                              sim::to_string(*launch) + " passes an address in it");
+    }
   }
   for (const sim::Profile& profile : profiler.take_profiles()) {
     sim::append_profile(profile_file, profile);
@@ -298,6 +322,7 @@ void serve(const char* library, const std::string& profile_file, const std::stri
   sim::catch_kernel_faults();
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));
+  hide_host_memory_from_kernels();
   const Callee callee =
       std::filesystem::is_directory(library) ? load_project(library) : load_library(library);
 

@@ -24,7 +24,9 @@ class KernelFile : public Subject {
   std::vector<std::string> sources() const override {
     return submission_.is_project() ? std::vector<std::string>() : std::vector{path_};
   }
-  std::vector<std::string> built() const override { return submission_.built(); }
+  std::vector<std::string> built() const override {
+    return submission_.is_project() ? submission_.built() : sources();
+  }
   void restart() override { submission_.restart(); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "tools/judge/compare.h"
 
@@ -10,6 +11,10 @@ namespace tilecast::judge {
 
 /// A type for each input and then each output, like a column of an operator's definition.
 using Column = std::vector<ContestType>;
+
+/// What a case's inputs hold. Special values are infinities, NaN and the integer limits, and `rare`
+/// has one of them among many plain ones.
+enum class Values { plain, special, large, small, negative, ties, zeros, rare };
 
 /// From `low`, up to but without `high`.
 struct Interval {
@@ -38,6 +43,14 @@ class Problem {
   virtual std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
                                        const std::vector<Attribute>& values) = 0;
 
+  /// The same steps in the inputs' own precision, where that can be had. It shows where an honest
+  /// kernel overflows or loses its digits.
+  virtual std::vector<Array> narrow_reference(const Column& column,
+                                              const std::vector<Array>& tensors,
+                                              const std::vector<Attribute>& values) {
+    return reference(column, tensors, values);
+  }
+
   /// The modelled microseconds of our own kernel, if we have one.
   virtual std::optional<double> our_time(const Case& /*c*/) const { return std::nullopt; }
 
@@ -57,6 +70,8 @@ class Problem {
   bool attributes_are_factors = false;   ///< Then integer tensors get whole ones.
   /// Then a right kernel meets the contest's absolute limit even on large values.
   bool rounds_once = false;
+  std::set<Values> skipped_values;
+  std::vector<std::string> warnings;  ///< About the problem itself.
 };
 
 /// Throws ValueError for a name that is not in the operator table.

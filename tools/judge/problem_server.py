@@ -4,17 +4,28 @@ A byte on the socket passes the turn. Messages are lines of words, and tensors a
 element. A reply that starts with "!" is an error.
 """
 
+import ast
+import difflib
 import math
 import numbers
 import os
 import re
 import sys
 import traceback
+import types
 from collections.abc import Callable
 from typing import Any
 
 SOCKET, MESSAGES, TENSORS = 3, 4, 5
 KINDS = {bool: "bool", int: "int", float: "float"}
+KEYS = ("inputs", "dtypes", "reference", "attributes", "ranges", "tolerances", "skip_values")
+# Words for a key that are not spelt like it.
+SYNONYMS = {
+    **dict.fromkeys(("atol", "rtol", "tol", "tols"), "tolerances"),
+    **dict.fromkeys(("attr", "attrs"), "attributes"),
+    **dict.fromkeys(("bounds", "domain", "domains"), "ranges"),
+}
+NARROW_TYPES = {"f32": "f4", "f16": "f2", "bf16": "f4"}
 
 
 def require(condition: object, message: str) -> None:
@@ -22,7 +33,25 @@ def require(condition: object, message: str) -> None:
         raise ValueError(message)
 
 
-def load(path: str) -> dict[str, Any]:
+def near_misses(tree: ast.Module, names: dict[str, Any]) -> dict[str, str]:
+    """Names that the file sets and never reads, with the absent key that each is like."""
+    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    read = {use.id for use in uses if isinstance(use.ctx, ast.Load)}
+    written = {use.id for use in uses} | {
+        node.name for node in tree.body if isinstance(node, ast.FunctionDef)
+    }
+    absent = [key for key in KEYS if key not in names]
+    misses = {}
+    for name in sorted((written - read).intersection(names).difference(KEYS)):
+        word = SYNONYMS.get(name.lower(), name.lower())
+        alike = difflib.get_close_matches(word, absent, 1, 0.75)
+        if keys := alike or [key for key in absent if key.rstrip("s") in word.split("_")]:
+            misses[name] = keys[0]
+    return misses
+
+
+def load(path: str) -> tuple[dict[str, Any], dict[str, str]]:
+    """Gives the file's keys, and its near misses."""
     with open(path, "rb") as file:
         source = file.read()
     try:
@@ -30,18 +59,35 @@ def load(path: str) -> dict[str, Any]:
     except UnicodeDecodeError:
         text = source.decode("gb18030", "replace")
     sys.path[0] = os.path.dirname(os.path.abspath(path))
-    problem: dict[str, Any] = {"__name__": "problem", "__file__": path}
-    exec(compile(text, path, "exec"), problem)
+    # Dataclasses and pickle look a class's module up by its name.
+    module = sys.modules["__problem__"] = types.ModuleType("__problem__")
+    module.__file__ = path
+    tree = ast.parse(text, path)
+    exec(compile(tree, path, "exec"), vars(module))
+    problem = dict(vars(module))
+    misses = near_misses(tree, problem)
+    hints = {key: f" (it has {name!r})" for name, key in misses.items()}
     for name, kind, example in (
         ("inputs", dict, '{"x": "... n"}'),
         ("dtypes", list, '["f32", "f16"]'),
     ):
         value = problem.get(name)
-        require(isinstance(value, kind) and value, f"it needs a line such as {name} = {example}")
+        require(
+            isinstance(value, kind) and value,
+            f"it needs a line such as {name} = {example}{hints.get(name, '')}",
+        )
     for name in ("attributes", "ranges", "tolerances"):
         require(isinstance(problem.setdefault(name, {}), dict), f"{name} must be a dict")
-    require(callable(problem.get("reference")), "it needs a function named reference")
-    return problem
+    require(
+        callable(problem.get("reference")),
+        "it needs a function named reference" + hints.get("reference", ""),
+    )
+    skipped = problem.setdefault("skip_values", [])
+    require(
+        isinstance(skipped, list) and all(str(s).isidentifier() and s != "plain" for s in skipped),
+        'skip_values must be a list such as ["large", "ties"], without "plain"',
+    )
+    return problem, misses
 
 
 def as_numbers(value: object, count: int) -> list[float]:
@@ -71,6 +117,7 @@ def describe_tolerance(dtype: str, value: object) -> str:
 
 def describe(problem: dict[str, Any]) -> str:
     lines = [describe_tolerance(*item) for item in problem["tolerances"].items()]
+    lines += [f"skip {kind}" for kind in problem["skip_values"]]
     for name in problem["ranges"]:
         require(name in problem["inputs"], f"ranges has {name!r}, which is not an input")
     for name, axes in problem["inputs"].items():
@@ -115,12 +162,16 @@ def answer(problem: dict[str, Any], request: str) -> str:
 
     inputs, outputs = [], []
     attributes: dict[str, Any] = {}
+    narrow_types: dict[str, str] = {}
     with open(TENSORS, "r+b", closefd=False) as file:
         file.seek(0)
         for kind, name, *rest in map(str.split, request.splitlines()):
-            if kind == "input":
+            if kind == "precision":
+                narrow_types = NARROW_TYPES
+            elif kind == "input":
                 shape = [int(size) for size in rest]
                 data = np.frombuffer(bytearray(file.read(8 * math.prod(shape))), wide_type(name))
+                data = data.astype(narrow_types.get(name, data.dtype), copy=False)
                 inputs.append((data != 0 if name == "bool" else data).reshape(shape))
             elif kind == "output":
                 outputs.append(name)
@@ -161,8 +212,9 @@ def serve(path: str) -> None:
             import numpy  # noqa: F401
         except ImportError:
             return f"!{sys.executable} has no NumPy; install it, or set TILECAST_PYTHON"
-        problem.update(load(path))
-        return describe(problem)
+        keys, misses = load(path)
+        problem.update(keys)
+        return "\n".join([describe(problem), *(f"misspelt {a} {b}" for a, b in misses.items())])
 
     reply(path, start)
     while os.read(SOCKET, 1):

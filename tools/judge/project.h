@@ -5,10 +5,14 @@
 
 namespace tilecast::judge {
 
+/// How the compiler and the project builder are told to skip the device rules.
+inline constexpr const char* kNoDeviceRules = "TILECAST_NO_DEVICE_RULES";
+
 struct ProjectOptions {
   std::string type;  ///< Which of its operators. Empty for the only one that fits.
   std::vector<std::string> includes;
   std::vector<std::string> macros;
+  bool skips_device_rules = false;  ///< This one is for a single file too.
 
   bool is_empty() const { return type.empty() && includes.empty() && macros.empty(); }
 };

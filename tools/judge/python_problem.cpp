@@ -8,6 +8,7 @@
 #include "tilecast/error.h"
 #include "tools/judge/cases.h"
 #include "tools/judge/server.h"
+#include "tools/judge/values.h"
 
 namespace tilecast::judge {
 namespace {
@@ -22,7 +23,22 @@ class PythonProblem : public Problem {
 
   std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
                                const std::vector<Attribute>& values) override {
-    std::string request = store(tensors);
+    return ask("", column, tensors, values);
+  }
+
+  std::vector<Array> narrow_reference(const Column& column, const std::vector<Array>& tensors,
+                                      const std::vector<Attribute>& values) override {
+    try {
+      return ask("precision narrow\n", column, tensors, values);
+    } catch (const ValueError&) {
+      return reference(column, tensors, values);  // It is promised float64, and may insist on it.
+    }
+  }
+
+ private:
+  std::vector<Array> ask(std::string request, const Column& column,
+                         const std::vector<Array>& tensors, const std::vector<Attribute>& values) {
+    request += store(tensors);
     for (std::size_t i = inputs.size(); i < column.size(); ++i) {
       request += fmt::format("output {}\n", name_of(column[i]));
     }
@@ -37,7 +53,6 @@ class PythonProblem : public Problem {
     return load(await_reply(), column);
   }
 
- private:
   void start() {
     const char* chosen = std::getenv("TILECAST_PYTHON");
     const std::string python = chosen != nullptr && *chosen != 0 ? chosen : "python3";
@@ -53,8 +68,8 @@ class PythonProblem : public Problem {
     const std::string printed = python_->take_output();
     std::fputs(printed.c_str(), stderr);
     if (failure) {
-      throw ValueError(fmt::format("{}: Python ($TILECAST_PYTHON, or else python3) {}", file_,
-                                   failure->message));
+      throw std::runtime_error(fmt::format("{}: Python ($TILECAST_PYTHON, or else python3) {}",
+                                           file_, failure->message));
     }
     std::string reply = content_of(messages_.get());
     if (reply.starts_with('!')) throw ValueError(file_ + ": " + reply.substr(1));
@@ -70,6 +85,11 @@ class PythonProblem : public Problem {
     } else if (kind == "tolerance") {
       tolerances[type_named(words.at(1))] = {std::stod(words.at(2)), std::stod(words.at(3)),
                                              std::stod(words.at(4))};
+    } else if (kind == "skip") {
+      skipped_values.insert(values_named(words.at(1)));
+    } else if (kind == "misspelt") {
+      warnings.push_back(
+          fmt::format("{}: '{}' is ignored; did you mean '{}'?", file_, words.at(1), words.at(2)));
     } else if (kind == "column") {
       Column& column = columns.emplace_back();
       for (std::size_t i = 1; i < words.size(); ++i) column.push_back(type_named(words[i]));

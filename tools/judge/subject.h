@@ -24,7 +24,7 @@ class Subject {
   /// Narrows the problem: a column that it does not take gets no cases.
   virtual bool takes(const Column& /*column*/) const { return true; }
 
-  /// The sources that were chosen from a project.
+  /// The one file, or the sources that were chosen from a project.
   virtual std::vector<std::string> built() const { return {}; }
 
   /// The files to search for banned words.

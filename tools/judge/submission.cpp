@@ -122,6 +122,8 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
     : interface_(std::move(interface)), toolkit_(std::move(toolkit)), compile_time_(compile_time) {
   if (fs::is_directory(source)) {
     project_ = source;
+    if (interface_.project.skips_device_rules)
+      interface_.project.macros.emplace_back(kNoDeviceRules);
     open_project();
     return;
   }
@@ -138,18 +140,26 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
   write_file(contract, kBeforeSubmission);
   write_file(driver, driver_for(interface_));
   // Unlike #include, -include takes any file name. It puts ./ before a relative one.
-  Process compiler(
-      {toolkit_ + "/bin/bisheng", "-shared", "-Wl,-z,defs", "-fmacro-prefix-map=./=", "-include",
-       contract, "-include", source, driver, "-o", folder_.path() / kLibrary},
-      contained(folder_.path()));
+  std::vector<std::string> command = {toolkit_ + "/bin/bisheng",
+                                      "-shared",
+                                      "-Wl,-z,defs",
+                                      "-fmacro-prefix-map=./=",
+                                      "-include",
+                                      contract,
+                                      "-include",
+                                      source,
+                                      driver,
+                                      "-o",
+                                      folder_.path() / kLibrary};
+  if (interface_.project.skips_device_rules) command.push_back(std::string("-D") + kNoDeviceRules);
+  Process compiler(command, contained(folder_.path()));
   const Ending ending = compiler.wait({.time = time});
   compilation_.printed = compiler.take_output();
   if (ending.is_success()) return;
   // Only status 1 blames the source.
   if (ending.kind == Ending::Kind::signal ||
       (ending.kind == Ending::Kind::exit && ending.number != 1)) {
-    throw std::runtime_error("cannot judge: the compiler " + ending.message + "\n" +
-                             compilation_.printed);
+    throw CannotJudge("the compiler " + ending.message + "\n" + compilation_.printed);
   }
   std::string message = "does not compile";
   if (ending.kind == Ending::Kind::time_limit || ending.kind == Ending::Kind::memory_limit) {
@@ -240,7 +250,7 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   auto reply = load_message<CaseResult>(messages_.get());
   result.failure = std::move(reply.failure);
   if (result.failure && result.failure->kind == Failure::Kind::cannot_judge) {
-    throw std::runtime_error(result.printed + result.failure->message);
+    throw CannotJudge(result.failure->message + "\n" + result.printed);
   }
   if (result.failure) return result;
   result.seen = std::move(reply.seen);

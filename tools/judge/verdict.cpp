@@ -1,10 +1,12 @@
 #include "tools/judge/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstring>
 #include <fstream>
 #include <set>
 #include <utility>
@@ -12,6 +14,8 @@
 #include "sim/device/machine/device.h"
 #include "sim/listeners/timing/summary.h"
 #include "tilecast/error.h"
+#include "tools/judge/expectation.h"
+#include "tools/judge/values.h"
 
 namespace tilecast::judge {
 namespace {
@@ -21,6 +25,7 @@ namespace timing = tilecast_sim::timing;
 /// In the order of Failure::Kind.
 constexpr std::array kFailureNames = {"compile-error", "crash", "time-limit", "memory-limit",
                                       "tiling"};
+constexpr std::string_view kRulesNote = "tilecast: note: the device rules were not checked: ";
 constexpr std::array kBannedWords = {"printf",  "cout",   "cerr",  "puts", "write",
                                      "syscall", "dlopen", "dlsym", "asm",  "freopen"};
 
@@ -35,7 +40,30 @@ void blame(Trial& trial, const Failure& failure) {
         "the submission " + failure.message);
 }
 
-bool broke_limit(const Trial& trial) { return trial.cause.ends_with("-limit"); }
+/// An error that came before a crash or a limit is likely its cause, so it keeps the blame.
+void weigh_failure(const Failure& failure, Trial& trial) {
+  if (!trial.cause.empty()) trial.message += "; then the submission " + failure.message;
+  blame(trial, failure);
+  trial.broke_limit =
+      failure.kind == Failure::Kind::time_limit || failure.kind == Failure::Kind::memory_limit;
+}
+
+const char* advice_for(Values values) {
+  switch (values) {
+    case Values::large:
+      return "results are wrong for large values";
+    case Values::small:
+      return "results are wrong for values near 0";
+    case Values::negative:
+      return "results are wrong where all values are far below 0";
+    case Values::ties:
+      return "results are wrong for values that equal each other or a threshold";
+    case Values::zeros:
+      return "results are wrong where all values are 0";
+    default:
+      return "results are wrong for infinities, NaN or the integer limits";
+  }
+}
 
 bool have_one_cause(const Trial& a, const Trial& b) {
   if (a.cause != b.cause) return false;
@@ -68,6 +96,8 @@ class Session {
       : problem_(problem), subject_(subject), plan_(plan) {}
 
   Verdict judge() {
+    verdict_.is_strict = plan_.is_strict;
+    verdict_.warnings = problem_.warnings;
     for (const std::string& source : subject_.sources()) find_banned_words(source);
     verdict_.built = subject_.built();
     if (const auto& failure = subject_.compilation().failure) {
@@ -75,21 +105,72 @@ class Session {
       blame(trial, *failure);
       trial.printed = subject_.compilation().printed;
       verdict_.faults.push_back({trial, 0});
-      return verdict_;
-    }
-    const std::vector<Recipe> recipes = choose();
-    verdict_.planned = recipes.size();
-    for (const Recipe& recipe : recipes) {
-      plan_.show_progress(fmt::format("case {} of {}: {}", verdict_.trials.size() + 1,
-                                      recipes.size(), to_text(problem_, recipe)));
-      const Trial& trial = verdict_.trials.emplace_back(attempt(recipe, verdict_.faults.empty()));
-      if (!trial.cause.empty()) record(trial);
-      if (broke_limit(trial)) break;  // Each further case could take as long.
+    } else {
+      read_compiler_lines(subject_.compilation().printed);
+      try {
+        run_cases();
+      } catch (const CannotJudge& obstacle) {
+        if (verdict_.faults.empty()) throw;
+        verdict_.unchecked.push_back(fmt::format("the remaining cases ({})", obstacle.what()));
+      }
+      note_what_was_left_out();
     }
     return verdict_;
   }
 
  private:
+  void run_cases() {
+    const std::vector<Recipe> recipes = choose();
+    verdict_.planned = recipes.size();
+    for (const Recipe& recipe : recipes) {
+      plan_.show_progress(fmt::format("case {} of {}: {}", verdict_.trials.size() + 1,
+                                      verdict_.planned, to_text(problem_, recipe)));
+      std::optional<Trial> trial = attempt(recipe, verdict_.faults.empty());
+      if (!trial) {
+        --verdict_.planned;
+        verdict_.unchecked.push_back(to_text(problem_, recipe) +
+                                     ", for which the reference has no result");
+        continue;
+      }
+      verdict_.trials.push_back(*trial);
+      if (!trial->cause.empty()) record(*trial);
+      if (trial->broke_limit) break;  // Each further case could take as long.
+    }
+  }
+
+  void note_what_was_left_out() {
+    if (plan_.only) {
+      verdict_.unchecked.emplace_back("any case but this one");
+      return;
+    }
+    std::vector<std::string_view> types;
+    for (const Column& column : problem_.columns) {
+      if (std::ranges::count(plan_.scope.columns, column) > 0 && subject_.takes(column)) continue;
+      const std::string_view type = name_of(main_type(column));
+      if (std::ranges::count(types, type) == 0) types.push_back(type);
+    }
+    if (!types.empty())
+      verdict_.unchecked.push_back(fmt::format("dtypes {}", fmt::join(types, " ")));
+    if (!plan_.scope.broadcasts) verdict_.unchecked.emplace_back("inputs that broadcast");
+    for (const Values values : problem_.skipped_values) {
+      verdict_.unchecked.push_back(
+          fmt::format("values={}, which the problem skips", name_of(values)));
+    }
+  }
+
+  /// Our compiler's own warnings end with a check's name, and the host compiler's with a flag.
+  void read_compiler_lines(const std::string& printed) {
+    for (const std::string& line : split(printed, '\n')) {
+      if (line.starts_with(kRulesNote) && warned_.insert(line).second) {
+        verdict_.unchecked.push_back("the device rules: " + line.substr(kRulesNote.size()));
+      }
+      const std::size_t mark = line.find(": warning: ");
+      if (mark != std::string::npos && line.ends_with(']') && line[line.rfind('[') + 1] != '-') {
+        warn(line, std::string(line).erase(mark, std::strlen(": warning")));
+      }
+    }
+  }
+
   std::vector<Recipe> choose() const {
     if (plan_.only) return {*plan_.only};
     Scope scope = plan_.scope;
@@ -122,18 +203,20 @@ class Session {
       ++fault.cases;
       return;
     }
-    if (plan_.only || broke_limit(trial)) return verdict_.faults.push_back({trial});
-    Trial smallest = shrink(trial);
+    // Recorded first, so that it stands even if the machine fails while shrinking.
+    Trial& smallest = verdict_.faults.emplace_back(Fault{trial}).smallest;
+    if (plan_.only || trial.broke_limit) return;
+    smallest = shrink(trial);
     if (passes_alone(smallest)) {
       smallest.message += ", but only after other calls: look for a static or global variable";
     }
-    verdict_.faults.push_back({std::move(smallest)});
   }
 
   /// Cases share a process, but a replay has its own.
   bool passes_alone(const Trial& trial) {
     subject_.restart();
-    return attempt(trial.recipe, false).cause.empty();
+    const std::optional<Trial> again = attempt(trial.recipe, false);
+    return again && again->cause.empty();
   }
 
   Trial shrink(Trial smallest) {
@@ -142,8 +225,10 @@ class Session {
     std::vector<Recipe> simpler = simpler_cases(problem_, plan_.scope, smallest.recipe);
     std::size_t next = 0;
     for (int i = 0; i < kMostAttempts && next < simpler.size(); ++i) {
-      Trial trial = attempt(simpler[next++], false);
-      if (broke_limit(trial)) break;
+      std::optional<Trial> tried = attempt(simpler[next++], false);
+      if (!tried) continue;
+      Trial& trial = *tried;
+      if (trial.broke_limit) break;
       // A case that shows a wrong value says more than one that only breaks a rule.
       if (!have_one_cause(trial, smallest) || (smallest.element && !trial.element)) continue;
       smallest = std::move(trial);
@@ -153,13 +238,30 @@ class Session {
     return smallest;
   }
 
-  Trial attempt(const Recipe& recipe, bool is_timed) {
+  /// Empty if the values are ones that the problem was not written for.
+  std::vector<Expectation> expectations(const Recipe& recipe, const std::vector<Array>& inputs) {
+    if (plan_.only || !is_beyond_contest(problem_, recipe.values)) {
+      return expect(problem_, recipe, inputs);
+    }
+    try {
+      std::vector<Expectation> expected = expect(problem_, recipe, inputs);
+      const auto is_empty = [](const Expectation& output) { return output.values.count() == 0; };
+      if (std::ranges::any_of(expected, is_empty)) return {};
+      return expected;
+    } catch (const ValueError&) {
+      return {};
+    }
+  }
+
+  std::optional<Trial> attempt(const Recipe& recipe, bool is_timed) {
     const std::vector<Array> inputs = make_inputs(problem_, recipe, plan_.scope.seed);
-    const std::vector<Array> expected =
-        problem_.reference(recipe.column, inputs, recipe.attributes);
+    const std::vector<Expectation> expected = expectations(recipe, inputs);
+    if (expected.empty()) return std::nullopt;
     std::vector<Array> actual;
     actual.reserve(expected.size());
-    for (const Array& output : expected) actual.emplace_back(output.type(), output.shape());
+    for (const Expectation& output : expected) {
+      actual.emplace_back(output.values.type(), output.values.shape());
+    }
     Case c;
     for (const Array& input : inputs) c.inputs.push_back(input.tensor());
     for (const Array& output : actual) c.outputs.push_back(output.tensor());
@@ -174,19 +276,21 @@ class Session {
     trial.recipe = recipe;
     const CaseResult result = subject_.run(c, plan_.limits);
     trial.printed = result.printed;
+    weigh_findings(result.seen.findings, trial);
     if (result.failure) {
-      blame(trial, *result.failure);
+      weigh_failure(*result.failure, trial);
       return trial;
     }
+    read_compiler_lines(result.printed);  // A project's kernels are built as they are needed.
     weigh_observations(result.seen, trial);
     weigh_numbers(c, actual, expected, trial);
     if (is_timed && trial.cause.empty()) add_times(c, result.seen, trial);
     return trial;
   }
 
-  void weigh_observations(const Observations& seen, Trial& trial) {
+  void weigh_findings(const std::vector<tilecast_sim::Finding>& findings, Trial& trial) {
     const std::string name = to_text(problem_, trial.recipe);
-    for (const tilecast_sim::Finding& finding : seen.findings) {
+    for (const tilecast_sim::Finding& finding : findings) {
       const std::string check(name_of(finding.check));
       if (finding.severity == tilecast_sim::Severity::warning) {
         const std::string place = fmt::format("{}:{}", finding.source.file, finding.source.line);
@@ -197,6 +301,17 @@ class Session {
         trial.finding = finding;
         blame(trial, check, finding.message);
       }
+    }
+  }
+
+  void weigh_observations(const Observations& seen, Trial& trial) {
+    const std::string name = to_text(problem_, trial.recipe);
+    if (const auto& work = seen.host_result; work && trial.cause.empty()) {
+      blame(trial, "host-result", work->message);
+      trial.host_line = work->source;
+    } else if (const auto& read = seen.host_read) {
+      const std::string place = fmt::format("{}:{}", read->source.file, read->source.line);
+      warn(place, fmt::format("{}: {}, in {}", place, read->message, name));
     }
     for (const std::size_t input : seen.changed_inputs) {
       blame(trial, "changed-input", "the kernel changed its input " + problem_.inputs[input].name);
@@ -209,18 +324,18 @@ class Session {
   }
 
   void weigh_numbers(const Case& c, const std::vector<Array>& actual,
-                     const std::vector<Array>& expected, Trial& trial) {
+                     const std::vector<Expectation>& expected, Trial& trial) {
     Comparison& all = trial.numbers.emplace();
     for (std::size_t i = 0; i < actual.size(); ++i) {
       const Comparison one =
-          compare(actual[i], expected[i], problem_.tolerance_of(expected[i].type()));
+          compare(actual[i], expected[i].values, expected[i].tolerance, expected[i].leeway);
       all.count += one.count;
       all.wrong += one.wrong;
       all.max_error = std::max(all.max_error, one.max_error);
       if (one.passes || !std::exchange(all.passes, false)) continue;
       const std::int64_t at = one.first_wrong;
       const bool is_poison = actual[i].is_poison(at);
-      WrongElement element = {i, coordinates_of(at, actual[i].shape()), expected[i].text(at),
+      WrongElement element = {i, coordinates_of(at, actual[i].shape()), expected[i].values.text(at),
                               actual[i].text(at), find_writer(c, i, at)};
       if (is_poison && !element.writer) {
         blame(trial, "unwritten", "part of the output was never written");
@@ -228,10 +343,11 @@ class Session {
         blame(trial, "rounding",
               "results are one step off; compute in f32, and round once with CAST_RINT");
       } else if (trial.recipe.values != Values::plain && !has_fault("wrong-value")) {
-        blame(trial, "special-value", "results are wrong for infinities, NaN or large values");
+        blame(trial, "special-value", advice_for(trial.recipe.values));
       }
       blame(trial, "wrong-value", "results differ from the reference");
       trial.element = std::move(element);
+      if (expected[i].is_scaled) trial.scaled_atol = expected[i].tolerance.absolute;
     }
     if (all.passes && all.wrong > 0 && trial.cause.empty()) {
       warn("share", fmt::format("{} passes the contest's rule, but {} of {} elements are wrong",

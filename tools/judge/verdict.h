@@ -25,8 +25,11 @@ struct Trial {
   std::optional<tilecast_sim::Finding> finding;
   std::optional<Comparison> numbers;  ///< Of all outputs together, if the call returned.
   std::optional<WrongElement> element;
+  std::optional<tilecast_sim::SourceLine> host_line;  ///< Where the host supplied a result.
+  std::optional<double> scaled_atol;                  ///< If the failing output had one.
   std::string printed;
-  double microseconds = 0;  ///< Modelled, as are the next two.
+  bool broke_limit = false;  ///< Of time or memory, whatever the cause.
+  double microseconds = 0;   ///< Modelled, as are the next two.
   double roofline_us = 0;
   std::optional<double> ours_us;
 };
@@ -41,16 +44,22 @@ struct Verdict {
   std::size_t planned = 0;  ///< More than the trials, if a limit ended the run.
   std::vector<Fault> faults;
   std::vector<std::string> warnings;
-  std::vector<std::string> built;  ///< The sources that were chosen from a project.
+  std::vector<std::string> unchecked;  ///< What a pass says nothing of.
+  std::vector<std::string> built;      ///< The submission's source files.
+  bool is_strict = false;
+
+  bool passed() const { return faults.empty() && (!is_strict || warnings.empty()); }
 };
 
 struct Plan {
   Scope scope;
   std::optional<Recipe> only;  ///< Runs as it is, with no shrinking.
   Limits limits;
+  bool is_strict = false;  ///< A warning fails the submission.
   std::function<void(const std::string&)> show_progress;
 };
 
+/// Throws CannotJudge, unless a fault has been found by then.
 Verdict reach_verdict(Problem& problem, Subject& subject, const Plan& plan);
 
 }  // namespace tilecast::judge

@@ -18,9 +18,10 @@ struct MessageFields {
     return std::tie(f.check, f.severity, f.source, f.message, f.notes, f.kernel, f.block);
   }
   static auto of(Writer& w) { return std::tie(w.core, w.source); }
+  static auto of(HostWork& h) { return std::tie(h.message, h.source); }
   /// Profiles have a file format of their own.
   static auto of(Observations& o) {
-    return std::tie(o.findings, o.changed_inputs, o.launches, o.writer);
+    return std::tie(o.findings, o.changed_inputs, o.launches, o.host_result, o.host_read, o.writer);
   }
   static auto of(Failure& f) { return std::tie(f.kind, f.message); }
   static auto of(CaseResult& r) { return std::tie(r.failure, r.seen); }

@@ -62,6 +62,11 @@ void try_launch(const LaunchRequest& request, const std::function<void()>& start
 
 }  // namespace
 
+ArgumentFilter& argument_filter() {
+  static ArgumentFilter filter = nullptr;
+  return filter;
+}
+
 void launch(const LaunchRequest& request) {
   // The stream keeps a failure for its next synchronisation.
   const auto work = [&](acl::Action& action) {

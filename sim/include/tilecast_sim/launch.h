@@ -1,6 +1,7 @@
 // What `kernel<<<blocks, ub, stream>>>(arguments)` becomes.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "tilecast_sim/base.h"
@@ -23,6 +24,10 @@ void launch(const LaunchRequest& request);
 
 /// Stands in for the kernel of a launch whose second argument is not null. Takes the launch's Site.
 void refuse_dynamic_ub(const void* site);
+
+/// If set, it sees the launch's copy of each argument that could hold a pointer, and may change it.
+using ArgumentFilter = void (*)(void* argument, size_t bytes, Site site);
+ArgumentFilter& argument_filter();
 
 /// Gives the type of a kernel that has only one, as opposed to overloads or a template to deduce.
 struct Probe {
@@ -63,16 +68,32 @@ class Launcher<Call, void (*)(Parameters...)> {
 
   template <class... Arguments>
   auto operator()(Arguments... arguments) -> decltype(std::declval<Call&>()(arguments...)) {
+    filter<Arguments...>(arguments...);
     run([&] { call_(arguments...); });
   }
 
   /// For what only the parameters' types can convert: 0 or NULL for a pointer, and braced lists.
   template <class = void>
   void operator()(Parameters... arguments) {
+    filter<Parameters...>(arguments...);
     run([&] { call_(arguments...); });
   }
 
  private:
+  template <class... Types>
+  void filter(Types&... arguments) const {
+    const int each[] = {0, (filter_one<Types>(arguments), 0)...};
+    (void)each;
+  }
+
+  template <class T>
+  void filter_one(T& argument) const {
+    if (std::is_reference<T>::value || std::is_floating_point<T>::value ||
+        alignof(T) < alignof(void*))
+      return;
+    if (argument_filter() != nullptr) argument_filter()((void*)&argument, sizeof(T), request_.site);
+  }
+
   template <class Body>
   void run(const Body& body) {
     request_.body = [](const void* closure) { (*static_cast<const Body*>(closure))(); };

@@ -9,6 +9,7 @@
 #include "support/sandbox.h"
 #include "tilecast/error.h"
 #include "tools/judge/kernel_file.h"
+#include "tools/judge/values.h"
 #include "tools/judge/verdict.h"
 
 namespace tilecast::judge {
@@ -314,7 +315,7 @@ TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
   EXPECT_EQ(problem->tolerance_of(ContestType::f16).most_error, 0.1);
   std::set<std::string> integers;
   for (const Recipe& recipe : choose_cases(*problem, {problem->columns, true, 10, 2000})) {
-    EXPECT_EQ(recipe.values, Values::plain);
+    EXPECT_NE(recipe.values, Values::special);
     const std::vector<Array> inputs = make_inputs(*problem, recipe, 0);
     for (std::int64_t i = 0; i < inputs[0].count(); ++i) {
       ASSERT_NEAR(inputs[0].real(i), 5.5, 0.5);

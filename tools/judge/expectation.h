@@ -1,0 +1,22 @@
+// What each output of a case must be, and how closely.
+#pragma once
+
+#include "tools/judge/cases.h"
+
+namespace tilecast::judge {
+
+struct Expectation {
+  Array values;
+  Tolerance tolerance;
+  Leeway leeway = {};
+  bool is_scaled = false;  ///< The tolerance is less than the problem's, which a constant meets.
+};
+
+/// Whether the contest's rule would fail honest kernels on these values, so that they get leeway.
+bool is_beyond_contest(const Problem& problem, Values values);
+
+/// Throws ValueError if the reference fails on these inputs.
+std::vector<Expectation> expect(Problem& problem, const Recipe& recipe,
+                                const std::vector<Array>& inputs);
+
+}  // namespace tilecast::judge
