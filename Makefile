@@ -21,11 +21,11 @@ run_tests = ctest --preset $(1) --parallel $(JOBS)
 build: setup-build ## Build build/bin/tilecast and the library
 	$(call compile,release,tilecast tilecast_cli four_operators)
 
-run: build ## Show the four operators and their speed
+run: build setup-rules ## Show the four operators and their speed
 	build/bin/four_operators
 	build/bin/tilecast bench --quick
 
-test: setup-build venv ## Run the C++ and Python tests
+test: setup-build setup-rules venv ## Run the C++ and Python tests
 	$(call compile,release,,$(WITH_PYTHON))
 	$(call run_tests,release)
 	@build/venv/bin/python -c 'import torch' 2>/dev/null || \

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs, with apt, whatever one group of tasks needs and this machine lacks.
-# Usage: scripts/setup.sh build|python|clang|lint|arm
+# Usage: scripts/setup.sh build|rules|python|clang|lint|arm
 set -euo pipefail
 
 # A tool is COMMAND:PACKAGE, and must be there. A library is a package that we take if apt offers it:
@@ -11,6 +11,10 @@ case ${1:-} in
     tools=("${CXX:-c++}:g++" cmake:cmake ninja:ninja-build make:make)
     libraries=(libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev
       ca-certificates)
+    ;;
+  rules)
+    tools=()
+    has clang++ || libraries=(clang) # Without it, `tilecast cc` only skips the device rules.
     ;;
   python)
     tools=(python3:python3)
@@ -28,7 +32,7 @@ case ${1:-} in
     tools=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu qemu-aarch64:qemu-user)
     ;;
   *)
-    echo "usage: $0 build|python|clang|lint|arm" >&2
+    echo "usage: $0 build|rules|python|clang|lint|arm" >&2
     exit 2
     ;;
 esac
@@ -52,7 +56,7 @@ find_missing_libraries() {
 do_without() {
   say "$1"
   ((${#missing_tools[@]} == 0)) || exit 1
-  say "going on: CMake will look for the libraries elsewhere"
+  say "going on without them; CMake will look for libraries elsewhere"
   exit 0
 }
 

@@ -39,7 +39,7 @@ class TensorDesc {
   uint32_t rank_ = 0;
   uint32_t index_ = 0;
   uint64_t* sizes_ = nullptr;
-  T* data_ = nullptr;
+  __gm__ T* data_ = nullptr;
 };
 
 class ListTensorDesc {
@@ -51,7 +51,7 @@ class ListTensorDesc {
 
   /// If `bytes` and `count` are both given, the list must have them.
   void Init(__gm__ void* list, uint32_t bytes = kAny, uint32_t count = kAny, TILECAST_HERE) {
-    words_.SetGlobalBuffer(static_cast<uint64_t*>(list));
+    words_.SetGlobalBuffer(static_cast<__gm__ uint64_t*>(list));
     addresses_ = words_.GetValue(0, site) / 8;
     const uint64_t first = words_.GetValue(1, site);
     rank_ = static_cast<uint32_t>(first);
@@ -69,7 +69,7 @@ class ListTensorDesc {
   __gm__ T* GetDataPtr(uint32_t index, TILECAST_HERE) const {
     if (index >= count_)
       tilecast_sim::fail_with(site, "index < GetSize()", "this is tensor %u of %u", index, count_);
-    return reinterpret_cast<T*>(words_.GetValue(addresses_ + index, site));
+    return reinterpret_cast<__gm__ T*>(words_.GetValue(addresses_ + index, site));
   }
 
   template <class T>

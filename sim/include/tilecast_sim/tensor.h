@@ -213,7 +213,7 @@ class GlobalTensor {
 
   const __gm__ T* GetPhyAddr() const { return GetPhyAddr(0); }
   __gm__ T* GetPhyAddr(uint64_t offset) const {
-    return reinterpret_cast<T*>(place_.address + offset * sizeof(T));
+    return reinterpret_cast<__gm__ T*>(place_.address + offset * sizeof(T));
   }
 
   uint64_t GetSize() const { return size_; }

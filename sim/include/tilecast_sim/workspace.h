@@ -5,9 +5,9 @@
 
 namespace tilecast_sim {
 
-void set_system_workspace(uint8_t* workspace, bool replaces, Site site);
-uint8_t* system_workspace(Site site);
-uint8_t* user_workspace(uint8_t* workspace, Site site);
+void set_system_workspace(GM_ADDR workspace, bool replaces, Site site);
+GM_ADDR system_workspace(Site site);
+GM_ADDR user_workspace(GM_ADDR workspace, Site site);
 void fill_global(const char* name, const Global& dst, uint64_t count, uint64_t bits,
                  uint32_t element, Site site);
 

@@ -1,10 +1,12 @@
 # The compiler that `tilecast cc` runs.
 add_library(tilecast_driver STATIC
   build.cpp device_functions.cpp host.cpp launches.cpp options.cpp projects.cpp rewrite.cpp
-  linkage.cpp run.cpp tokens.cpp unsupported.cpp)
+  linkage.cpp run.cpp tokens.cpp unsupported.cpp
+  rules/check.cpp rules/code_rules.cpp rules/device_view.cpp rules/diagnostics.cpp
+  rules/llvm_text.cpp rules/source_map.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)
 # These small files share their standard headers, which are most of their compile time.
-set_target_properties(tilecast_driver PROPERTIES UNITY_BUILD ON)
+set_target_properties(tilecast_driver PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
 
 target_link_libraries(tilecast_driver PRIVATE tilecast_sim_arch)
 

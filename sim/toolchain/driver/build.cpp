@@ -2,28 +2,31 @@
 
 #include <unistd.h>
 
+#include <cstdio>
+#include <future>
 #include <stdexcept>
+#include <utility>
 
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/projects.h"
 #include "sim/toolchain/driver/rewrite.h"
+#include "sim/toolchain/driver/rules/check.h"
 #include "sim/toolchain/driver/unsupported.h"
 
 namespace tilecast_sim::driver {
 namespace {
 
-Words operator+(Words a, const Words& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
+/// A qualifier that is defined as itself survives preprocessing, for the rewriter to find.
+Words qualifier_macros() {
+  return {"-D__aicore__=__aicore__", "-D__global__=__global__", "-D__vector__=__vector__",
+          "-D__cube__=__cube__", "-D__mix__=__mix__"};
 }
 
-/// One pass compiles both sides, so it has the device's macros. A qualifier that is defined as
-/// itself survives preprocessing, for the rewriter to find.
-Words predefined_macros(const Architecture& architecture) {
-  Words flags = {"-D__aicore__=__aicore__", "-D__global__=__global__", "-D__vector__=__vector__",
-                 "-D__cube__=__cube__", "-D__mix__=__mix__"};
+/// One pass compiles both sides, so it has the device's macros.
+Words device_macros(const Architecture& architecture) {
+  Words flags;
   for (const char* macro : architecture.macros) flags.push_back(std::string("-D") + macro);
   return flags;
 }
@@ -81,8 +84,14 @@ class Builder {
   }
 
   Words preprocessor_for(const Input& source) const {
-    Words command = compiler_for(source) + predefined_macros(*options_.architecture);
+    Words command = compiler_for(source) + device_macros(*options_.architecture);
     if (options_.check_pointers) command = command + Words{TILECAST_INSTRUMENT_MACROS};
+    return command + reading_flags(source, options_.preprocessor + dependency_flags(source));
+  }
+
+  /// What any compiler needs to read the source.
+  Words reading_flags(const Input& source, const Words& users_flags) const {
+    Words command = qualifier_macros();
     if (source.language == Language::ascend_c) {
       command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};
     }
@@ -91,19 +100,49 @@ class Builder {
          {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api"}) {
       command = command + Words{"-idirafter", toolkit_ + folder};
     }
-    return command + options_.preprocessor + dependency_flags(source) +
+    return command + users_flags +
            Words{"-isystem", toolkit_ + "/include", "-x",
                  source.language == Language::c ? "c" : "c++", source.text};
   }
 
-  std::string translate(const Input& source) {
+  struct Translation {
+    std::string text;
+    bool has_device_code;
+  };
+
+  Translation translate(const Input& source) {
     const std::string file = temporary_.file("preprocessed.ii");
     run(preprocessor_for(source) + Words{"-E", "-o", file});
     const std::string text = tilecast::read_file(file);
     std::string rewritten = rewrite(text);
     // Plain C++ is spared the prelude, whose global names may clash with its own.
     const bool lacks_prelude = source.language == Language::cpp && rewritten != text;
-    return lacks_prelude ? translate({source.text, Language::ascend_c}) : rewritten;
+    if (lacks_prelude) return translate({source.text, Language::ascend_c});
+    return {std::move(rewritten), source.language == Language::ascend_c};
+  }
+
+  std::future<RulesReport> start_device_rules(const Input& source) const {
+    const Words reading = reading_flags({source.text, Language::ascend_c}, options_.preprocessor);
+    return std::async(std::launch::async, check_device_rules, options_, reading,
+                      device_macros(*options_.architecture));
+  }
+
+  /// Throws CommandFailed, and leaves no object for a build tool to take as up to date.
+  void enforce(const RulesReport& report, const std::string& object) {
+    if (report.has_errors || (report.has_warnings && options_.is_strict)) {
+      std::fputs(report.findings.c_str(), stderr);
+      if (options_.goal != Goal::syntax) remove_regular_file(object);
+      throw CommandFailed();
+    }
+    std::string remarks = report.findings;
+    if (!report.unchecked.empty() && !std::exchange(has_said_unchecked_, true)) {
+      remarks += kRulesUnchecked + report.unchecked + "\n";
+    }
+    if (!options_.keeps_remarks) {
+      std::fputs(remarks.c_str(), stderr);
+    } else if (!remarks.empty()) {
+      tilecast::write_file(remarks_file(options_.output), remarks);
+    }
   }
 
   Words flags_for_translated(std::string_view text) const {
@@ -124,15 +163,19 @@ class Builder {
       run(preprocessor_for(source) + goal);
       return object;
     }
-    const std::string text = translate(source);
+    const auto [text, has_device_code] = translate(source);
+    std::future<RulesReport> rules;
+    if (has_device_code) rules = start_device_rules(source);
     const std::string file = temporary_.file("rewritten.ii");
     tilecast::write_file(file, text);
     try {
       run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
     } catch (const CommandFailed&) {
       blame_unsupported_name(text);
+      if (rules.valid()) std::fputs(rules.get().findings.c_str(), stderr);
       throw;
     }
+    if (rules.valid()) enforce(rules.get(), object);
     return object;
   }
 
@@ -140,7 +183,7 @@ class Builder {
     if (options_.goal == Goal::dependencies) {
       run(preprocessor_for(source) + Words{"-o", output_or("-")});
     } else if (options_.goal == Goal::preprocessed) {
-      write_output(options_.output, translate(source));
+      write_output(options_.output, translate(source).text);
     } else {
       write_output(options_.output, rewrite_file(tilecast::read_file(source.text), source.text));
     }
@@ -171,6 +214,7 @@ class Builder {
   Words compiler_ = host_compiler();
   std::string toolkit_ = toolkit_folder();
   tilecast::TemporaryFolder temporary_;
+  bool has_said_unchecked_ = false;
 };
 
 }  // namespace

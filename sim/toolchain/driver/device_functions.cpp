@@ -8,10 +8,6 @@ namespace {
 
 using Index = Tokens::Index;
 
-bool is_qualifier(std::string_view word) {
-  return word == "__aicore__" || word == "__global__" || word == "__vector__" || word == "__mix__";
-}
-
 void refuse_other_hardware(const Tokens& tokens, Index i) {
   const std::string_view word = tokens[i];
   const auto refuse = [&](const std::string& what) {
@@ -26,25 +22,11 @@ void refuse_other_hardware(const Tokens& tokens, Index i) {
   if (word == "__aicpu__") refuse("the AI CPU");
 }
 
-/// The brace that opens the body of the function with this qualifier, if it has one.
-Index body_opening(const Tokens& tokens, Index qualifier) {
-  bool in_initializers = false;
-  for (Index i = qualifier + 1; i < tokens.size() && tokens[i] != ";" && !tokens.closes(i); ++i) {
-    if (tokens[i] == ":" && (tokens[i - 1] == ")" || tokens[i - 1] == "noexcept")) {
-      in_initializers = true;
-    }
-    if (!tokens.opens(i)) continue;
-    const Index close = tokens.partner(i);
-    if (tokens[i] == "{") {
-      const bool is_member = in_initializers && (tokens.is_word(i - 1) || tokens[i - 1] == ">");
-      const bool is_template_argument =
-          close == i + 1 && (tokens[i + 2] == ">" || tokens[i + 2] == ",");
-      if (!is_member && !is_template_argument) return i;
-    }
-    if (close == Tokens::kNone) break;
-    i = close;
-  }
-  return Tokens::kNone;
+/// As in `Box<int{4}>`. No operator can follow the body of a function.
+bool is_in_template_argument(const Tokens& tokens, Index open, Index close) {
+  const bool follows_type = tokens.is_word(open - 1) || tokens[open - 1] == ">";
+  return close != Tokens::kNone && (follows_type || close == open + 1) &&
+         tokens[close + 1].find_first_of("<>,.+-*/%&|^?=!") == 0;
 }
 
 bool calls_plain_printf(const Tokens& tokens, Index body) {
@@ -61,6 +43,28 @@ void blank(const Tokens& tokens, Index i, std::vector<Edit>& edits) {
 
 }  // namespace
 
+bool is_function_qualifier(std::string_view word) {
+  return word == "__aicore__" || word == "__global__" || word == "__vector__" || word == "__mix__";
+}
+
+Index body_opening(const Tokens& tokens, Index qualifier) {
+  bool in_initializers = false;
+  for (Index i = qualifier + 1; i < tokens.size() && tokens[i] != ";" && !tokens.closes(i); ++i) {
+    if (tokens[i] == ":" && (tokens[i - 1] == ")" || tokens[i - 1] == "noexcept")) {
+      in_initializers = true;
+    }
+    if (!tokens.opens(i)) continue;
+    const Index close = tokens.partner(i);
+    if (tokens[i] == "{") {
+      const bool is_member = in_initializers && (tokens.is_word(i - 1) || tokens[i - 1] == ">");
+      if (!is_member && !is_in_template_argument(tokens, i, close)) return i;
+    }
+    if (close == Tokens::kNone) break;
+    i = close;
+  }
+  return Tokens::kNone;
+}
+
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
   Index last_body = Tokens::kNone;
   bool is_kernel = false;
@@ -68,7 +72,7 @@ void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
   for (Index i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].starts_with("__") || tokens.is_in_macro(i)) continue;
     refuse_other_hardware(tokens, i);
-    if (!is_qualifier(tokens[i])) continue;
+    if (!is_function_qualifier(tokens[i])) continue;
 
     const Index last = tokens[i] == "__mix__" ? tokens.partner(i + 1) : i;
     for (Index part = i; part <= last; ++part) blank(tokens, part, edits);

@@ -12,8 +12,18 @@ struct Edit {
   std::string text;
 };
 
-void edit_launches(const Tokens& tokens, std::vector<Edit>& edits);
+std::string with_edits(std::string_view text, std::vector<Edit> edits);
+
+/// Each argument passes through the function `conversion`, if one is named.
+void edit_launches(const Tokens& tokens, std::vector<Edit>& edits,
+                   const std::string& conversion = "");
+bool opens_launch(const Tokens& tokens, Tokens::Index i);
+
 void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
+bool is_function_qualifier(std::string_view word);
+
+/// The brace that opens the body of the function with this qualifier, if it has one.
+Tokens::Index body_opening(const Tokens& tokens, Tokens::Index qualifier);
 
 }  // namespace tilecast_sim::driver

@@ -36,6 +36,17 @@ bool is_this_program(const Words& command) {
 
 }  // namespace
 
+void print_command(const Words& command) {
+  std::string line;
+  for (const std::string& word : command) line += (line.empty() ? "" : " ") + word;
+  std::fprintf(stderr, "%s\n", line.c_str());
+}
+
+bool is_switched_on(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string_view(value) == "1";
+}
+
 Words host_compiler() {
   for (const char* variable : {"TILECAST_CXX", "CXX"}) {
     Words command = command_in(variable);

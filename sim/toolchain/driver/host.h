@@ -11,6 +11,11 @@ namespace tilecast_sim::driver {
 /// A program that we ran has failed, and has said why.
 struct CommandFailed {};
 
+void print_command(const Words& command);
+
+/// Whether the environment sets this variable to 1.
+bool is_switched_on(const char* variable);
+
 /// Throws CommandFailed if the input is at fault, and a std::runtime_error if this machine is: the
 /// program is missing or was killed, or the disk is full.
 void run(const Words& command, bool verbose);

@@ -11,10 +11,6 @@ bool is_triple(const Tokens& tokens, Index i, std::string_view half) {
   return tokens[i] == half && tokens[i + 1] == half && tokens[i + 2] == half;
 }
 
-bool opens_launch(const Tokens& tokens, Index i) {
-  return is_triple(tokens, i, "<") && tokens[i - 1] != "operator";
-}
-
 bool is_name(const Tokens& tokens, Index i) {
   const std::string_view word = tokens[i];
   return tokens.is_word(i) && word != "else" && word != "do" && word != "return";
@@ -73,18 +69,32 @@ void replace_triple(const Tokens& tokens, Index first, std::string text, std::ve
   }
 }
 
+/// GCC's preprocessor spells other alphabets as \U and digits, which a literal turns back.
+std::string name_literal(const std::string& kernel) {
+  std::string literal = string_literal(kernel);
+  for (std::size_t at = 0; (at = literal.find("\\\\U", at)) != std::string::npos;)
+    literal.erase(at, 1);
+  return literal;
+}
+
 /// See tilecast_sim/launch.h for what the two lambdas do.
-std::string launch_prefix(const std::string& kernel) {
-  return " ::tilecast_sim::launcher(" + string_literal(kernel) +
+std::string launch_prefix(const std::string& kernel, const std::string& arguments) {
+  return " ::tilecast_sim::launcher(" + name_literal(kernel) +
          ", [&](auto tilecast_probe) -> decltype(tilecast_probe(" + kernel +
          ")) { return (void)tilecast_probe, nullptr; }, [&](auto&... tilecast_arguments) -> "
          "decltype(" +
-         kernel + "(tilecast_arguments...)) { return ";
+         kernel + arguments + ") { return ";
 }
 
 }  // namespace
 
-void edit_launches(const Tokens& tokens, std::vector<Edit>& edits) {
+bool opens_launch(const Tokens& tokens, Index i) {
+  return is_triple(tokens, i, "<") && tokens[i - 1] != "operator";
+}
+
+void edit_launches(const Tokens& tokens, std::vector<Edit>& edits, const std::string& conversion) {
+  const std::string arguments = conversion.empty() ? "(tilecast_arguments...)"
+                                                   : "(" + conversion + "(tilecast_arguments)...)";
   for (Index open = 0; open < tokens.size(); ++open) {
     if (!opens_launch(tokens, open)) continue;
     const Index start = kernel_start(tokens, open - 1);
@@ -93,8 +103,8 @@ void edit_launches(const Tokens& tokens, std::vector<Edit>& edits) {
     if (close == Tokens::kNone) tokens.fail(open, "expected '>>>' and arguments after '<<<'");
 
     const std::size_t at = tokens.begin_of(start);
-    edits.push_back({at, at, launch_prefix(tokens.spell(start, open))});
-    replace_triple(tokens, open, "(tilecast_arguments...); }).on(", edits);
+    edits.push_back({at, at, launch_prefix(tokens.spell(start, open), arguments)});
+    replace_triple(tokens, open, arguments + "; }).on(", edits);
     replace_triple(tokens, close, ")", edits);
     open = close + 2;
   }

@@ -140,6 +140,7 @@ class Parser {
   }
 
   bool take_preprocessor_flag() {
+    if (word_ == "-DTILECAST_NO_DEVICE_RULES") options_.check_device_rules = false;
     if (is_any(word_, {"-M", "-MM", "-MD", "-MMD", "-MP", "-MG"}) || word_.starts_with("-Wp,")) {
       if (is_any(word_, {"-M", "-MM"})) aim_at(Goal::dependencies);
       options_.writes_dependencies |= is_any(word_, {"-MD", "-MMD"});
@@ -205,6 +206,12 @@ class Parser {
       options_.output = *output;
     } else if (const auto name = value_of("-x")) {
       language_ = language_named(*name);
+    } else if (word_ == "--no-device-rules") {
+      options_.check_device_rules = false;
+    } else if (word_ == "--keep-remarks") {
+      options_.keeps_remarks = true;
+    } else if (word_ == "--strict") {
+      options_.is_strict = true;
     } else if (word_ == "-v") {
       options_.verbose = true;
     } else {
@@ -240,6 +247,8 @@ void check_inputs(const Options& options) {
 
 Options parse_options(const Words& arguments) {
   Options options = Parser(with_response_files(arguments)).parse();
+  if (is_switched_on("TILECAST_NO_DEVICE_RULES")) options.check_device_rules = false;
+  if (is_switched_on("TILECAST_SIM_STRICT")) options.is_strict = true;
   if (options.goal != Goal::help && options.goal != Goal::version) check_inputs(options);
   return options;
 }
@@ -259,6 +268,8 @@ A FOLDER is an operator project, whose generated aclnn API the files may call.
          describe_architectures() + R"(
   --run-mode=cpu           Define ASCENDC_CPU_DEBUG
   --cce-auto-sync=off      Check kernels as if the compiler added no synchronisation
+  --no-device-rules        Do not look for code that the vendor's compiler refuses
+  --strict                 Fail on a warning of those rules too
   -v                       Print the commands that are run
 
 -D -U -I -L -l -O -g -std= -W... -f... -m... and -M... go to the host's compiler,

@@ -10,6 +10,11 @@ namespace tilecast_sim::driver {
 
 using Words = std::vector<std::string>;
 
+inline Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
 enum class Goal {
   program,
   shared_library,
@@ -41,12 +46,18 @@ struct Options {
   Words compiler;             ///< For every step.
   std::string standard = "-std=c++17";
   bool check_pointers = true;
+  bool check_device_rules = true;
+  bool is_strict = false;      ///< A warning of the device rules fails the build.
+  bool keeps_remarks = false;  ///< For a cache. See `remarks_file`.
   bool has_debug_information = false;
   bool writes_dependencies = false;
   bool names_dependency_file = false;
   bool names_dependency_target = false;
   bool verbose = false;
 };
+
+/// With --keep-remarks, the warnings and notes of the device rules go to this file, unprinted.
+inline std::string remarks_file(const std::string& output) { return output + ".remarks"; }
 
 /// Throws std::invalid_argument.
 Options parse_options(const Words& arguments);

@@ -27,11 +27,13 @@ Words flags_for_projects(const Words& flags) {
 
 Options with_projects_built(Options options) {
   if (options.projects.empty()) return options;
-  const Words flags = flags_for_projects(options.preprocessor);
+  Words flags = flags_for_projects(options.preprocessor);
   Words sources;
   for (const Input& input : options.inputs) {
     if (input.language != Language::linker) sources.push_back(input.text);
   }
+  // These flags also reach the host's compiler, so the choice travels as a macro.
+  if (!options.check_device_rules) flags.emplace_back("-DTILECAST_NO_DEVICE_RULES");
   tilecast::TemporaryFolder temporary;
   for (const std::string& project : options.projects) {
     const std::string file = temporary.file("result");

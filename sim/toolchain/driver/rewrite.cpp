@@ -6,12 +6,7 @@
 
 namespace tilecast_sim::driver {
 
-std::string rewrite(std::string_view text) {
-  const Tokens tokens(text);
-  std::vector<Edit> edits;
-  edit_kernel_linkage(tokens, edits);
-  edit_device_functions(tokens, edits);
-  edit_launches(tokens, edits);
+std::string with_edits(std::string_view text, std::vector<Edit> edits) {
   std::stable_sort(edits.begin(), edits.end(), [](const Edit& a, const Edit& b) {
     return a.begin != b.begin ? a.begin < b.begin : a.end < b.end;
   });
@@ -23,6 +18,15 @@ std::string rewrite(std::string_view text) {
     done = edit.end;
   }
   return result.append(text.substr(done));
+}
+
+std::string rewrite(std::string_view text) {
+  const Tokens tokens(text);
+  std::vector<Edit> edits;
+  edit_kernel_linkage(tokens, edits);
+  edit_device_functions(tokens, edits);
+  edit_launches(tokens, edits);
+  return with_edits(text, std::move(edits));
 }
 
 std::string rewrite_file(std::string_view text, std::string_view path) {

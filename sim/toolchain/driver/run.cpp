@@ -62,9 +62,7 @@ std::string take_own_reason(std::string& errors) {
 }  // namespace
 
 void run(const Words& command, bool verbose) {
-  for (const std::string& word : command) {
-    if (verbose) std::fprintf(stderr, "%s%c", word.c_str(), &word == &command.back() ? '\n' : ' ');
-  }
+  if (verbose) print_command(command);
   const tilecast::TemporaryFolder scratch;
   tilecast::Process tool(command,
                          {.output = tilecast::ProcessOptions::Output::errors_captured,

@@ -8,8 +8,9 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// Outside literals and the ends of lines, a backslash starts a letter such as \u00e9.
 bool is_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c == '\\' ||
          static_cast<unsigned char>(c) >= 0x80;
 }
 
@@ -52,8 +53,9 @@ std::size_t quote_length(std::string_view text) {
 std::size_t word_length(std::string_view text) {
   const bool number = is_digit(text.front());
   std::size_t n = 1;
-  while (n < text.size() && (is_letter(text[n]) || is_digit(text[n]) ||
-                             (number && (text[n] == '\'' || text[n] == '.')))) {
+  while (n < text.size() && splice_length(text.substr(n)) == 0 &&
+         (is_letter(text[n]) || is_digit(text[n]) ||
+          (number && (text[n] == '\'' || text[n] == '.')))) {
     ++n;
   }
   const std::string_view word = text.substr(0, n);
@@ -73,7 +75,8 @@ std::size_t token_length(std::string_view text) {
   return two == "::" || two == "->" || two == "##" || two == "<=" || two == ">=" ? 2 : 1;
 }
 
-/// The content of the string literal that `text` starts with. Compilers write odd bytes in octal.
+}  // namespace
+
 std::string unquoted(std::string_view text) {
   std::string result;
   for (std::size_t i = 1; i < text.size() && text[i] != '"'; ++i) {
@@ -89,8 +92,6 @@ std::string unquoted(std::string_view text) {
   }
   return result;
 }
-
-}  // namespace
 
 Tokens::Tokens(std::string_view text) : text_(text) {
   enum class Line { empty, code, hash, macro_name, macro, other_directive };

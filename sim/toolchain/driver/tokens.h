@@ -58,6 +58,9 @@ class Tokens {
   std::vector<Token> tokens_;
 };
 
+/// The content of the string literal that `text` starts with. Compilers write odd bytes in octal.
+std::string unquoted(std::string_view text);
+
 /// As a C++ string literal.
 std::string string_literal(std::string_view text);
 

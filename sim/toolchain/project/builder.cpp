@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <set>
@@ -12,6 +13,7 @@
 #include "base/files.h"
 #include "sim/arch/chip.h"
 #include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/driver/rules/check.h"
 #include "sim/toolchain/project/api_source.h"
 #include "sim/toolchain/project/kernel_source.h"
 
@@ -42,6 +44,7 @@ std::string identity_of_program(const std::string& name) {
 Words tools_of(const Words& compiler) {
   Words tools;
   for (const std::string& word : compiler) tools.push_back(identity_of_program(word));
+  tools.push_back(identity_of_program(driver::clang_for_rules()));
   for (const char* variable :
        {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX"}) {
     const char* value = std::getenv(variable);
@@ -168,8 +171,12 @@ Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) 
       op.template_keys = {};
   }
   const Words command = kernel_command(source, kernel_source(op, column, key, text));
-  const Words link = {"-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-fvisibility=hidden"};
-  return cache_.build(joined(command, link), ".so", true).file;
+  const Words link = {"-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-fvisibility=hidden",
+                      "--keep-remarks"};
+  const Path library = cache_.build(joined(command, link), ".so", true).file;
+  const Path remarks = driver::remarks_file(library);
+  if (exists(remarks)) std::fputs(tilecast::read_file(remarks).c_str(), stderr);
+  return library;
 }
 
 Words Builder::api(const std::vector<opdef::Operator>& operators) const {

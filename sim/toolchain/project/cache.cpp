@@ -75,6 +75,7 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
   };
   if (Built known = look_up(); is_intact(known.file)) {
     tilecast::note_use(known.file);
+    tilecast::note_use(driver::remarks_file(known.file));
     tilecast::note_use(seal_of(known.file));
     return known;
   }
@@ -104,6 +105,8 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
   if (std::ranges::any_of(watched, [&](const Path& f) { return time_of_change(f) > start; })) {
     built.file = entry / fmt::format("once-{}-{}{}", std::get<0>(start), getpid(), extension);
   }
+  const Path remarks = driver::remarks_file(partial);
+  if (fs::exists(remarks)) fs::rename(remarks, driver::remarks_file(built.file));
   fs::rename(partial, built.file);
   tilecast::write_file(seal_of(built.file), tilecast::digest_of_files({built.file}));
   return built;

@@ -95,20 +95,21 @@ constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
 /// the compiler chooses. The first line makes the name a template's in either case.
 constexpr const char* kTemplateCall = R"(template <class, class Never> void {function}(Never);
 template <class... A>
-static auto tilecast_call(int, A... a) -> decltype(::{function}{arguments}(a...), std::true_type()) {{
+__host_aicore__ static auto tilecast_call(int, A... a) -> decltype(::{function}{arguments}(a...), std::true_type()) {{
   return ::{function}{arguments}(a...), std::true_type();
 }}
 )";
 
 constexpr const char* kAfter = R"(#include "kernel_operator.h"
 {template_call}template <class... A>
-static std::false_type tilecast_call(long, A... a) {{
+__host_aicore__ static std::false_type tilecast_call(long, A... a) {{
 #line 1 "the call that the definition of {type} gives"
   return ::{function}(a...), std::false_type();
 }}
-static auto tilecast_start(uint8_t* const* tilecast_arguments) {{
+__host_aicore__ static auto tilecast_start(uint8_t* const* tilecast_addresses) {{
+  GM_ADDR const* tilecast_arguments = (GM_ADDR const*)tilecast_addresses;
   ::AscendC::SetSysWorkspaceForce(tilecast_arguments[{workspace}]);
-  uint8_t* tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
+  GM_ADDR tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
   return tilecast_call(0, {tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
 }}
 #pragma GCC visibility push(default)

@@ -22,3 +22,12 @@ find_program(TILECAST_CLANG clang++)
 if(TILECAST_CLANG AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   tilecast_add_program_test(sim_cc_clang ${TILECAST_CLANG} "")
 endif()
+
+if(TILECAST_CLANG)
+  add_test(NAME sim_device_rules
+    COMMAND ${CMAKE_COMMAND}
+      -DWORK=${CMAKE_CURRENT_BINARY_DIR}/sim_device_rules
+      -DTILECAST=$<TARGET_FILE:tilecast_cli>
+      -DCOMPILER=${CMAKE_CXX_COMPILER}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/device_rules.cmake)
+endif()
