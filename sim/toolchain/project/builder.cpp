@@ -46,7 +46,8 @@ Words tools_of(const Words& compiler) {
   for (const std::string& word : compiler) tools.push_back(identity_of_program(word));
   tools.push_back(identity_of_program(driver::clang_for_rules()));
   for (const char* variable :
-       {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX"}) {
+       {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX",
+        "TILECAST_NO_DEVICE_RULES", "TILECAST_SIM_STRICT"}) {
     const char* value = std::getenv(variable);
     tools.emplace_back(value != nullptr ? value : "");
   }
