@@ -36,12 +36,22 @@ bool is_lambda(const Function& function) {
          (symbol.starts_with("_ZZ") && has_text(symbol, "Ul"));
 }
 
-/// Whether an expression that starts so is `static_cast<T>(x)`, `float(x)` or `(T)x`.
-bool starts_with_cast(std::string_view expression) {
-  const Tokens tokens(expression);
-  if (tokens[0] != "(") return tokens[0] == "static_cast" || tokens[0] == "float";
-  const Tokens::Index next = tokens.partner(0) + 1;
-  return tokens.is_word(next) || (next > 0 && tokens[next] == "(");
+/// Whether the operand at one offset is under a cast that the operator at the other is outside of.
+bool is_cast_in(std::string_view line, std::size_t operand, std::size_t operation) {
+  const Tokens tokens(line);
+  Tokens::Index i = -1;
+  while (i + 1 < tokens.size() && tokens.begin_of(i + 1) < operand) ++i;
+  while (tokens.is_word(i) || is_one_of(tokens[i], {".", "->", "::", "]", "*"})) {
+    // A star that follows a bracket may multiply, as in `(a + b) * n`.
+    if (tokens[i] == "*" && tokens.begin_of(i) == operation) return false;
+    i = (tokens[i] == "]" ? tokens.partner(i) : i) - 1;
+  }
+  if (tokens[i] == ")" && tokens[tokens.partner(i) + 2] == ")") return true;  // (T)n
+  while (i >= 0 && tokens[i] != "(") i = (tokens.closes(i) ? tokens.partner(i) : i) - 1;
+  if (!is_one_of(tokens[i - 1], {">", "float"})) return false;
+  const Tokens::Index close = tokens.partner(i);  // static_cast<T>(n) or float(n)
+  return close != Tokens::kNone &&
+         (operation < tokens.begin_of(i) || operation > tokens.begin_of(close));
 }
 
 class CodeChecker {
@@ -163,16 +173,14 @@ class CodeChecker {
   /// As the `n` of `sum / n`. A kernel of the vendor's has this, and no diagnostic quotes it.
   bool is_implicit_operand(const Instruction& conversion, const Frame& frame) const {
     const auto line = lines_.find(conversion.place);
-    if (line == lines_.end() || conversion.column < 1 ||
-        conversion.column > std::ssize(line->second) ||
-        starts_with_cast(line->second.substr(conversion.column - 1))) {
-      return false;
-    }
+    if (line == lines_.end()) return false;
     for (std::size_t i = frame.next; i < frame.function->body.size(); ++i) {
       const Instruction& user = frame.function->body[i];
       const std::vector<std::string_view> values = names_in(user.operands, '%');
       if (std::ranges::find(values, conversion.result) == values.end()) continue;
-      return is_one_of(user.opcode, {"fadd", "fsub", "fmul", "fdiv", "fcmp"});
+      const int operation = user.place == conversion.place ? user.column : 0;
+      return is_one_of(user.opcode, {"fadd", "fsub", "fmul", "fdiv", "fcmp"}) &&
+             !is_cast_in(line->second, conversion.column - 1, operation - 1);
     }
     return false;
   }
