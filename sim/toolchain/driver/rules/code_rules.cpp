@@ -114,10 +114,13 @@ class CodeChecker {
       const Function* callee = callee_of(instruction);
       if (callee == nullptr || !is_constexpr(*callee)) return false;
     }
+    // A choice between constants is converted as they are, whatever its condition.
+    const std::size_t first = instruction.opcode == "select" ? instruction.operands.find(',') : 0;
     // Values have numbers, and what has a name is a type.
-    return std::ranges::all_of(names_in(instruction.operands, '%'), [&](std::string_view name) {
-      return name.find_first_of("0123456789") != 0 || frame.constants.contains(name);
-    });
+    return std::ranges::all_of(
+        names_in(instruction.operands.substr(first), '%'), [&](std::string_view name) {
+          return name.find_first_of("0123456789") != 0 || frame.constants.contains(name);
+        });
   }
 
   /// Depth first, so that a call to a function on the path is a recursion.
