@@ -133,6 +133,8 @@ void add_project(CLI::App& parser, judge::ProjectOptions& project) {
   parser.add_option("-D", project.macros, "A macro for a project")
       ->type_name("MACRO")
       ->allow_extra_args(false);
+  parser.add_flag("--no-device-rules", project.skips_device_rules,
+                  "Do not look for code that the vendor's compiler refuses");
 }
 
 Command add_profile(CLI::App& app, std::vector<std::string> program) {
@@ -190,8 +192,6 @@ Command add_judge(CLI::App& app) {
   text("--case", options->only_case, "TEXT", "Run one case, such as 'f32:3x5 f32:5 cores=2'");
   count("--time-limit", options->time_limit, 1 << 20, "Seconds for each case (default 23)");
   count("--memory-limit", options->memory_limit, 1 << 24, "MiB for the submission (default 4096)");
-  parser->add_flag("--no-device-rules", options->project.skips_device_rules,
-                   "Do not look for code that the vendor's compiler refuses");
   parser->add_flag("--strict", options->strict, "A warning fails the submission");
   parser->add_flag("--json", options->json, "Print one JSON document");
   text("--junit", options->junit, "FILE", "Also write JUnit XML");
