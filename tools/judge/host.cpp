@@ -319,6 +319,7 @@ void serve(const char* library, const std::string& profile_file, const std::stri
   const rlimit no_core_file = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
+  std::signal(SIGFPE, SIG_DFL);  // So that we name a bad division, even under a sanitizer.
   sim::catch_kernel_faults();
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));

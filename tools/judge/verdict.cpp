@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <set>
@@ -369,6 +370,8 @@ class Session {
 
   void add_times(const Case& c, const Observations& seen, Trial& trial) const {
     for (const auto& profile : seen.profiles) trial.microseconds += profile.microseconds;
+    // A launch that is too long to record has no profile, and its time is not 0.
+    if (std::ssize(seen.profiles) < seen.launches) trial.microseconds = NAN;
     std::uint64_t read = 0;
     std::uint64_t written = 0;
     for (const Tensor& input : c.inputs) read += input.bytes;
