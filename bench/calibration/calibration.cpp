@@ -18,7 +18,11 @@ Profile profile(const char* chip, int blocks, const std::function<void()>& kerne
   device.configure(settings);
   Profiler profiler;
   device.add_listener(profiler);
-  const Outcome outcome = device.run({"calibration", Site::here(), blocks, kernel});
+  const auto body = [&kernel] {
+    AscendC::InitSocState();
+    kernel();
+  };
+  const Outcome outcome = device.run({"calibration", Site::here(), blocks, body});
   device.remove_listener(profiler);
   for (const Finding& finding : outcome.findings.list()) {
     if (!may_race || finding.check != Check::pipe_race) throw std::runtime_error(to_text(finding));

@@ -83,7 +83,6 @@ void open_pipe(AscendC::TPipe* pipe, Site site) {
   forget_buffers(core, "TPipe", site);
   buffers.pipe = pipe;
   buffers.pipe_made = site;
-  core.registers.reset_modes({"TPipe", site});
 }
 
 void close_pipe(AscendC::TPipe* pipe, Site site) {

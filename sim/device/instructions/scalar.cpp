@@ -47,6 +47,8 @@ void* refer(const Place& element, std::uint32_t bytes, bool instrumented, Site s
     nowhere = {};
     return nowhere.data();
   }
+  // The compiler orders the call, and so does it even if the result is never used.
+  core.sync_automatically({"operator()", site, Pipe::scalar, Family::scalar, {&access, 1}});
   std::byte* address = host_address(core, element);
   if (!instrumented) {
     core.expose(access);

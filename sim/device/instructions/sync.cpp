@@ -9,6 +9,11 @@
 namespace tilecast_sim {
 namespace {
 
+/// V_V is no flag: its set is a barrier, and its wait does nothing.
+bool is_within_vector_pipe(Route route) {
+  return route.from == Pipe::vector && route.to == Pipe::vector;
+}
+
 bool is_event_id(Core& core, const char* name, Route route, int id, Site site) {
   constexpr int kFirstReservedId = 6;
   if (!exists(route)) {
@@ -47,10 +52,21 @@ void check_counters(Core& core, const Global& counters, const Local& copy, std::
         .fix("give both workspaces 8 int32_t for each core");
     return;
   }
-  std::int32_t count = 0;
-  std::memcpy(&count, pointer_to(counters.address + core.index() % cores * kBlockBytes),
-              sizeof count);
-  if (count != 0) {
+  const auto slot = [&counters](std::uint64_t index) {
+    std::int32_t count = 0;
+    std::memcpy(&count, pointer_to(counters.address + index * kBlockBytes), sizeof count);
+    return count;
+  };
+  constexpr std::int32_t kMostBarriers = 1 << 24;  // Beyond this, it is garbage and no count.
+  const std::int32_t count = slot(core.index() % cores);
+  bool are_equal = count > 0 && count < kMostBarriers;
+  for (std::uint64_t i = 0; are_equal && i < cores; ++i) are_equal = slot(i) == count;
+  if (are_equal) {
+    core.warning(
+            Check::bad_parameter, site,
+            "SyncAll's workspace in GM is not zero, and works only while its counters are equal")
+        .fix("clear it with aclrtMemset before the launch");
+  } else if (count != 0) {
     core.error(Check::bad_parameter, site,
                "SyncAll's workspace in GM is not zero, so on the card it may not wait, or wait for "
                "ever")
@@ -62,11 +78,13 @@ void check_counters(Core& core, const Global& counters, const Local& copy, std::
 
 void set_flag(Route route, int32_t id, Site site) {
   Core& core = Core::enter(site);
+  if (is_within_vector_pipe(route)) return core.barrier(Pipe::vector, "SetFlag", site);
   if (is_event_id(core, "SetFlag", route, id, site)) core.set_flag(route, id, "SetFlag", site);
 }
 
 void wait_flag(Route route, int32_t id, Site site) {
   Core& core = Core::enter(site);
+  if (is_within_vector_pipe(route)) return;
   if (is_event_id(core, "WaitFlag", route, id, site)) core.wait_flag(route, id, "WaitFlag", site);
 }
 
@@ -85,9 +103,14 @@ void drain(pipe_t pipe, Site site) {
   }
 }
 
-void sync_all(Site site) {
+void sync_all(bool waits_for_cube, Site site) {
   Core& core = Core::enter(site);
-  if (!core.registers.has_hardware_barrier) {
+  if (waits_for_cube) {
+    core.error(Check::flag_misuse, site,
+               "SyncAll<false> waits for cube cores, which this kernel has none of, so it would "
+               "hang the card")
+        .fix("call SyncAll<true>, which is the default");
+  } else if (!core.registers.has_hardware_barrier) {
     core.warning(Check::flag_misuse, site,
                  "SyncAll() needs the hardware barrier, which a vector-only kernel is not promised")
         .fix("declare the kernel __mix__(0, 1), or KERNEL_TYPE_MIX_AIV_1_0");
@@ -120,7 +143,10 @@ void set_atomic(Atomic operation, Type type, Site site) {
   Registers& registers = Core::enter(site).registers;
   registers.atomic = operation;
   registers.atomic_type = type;
+  registers.atomic_origin = {"SetAtomic", site};
 }
+
+void set_atomic_type(Type type, Site site) { Core::enter(site).registers.atomic_type = type; }
 
 void reset_modes(Site site) { Core::enter(site).registers.reset_modes({"InitSocState", site}); }
 

@@ -27,6 +27,7 @@ struct Origin {
   const char* name = nullptr;  ///< Null while the register has what an earlier kernel left.
   Site site;
   bool is_leftover = false;  ///< The value is from the inside of a routine, and not the caller's.
+  std::uint64_t lanes = 0;   ///< For a mask that was given as a number of lanes, that number.
 };
 
 /// The state that instructions leave behind for later ones.

@@ -73,7 +73,7 @@ void select(const AscendC::LocalTensor<T>& dst, const Local* bits,
               const BinaryRepeatParams& params, TILECAST_HERE) {                                 \
     namespace lw = tilecast_sim::lanewise;                                                       \
     lw::select(dst, lw::selector(bits), src0, lw::operand(src1), mode,                           \
-               lw::strided(mask.repeated(repeats, isSetMask), params), site);                    \
+               lw::strided(mask.always_read(repeats, isSetMask), params), site);                 \
   }                                                                                              \
   template <class T, class U>                                                                    \
   void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& src0, \

@@ -39,17 +39,18 @@ namespace AscendC {
 
 TILECAST_GATE(GeGLU, gelu, 0, nullptr, src0.GetSize(), TILECAST_HERE)
 TILECAST_GATE(GeGLU, gelu, 0, nullptr, count, uint32_t count, TILECAST_HERE)
-TILECAST_GATE(GeGLU, gelu, 0, &tmp.tilecast_place(), src0.GetSize(), TILECAST_TMP, TILECAST_HERE)
-TILECAST_GATE(GeGLU, gelu, 0, &tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count,
+TILECAST_GATE(GeGLU, gelu, 0, tilecast_sim::Scratch(tmp), src0.GetSize(), TILECAST_TMP,
+              TILECAST_HERE)
+TILECAST_GATE(GeGLU, gelu, 0, tilecast_sim::Scratch(tmp), count, TILECAST_TMP, uint32_t count,
               TILECAST_HERE)
 TILECAST_GATE(ReGlu, relu, 0, nullptr, count, uint32_t count, TILECAST_HERE)
-TILECAST_GATE(ReGlu, relu, 0, &tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count,
+TILECAST_GATE(ReGlu, relu, 0, tilecast_sim::Scratch(tmp), count, TILECAST_TMP, uint32_t count,
               TILECAST_HERE)
 TILECAST_GATE(SwiGLU, swish, beta, nullptr, src0.GetSize(), float beta, TILECAST_HERE)
 TILECAST_GATE(SwiGLU, swish, beta, nullptr, count, float beta, uint32_t count, TILECAST_HERE)
-TILECAST_GATE(SwiGLU, swish, beta, &tmp.tilecast_place(), src0.GetSize(), float beta, TILECAST_TMP,
-              TILECAST_HERE)
-TILECAST_GATE(SwiGLU, swish, beta, &tmp.tilecast_place(), count, float beta, TILECAST_TMP,
+TILECAST_GATE(SwiGLU, swish, beta, tilecast_sim::Scratch(tmp), src0.GetSize(), float beta,
+              TILECAST_TMP, TILECAST_HERE)
+TILECAST_GATE(SwiGLU, swish, beta, tilecast_sim::Scratch(tmp), count, float beta, TILECAST_TMP,
               uint32_t count, TILECAST_HERE)
 
 #undef TILECAST_TMP

@@ -43,6 +43,12 @@ class Mask {
       return {Lanes::Form::first_lanes, sets_mask, {first_, 0}, repeats};
     return {Lanes::Form::bits, true, {bits_[0], bits_[1]}, repeats};
   }
+  /// For a call that reads its mask even when `isSetMask` is false.
+  Lanes always_read(int64_t repeats, bool sets_mask) const {
+    Lanes lanes = repeated(repeats);
+    lanes.sets_mask = sets_mask;
+    return lanes;
+  }
 
  private:
   uint64_t first_ = 0;

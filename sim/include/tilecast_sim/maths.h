@@ -80,11 +80,11 @@ Local free_space(Site site);
   TILECAST_COUNTED(Name) TILECAST_FORM(Name, nullptr, src.GetSize(), TILECAST_HERE)
 #define TILECAST_WITH_COUNT(Name) \
   TILECAST_COUNTED(Name)          \
-  TILECAST_FORM(Name, &tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count, TILECAST_HERE)
+  TILECAST_FORM(Name, tilecast_sim::Scratch(tmp), count, TILECAST_TMP, uint32_t count, TILECAST_HERE)
 #define TILECAST_ALL_FORMS(Name)                             \
   TILECAST_WITH_COUNT(Name)                                  \
   TILECAST_FORM(Name, nullptr, src.GetSize(), TILECAST_HERE) \
-  TILECAST_FORM(Name, &tmp.tilecast_place(), src.GetSize(), TILECAST_TMP, TILECAST_HERE)
+  TILECAST_FORM(Name, tilecast_sim::Scratch(tmp), src.GetSize(), TILECAST_TMP, TILECAST_HERE)
 
 TILECAST_ALL_FORMS(Acos)
 TILECAST_ALL_FORMS(Acosh)
@@ -132,9 +132,9 @@ TILECAST_ROUTINE(Xor)
 #define TILECAST_POWER(Base, Exponent, sized)                                                \
   TILECAST_POWER_FORM(Base, Exponent, nullptr, count, uint32_t count, TILECAST_HERE)         \
   TILECAST_POWER_FORM(Base, Exponent, nullptr, (sized).GetSize(), TILECAST_HERE)             \
-  TILECAST_POWER_FORM(Base, Exponent, &tmp.tilecast_place(), count, TILECAST_TMP,            \
+  TILECAST_POWER_FORM(Base, Exponent, tilecast_sim::Scratch(tmp), count, TILECAST_TMP, \
                       uint32_t count, TILECAST_HERE)                                         \
-  TILECAST_POWER_FORM(Base, Exponent, &tmp.tilecast_place(), (sized).GetSize(), TILECAST_TMP, \
+  TILECAST_POWER_FORM(Base, Exponent, tilecast_sim::Scratch(tmp), (sized).GetSize(), TILECAST_TMP, \
                       TILECAST_HERE)
 
 #define TILECAST_CLAMP_FORM(Name, scratch, ...)                                              \
@@ -146,7 +146,7 @@ TILECAST_ROUTINE(Xor)
   }
 #define TILECAST_CLAMP(Name)                        \
   TILECAST_CLAMP_FORM(Name, nullptr, const T limit) \
-  TILECAST_CLAMP_FORM(Name, &tmp.tilecast_place(), TILECAST_TMP, const T limit)
+  TILECAST_CLAMP_FORM(Name, tilecast_sim::Scratch(tmp), TILECAST_TMP, const T limit)
 
 #define TILECAST_BINARY_FORM(Name, type, scratch, count, ...)                                  \
   template <class T, bool isReuseSource = false>                                               \
@@ -159,9 +159,9 @@ TILECAST_ROUTINE(Xor)
 #define TILECAST_BINARY(Name, type)                                                            \
   TILECAST_BINARY_FORM(Name, type, nullptr, count, uint32_t count, TILECAST_HERE)              \
   TILECAST_BINARY_FORM(Name, type, nullptr, src0.GetSize(), TILECAST_HERE)                     \
-  TILECAST_BINARY_FORM(Name, type, &tmp.tilecast_place(), count, TILECAST_TMP, uint32_t count, \
+  TILECAST_BINARY_FORM(Name, type, tilecast_sim::Scratch(tmp), count, TILECAST_TMP, uint32_t count, \
                        TILECAST_HERE)                                                          \
-  TILECAST_BINARY_FORM(Name, type, &tmp.tilecast_place(), src0.GetSize(), TILECAST_TMP,        \
+  TILECAST_BINARY_FORM(Name, type, tilecast_sim::Scratch(tmp), src0.GetSize(), TILECAST_TMP, \
                        TILECAST_HERE)
 // clang-format on
 
@@ -197,7 +197,7 @@ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uin
          TILECAST_HERE) {
   namespace routines = tilecast_sim::routines;
   tilecast_sim::apply(taylorExpandLevel == 0 ? routines::kPlainExp : routines::kExp, dst, src,
-                      &tmp.tilecast_place(), count, site);
+                      tilecast_sim::Scratch(tmp), count, site);
 }
 
 template <class T, bool highPrecision = false, bool highPerformance = false>
@@ -208,7 +208,8 @@ void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, 
 template <class T, bool highPrecision = false, bool highPerformance = false>
 void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uint32_t count,
           TILECAST_HERE) {
-  tilecast_sim::apply(tilecast_sim::routines::kGelu, dst, src, &tmp.tilecast_place(), count, site);
+  tilecast_sim::apply(tilecast_sim::routines::kGelu, dst, src, tilecast_sim::Scratch(tmp), count,
+                      site);
 }
 
 template <class T, bool isReuseSource = false>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tilecast_sim/sync.h"
+#include "tilecast_sim/system.h"
 #include "tilecast_sim/tensor.h"
 
 namespace AscendC {
@@ -204,7 +205,10 @@ class TBuf {
 
 class TPipe {
  public:
-  TPipe(TILECAST_HERE) : site_(site) { tilecast_sim::open_pipe(this, site); }
+  TPipe(TILECAST_HERE) : site_(site) {
+    InitSocState(site);
+    Init(site);
+  }
   ~TPipe() { tilecast_sim::close_pipe(this, site_); }
 
   void Init(TILECAST_HERE) { tilecast_sim::open_pipe(this, site); }

@@ -227,7 +227,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t* dstShape,   \
             const uint32_t* srcShape, LocalTensor<uint8_t>& sharedTmpBuffer, TILECAST_HERE) { \
     tilecast_sim::broadcast<T, dim, axis>(dst, src, dstShape, srcShape,                       \
-                                          &sharedTmpBuffer.tilecast_place(), site);           \
+                                          tilecast_sim::Scratch(sharedTmpBuffer), site);      \
   }
 TILECAST_BROADCAST(Broadcast)
 TILECAST_BROADCAST(BroadCast)

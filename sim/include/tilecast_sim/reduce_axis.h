@@ -34,6 +34,7 @@ struct AxisReduction {
   uint32_t pitch;  ///< The elements from one row to the next.
   bool of_columns;
   bool spoils_source;
+  bool by_pattern;  ///< Or else it is Sum.
 };
 
 void reduce_axis(const AxisReduction& reduction, Site site);
@@ -42,9 +43,10 @@ template <class T>
 void sum_rows(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
               const Local* scratch, const AscendC::SumParams& params, Site site) {
   TILECAST_TAKES(T, "Sum", TILECAST_TYPES_Sum);
-  reduce_axis({"Sum", AscendC::ReduceType::SUM, type_of<T>(), dst.tilecast_place(),
-               src.tilecast_place(), scratch, params.outter, params.n, params.inner, false, false},
-              site);
+  reduce_axis(
+      {"Sum", AscendC::ReduceType::SUM, type_of<T>(), dst.tilecast_place(), src.tilecast_place(),
+       scratch, params.outter, params.n, params.inner, false, false, false},
+      site);
 }
 
 template <AscendC::ReduceType operation, class Pattern, bool reuses_source, class T>
@@ -65,7 +67,7 @@ void reduce_by_pattern(const char* name, const AscendC::LocalTensor<T>& dst,
   constexpr uint32_t in_block = 32 / sizeof(T);
   const uint32_t pitch = is_padded ? (shape[1] + in_block - 1) / in_block * in_block : shape[1];
   reduce_axis({name, operation, type_of<T>(), dst.tilecast_place(), src.tilecast_place(), scratch,
-               shape[0], shape[1], pitch, of_columns, reuses_source},
+               shape[0], shape[1], pitch, of_columns, reuses_source, true},
               site);
 }
 

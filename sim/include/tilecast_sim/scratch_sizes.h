@@ -12,19 +12,27 @@ namespace tilecast_sim {
 struct Routine;
 
 /// `most` lets the routine work in one piece, and `least` one repeat at a time.
-void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
-                   uint32_t& least);
+void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, bool reuses_source,
+                   uint32_t& most, uint32_t& least);
+void power_scratch_sizes(int64_t count, bool has_scalar, bool is_integer, uint32_t element,
+                         uint32_t& most, uint32_t& least);
+/// For a result of `rows` by `columns`. As with the vendor, `most` may be below `least`.
+void broadcast_scratch_sizes(int64_t source_count, int64_t rows, int64_t columns, bool is_column,
+                             uint32_t element, uint32_t& most, uint32_t& least);
+uint32_t pattern_scratch(bool is_sum, bool of_columns, int64_t rows, int64_t columns,
+                         uint32_t element);
 
 /// How many tensors of its input's size the routine takes. It takes nothing beside them.
 uint32_t scratch_tensors(const Routine& routine, uint32_t element);
 
-/// What a reduction along an axis takes, for rows of this length.
+/// What the vendor's TmpBufferFactorSize functions say of that.
+uint32_t scratch_factor(const Routine& routine, uint32_t element);
+/// What Sum takes, for rows of this length.
 uint32_t row_scratch(int64_t columns, uint32_t element);
 
 namespace routines {
 extern const Routine kExp;
 extern const Routine kGelu;
-extern const Routine kPower;
 extern const Routine kRound;
 }  // namespace routines
 
@@ -34,10 +42,10 @@ extern const Routine kRound;
 #define TILECAST_SIZES(Name, Function)                                                        \
   namespace tilecast_sim { namespace routines { extern const Routine k##Name; } }             \
   namespace AscendC {                                                                         \
-  inline void Function(const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,     \
+  inline void Function(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,         \
                        uint32_t& maxValue, uint32_t& minValue) {                              \
     tilecast_sim::scratch_sizes(tilecast_sim::routines::k##Name, shape.GetShapeSize(),        \
-                                typeSize, maxValue, minValue);                                \
+                                typeSize, isReuseSource, maxValue, minValue);                 \
   }                                                                                           \
   }
 // clang-format on
@@ -80,7 +88,7 @@ namespace AscendC {
 #define TILECAST_FACTOR(Name)                                                                  \
   inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount,    \
                                              uint32_t& extraBuf) {                             \
-    maxLiveNodeCount = tilecast_sim::scratch_tensors(tilecast_sim::routines::k##Name, typeSize); \
+    maxLiveNodeCount = tilecast_sim::scratch_factor(tilecast_sim::routines::k##Name, typeSize); \
     extraBuf = 0;                                                                              \
   }
 TILECAST_FACTOR(Acos) TILECAST_FACTOR(Acosh) TILECAST_FACTOR(Asin) TILECAST_FACTOR(Asinh)
@@ -99,21 +107,24 @@ using TensorShape = ge::Shape;
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
                                   const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,
                                   uint32_t& maxValue, uint32_t& minValue) {
-  tilecast_sim::scratch_sizes(tilecast_sim::routines::kRound, shape.GetShapeSize(), typeSize,
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kRound, shape.GetShapeSize(), typeSize, false,
                               maxValue, minValue);
 }
 
-inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent,
-                                  bool /*typeIsInt*/, uint32_t typeSize, bool /*isReuseSource*/,
-                                  uint32_t& maxValue, uint32_t& minValue) {
-  tilecast_sim::scratch_sizes(tilecast_sim::routines::kPower,
-                              std::max(base.GetShapeSize(), exponent.GetShapeSize()), typeSize,
-                              maxValue, minValue);
+inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent, bool typeIsInt,
+                                  uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue,
+                                  uint32_t& minValue) {
+  const auto is_scalar = [](const ge::Shape& shape) {
+    return shape.GetDimNum() == 1 && shape.GetDim(0) == 1;
+  };
+  tilecast_sim::power_scratch_sizes(std::max(base.GetShapeSize(), exponent.GetShapeSize()),
+                                    is_scalar(base) || is_scalar(exponent), typeIsInt, typeSize,
+                                    maxValue, minValue);
 }
 
 inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue,
                                  uint32_t& minValue) {
-  tilecast_sim::scratch_sizes(tilecast_sim::routines::kGelu, shape.GetShapeSize(), typeSize,
+  tilecast_sim::scratch_sizes(tilecast_sim::routines::kGelu, shape.GetShapeSize(), typeSize, false,
                               maxValue, minValue);
 }
 
@@ -132,20 +143,19 @@ inline uint32_t GetGeluMinTmpSize(const ge::Shape& shape, uint32_t typeSize) {
 }
 
 inline void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
-                                      const ge::Shape& /*src*/, const ge::Shape& dst,
-                                      uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue,
+                                      const ge::Shape& src, const ge::Shape& dst, uint32_t typeSize,
+                                      bool /*isReuseSource*/, uint32_t& maxValue,
                                       uint32_t& minValue) {
-  // A column is first spread to a block for each row, eight rows at a time.
-  const int64_t rows = dst.GetDimNum() == 2 ? dst.GetDim(0) : 1;
-  const int64_t bytes = (rows + 7) / 8 * 256 + (dst.GetShapeSize() * typeSize + 31) / 32 * 32;
-  minValue = 256;
-  maxValue = static_cast<uint32_t>(std::min<int64_t>(std::max<int64_t>(bytes, 256), UINT32_MAX));
+  const bool is_matrix = dst.GetDimNum() == 2;
+  tilecast_sim::broadcast_scratch_sizes(
+      src.GetShapeSize(), is_matrix ? dst.GetDim(0) : 1, dst.GetDim(is_matrix ? 1 : 0),
+      is_matrix && src.GetDim(1) == 1, typeSize, maxValue, minValue);
 }
 
-inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool /*isReuseSource*/,
+inline bool GetExpMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
                                 uint32_t& maxValue, uint32_t& minValue) {
   tilecast_sim::scratch_sizes(tilecast_sim::routines::kExp, shape.GetShapeSize(), typeSize,
-                              maxValue, minValue);
+                              isReuseSource, maxValue, minValue);
   return true;
 }
 
@@ -156,16 +166,19 @@ inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSou
 
 enum class ReducePattern : uint32_t { AR, RA };
 
-#define TILECAST_PATTERN_SIZES(Function)                                                     \
-  inline void Function(const ge::Shape& shape, ge::DataType type, ReducePattern /*pattern*/, \
-                       bool /*isSrcInnerPad*/, bool /*isReuseSource*/, uint32_t& maxValue,   \
-                       uint32_t& minValue) {                                                 \
-    maxValue = minValue =                                                                    \
-        tilecast_sim::row_scratch(shape.GetDim(1), type == ge::DT_FLOAT16 ? 2 : 4);          \
+#define TILECAST_PATTERN_SIZES(Function, is_sum)                                                   \
+  inline void Function(const ge::Shape& shape, ge::DataType type, ReducePattern pattern,           \
+                       bool /*isSrcInnerPad*/, bool isReuseSource, uint32_t& maxValue,             \
+                       uint32_t& minValue) {                                                       \
+    maxValue = minValue =                                                                          \
+        isReuseSource                                                                              \
+            ? 0                                                                                    \
+            : tilecast_sim::pattern_scratch(is_sum, pattern == ReducePattern::RA, shape.GetDim(0), \
+                                            shape.GetDim(1), type == ge::DT_FLOAT16 ? 2 : 4);      \
   }
-TILECAST_PATTERN_SIZES(GetReduceSumMaxMinTmpSize)
-TILECAST_PATTERN_SIZES(GetReduceMaxMaxMinTmpSize)
-TILECAST_PATTERN_SIZES(GetReduceMinMaxMinTmpSize)
+TILECAST_PATTERN_SIZES(GetReduceSumMaxMinTmpSize, true)
+TILECAST_PATTERN_SIZES(GetReduceMaxMaxMinTmpSize, false)
+TILECAST_PATTERN_SIZES(GetReduceMinMaxMinTmpSize, false)
 #undef TILECAST_PATTERN_SIZES
 
 inline void GetArangeMaxMinTmpSize(uint32_t& maxValue, uint32_t& minValue) {

@@ -114,10 +114,11 @@ enum class Atomic : uint8_t { none, add, max, min };
 void set_flag(Route route, int32_t id, Site site);
 void wait_flag(Route route, int32_t id, Site site);
 void drain(pipe_t pipe, Site site);
-void sync_all(Site site);
+void sync_all(bool waits_for_cube, Site site);
 void sync_all(const Global& counters, const Local& copy, int32_t cores, Site site);
 void flush_scalar_cache(const Global& address, bool entire, bool reaches_gm, Site site);
 void set_atomic(Atomic operation, Type type, Site site);
+void set_atomic_type(Type type, Site site);
 
 template <class T>
 void set_atomic(Atomic operation, Site site) {
@@ -165,12 +166,12 @@ void PipeBarrier(TILECAST_HERE) {
   tilecast_sim::drain(pipe, site);
 }
 
-/// There are only vector cores here, so `isAIVOnly` changes nothing.
 template <bool isAIVOnly = true>
 void SyncAll(TILECAST_HERE) {
-  tilecast_sim::sync_all(site);
+  tilecast_sim::sync_all(!isAIVOnly, site);
 }
 
+/// The software barrier waits for no cube core, whatever `isAIVOnly` says.
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gm, const LocalTensor<int32_t>& ub, int32_t usedCores = 0,
              TILECAST_HERE) {
@@ -183,6 +184,10 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, TILECAST_HERE) {
       tensor.tilecast_place(), lines == CacheLine::ENTIRE_DATA_CACHE,
       target == DcciDst::CACHELINE_ALL || target == DcciDst::CACHELINE_OUT, site);
 }
+
+/// The scalar unit does not cache UB here, so there is nothing to write back.
+template <class T, CacheLine lines, DcciDst target>
+void DataCacheCleanAndInvalid(const LocalTensor<T>& /*tensor*/) {}
 
 template <class T>
 void SetAtomicAdd(TILECAST_HERE) {
@@ -197,6 +202,12 @@ void SetAtomicMax(TILECAST_HERE) {
 template <class T>
 void SetAtomicMin(TILECAST_HERE) {
   tilecast_sim::set_atomic<T>(tilecast_sim::Atomic::min, site);
+}
+
+template <class T>
+void SetAtomicType(TILECAST_HERE) {
+  TILECAST_TAKES(T, "atomic copies", TILECAST_TYPES_ATOMICS);
+  tilecast_sim::set_atomic_type(tilecast_sim::type_of<T>(), site);
 }
 
 inline void SetAtomicNone(TILECAST_HERE) {

@@ -71,7 +71,13 @@ using TTagType = int32_t;
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
-enum class CacheMode { CACHE_MODE_DISABLE = 0, CACHE_MODE_NORMAL = 1 };
+enum class CacheMode {
+  CACHE_MODE_DISABLE = 0,
+  CACHE_MODE_NORMAL = 1,
+  CACHE_MODE_LAST = 2,
+  CACHE_MODE_PERSISTENT = 4
+};
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
 }  // namespace AscendC
 
@@ -144,6 +150,13 @@ class LocalTensor {
     return same;
   }
 
+  /// The offset counts elements of `src`, whose length this takes whole.
+  template <class U>
+  void SetAddrWithOffset(LocalTensor<U>& src, uint32_t offset) {
+    *this = src[offset].template ReinterpretCast<T>();
+    SetBufferLen(src.GetLength());
+  }
+
   uint64_t GetPhyAddr(uint32_t offset = 0, TILECAST_HERE) const {
     return tilecast_sim::physical_address((*this)[offset].place_, site);
   }
@@ -151,6 +164,7 @@ class LocalTensor {
   uint32_t GetSize() const { return uint64_t{bytes_} * 8 / kBits; }
   void SetSize(uint32_t elements) { bytes_ = (elements * kBits + 7) / 8; }
   uint32_t GetLength() const { return bytes_; }
+  /// The vendor's manual says elements in one place and bytes in another. Its source says bytes.
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
 
@@ -184,15 +198,16 @@ class GlobalTensor {
   using PrimType = T;
 
   /// The size is only what `GetSize` returns. Accesses are checked against the real allocation.
-  void SetGlobalBuffer(__gm__ T* buffer, uint64_t elements = 0) {
-    place_.address = reinterpret_cast<uint64_t>(buffer);
+  void SetGlobalBuffer(__gm__ T* buffer, uint64_t elements) {
+    SetGlobalBuffer(buffer);
     size_ = elements;
   }
+  void SetGlobalBuffer(__gm__ T* buffer) { place_.address = reinterpret_cast<uint64_t>(buffer); }
 
+  /// As with the vendor, the result keeps the whole tensor's size.
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.place_.address += offset * sizeof(T);
-    rest.size_ = size_ > offset ? size_ - offset : 0;
     return rest;
   }
 
@@ -221,7 +236,10 @@ class GlobalTensor {
   void SetShapeInfo(const ShapeInfo& info) { shape_ = tilecast_sim::keep_shape(info); }
   ShapeInfo GetShapeInfo() const { return shape_ != nullptr ? *shape_ : ShapeInfo(); }
 
-  void SetL2CacheHint(CacheMode mode) { place_.bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE; }
+  template <CacheRwMode rwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    place_.bypass_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
+  }
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
@@ -274,3 +292,21 @@ class LocalMemAllocator {
 };
 
 }  // namespace AscendC
+
+namespace tilecast_sim {
+
+/// The temporary space of a routine that cuts its work to fit: only the tensor's own length, and
+/// not the rest of its buffer.
+class Scratch {
+ public:
+  explicit Scratch(const AscendC::LocalTensor<uint8_t>& tensor) : place_(tensor.tilecast_place()) {
+    const uint64_t end = place_.address + tensor.GetLength();
+    if (end < place_.end) place_.end = static_cast<uint32_t>(end);
+  }
+  operator const Local*() const { return &place_; }
+
+ private:
+  Local place_;
+};
+
+}  // namespace tilecast_sim

@@ -46,12 +46,13 @@ void compute(Op op, const Call& call);
 void duplicate(const Call& call);
 void count_up(const Call& call);
 
-bool& saturation_flag(AscendC::SaturationMode mode, Site site);
+bool saturates(AscendC::SaturationMode mode, Site site);
+void set_saturation(AscendC::SaturationMode mode, bool on, Site site);
 
 template <AscendC::SaturationMode mode>
-bool& saturation_flag(Site site) {
+constexpr AscendC::SaturationMode supported() {
   static_assert(mode != AscendC::SaturationMode::FLOAT8, TILECAST_PRODUCT " has no 8-bit floats");
-  return saturation_flag(mode, site);
+  return mode;
 }
 
 }  // namespace lanewise
@@ -243,12 +244,27 @@ TILECAST_FILL(CreateVecIndex, count_up)
 
 template <SaturationMode mode>
 void SetSaturationFlag(bool saturates, TILECAST_HERE) {
-  tilecast_sim::lanewise::saturation_flag<mode>(site) = saturates;
+  namespace lw = tilecast_sim::lanewise;
+  lw::set_saturation(lw::supported<mode>(), saturates, site);
 }
 
 template <SaturationMode mode>
 bool GetSaturationFlag(TILECAST_HERE) {
-  return tilecast_sim::lanewise::saturation_flag<mode>(site);
+  namespace lw = tilecast_sim::lanewise;
+  return lw::saturates(lw::supported<mode>(), site);
+}
+
+/// Bit 48 of the control register is 0 where floats saturate.
+template <int8_t startBit, int8_t endBit>
+int64_t GetCtrlSpr(TILECAST_HERE) {
+  static_assert(startBit == 48 && endBit == 48, TILECAST_PRODUCT " offers only bit 48 of CTRL");
+  return GetSaturationFlag<SaturationMode::FLOAT>(site) ? 0 : 1;
+}
+
+template <int8_t startBit, int8_t endBit>
+void SetCtrlSpr(int64_t value, TILECAST_HERE) {
+  static_assert(startBit == 48 && endBit == 48, TILECAST_PRODUCT " offers only bit 48 of CTRL");
+  SetSaturationFlag<SaturationMode::FLOAT>((value & 1) == 0, site);
 }
 
 }  // namespace AscendC

@@ -23,21 +23,31 @@ struct BinaryRepeatParams {
   uint8_t dstRepStride = 8;
   uint8_t src0RepStride = 8;
   uint8_t src1RepStride = 8;
+  // These are reserved, and change nothing.
+  uint32_t blockNumber = 8;
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
 };
 
 struct UnaryRepeatParams {
   constexpr UnaryRepeatParams() = default;
   constexpr UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat,
-                              uint8_t src_repeat)
+                              uint8_t src_repeat, bool half_block = false)
       : dstBlkStride(dst_block),
         srcBlkStride(src_block),
         dstRepStride(dst_repeat),
-        srcRepStride(src_repeat) {}
+        srcRepStride(src_repeat),
+        halfBlock(half_block) {}
 
   uint16_t dstBlkStride = 1;
   uint16_t srcBlkStride = 1;
   uint8_t dstRepStride = 8;
   uint8_t srcRepStride = 8;
+  // These are reserved, and change nothing.
+  uint32_t blockNumber = 8;
+  bool repeatStrideMode = false;
+  bool strideSizeMode = false;
+  bool halfBlock = false;
 };
 
 }  // namespace AscendC

@@ -35,8 +35,12 @@ std::vector<Finding> run(const Rig& rig, const std::function<void()>& kernel) {
   settings.threads = rig.threads;
   settings.announces = false;
   Device::get().configure(settings);
+  const auto body = [&] {
+    if (rig.inits_state) AscendC::InitSocState();
+    kernel();
+  };
   return Device::get()
-      .run({"test", Site::here(), rig.blocks, kernel, rig.auto_sync, rig.architecture})
+      .run({"test", Site::here(), rig.blocks, body, rig.auto_sync, rig.architecture})
       .findings.list();
 }
 

@@ -68,6 +68,7 @@ struct Rig {
   int threads = 2;
   int cores = 48;
   const Architecture* architecture = &architectures().front();
+  bool inits_state = true;  ///< Whether InitSocState is called before the kernel.
 };
 
 std::vector<Finding> run(const Rig& rig, const std::function<void()>& kernel);

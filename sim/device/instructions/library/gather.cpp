@@ -182,11 +182,17 @@ struct Selection {
 void gather(const Local& dst, const Local& src, const Local& offsets, uint32_t base,
             uint32_t element, const Lanes& lanes, uint32_t dst_repeat_stride, Site site) {
   Core& core = Core::enter(site);
-  const Extent extent = take_lanes(core, lanes, 8 * element, "Gather", site);
+  const std::uint64_t per_repeat = kRepeatBytes / element;
+  const Extent extent = lanes.form == Lanes::Form::count
+                            ? take_count(core, lanes.mask[0], "Gather", site)
+                            : take_lanes(core, lanes, 8 * element, "Gather", site);
+  if (lanes.form == Lanes::Form::count && extent.count != 0) {
+    if (extent.count > per_repeat) use_lanes_inside(core, per_repeat, "Gather", site);
+    use_lanes_inside(core, (extent.count - 1) % per_repeat + 1, "Gather", site);
+  }
   // A repeat of 16-bit results has 128 lanes, so its offsets take 16 blocks and Walk cannot list
   // them.
   const Walk walk(core, {{"dst", Mode::write, dst, 8 * element, 1, dst_repeat_stride}}, extent);
-  const std::uint64_t per_repeat = kRepeatBytes / element;
   // Unlike other forms that take a count, this one is made of whole repeats and a tail.
   if (lanes.form == Lanes::Form::count && lanes.mask[0] / per_repeat > UINT8_MAX) {
     core.error(Check::truncated, site,
@@ -225,6 +231,7 @@ void gather_blocks(const Local& dst, const Local& src, const Local& offsets, uin
   Core& core = Core::enter(site);
   const Rows to = {dst.address, kRepeatBytes, narrow_repeats(core, repeats, "Gatherb", site),
                    params.dstBlkStride, params.dstRepStride};
+  core.registers.set_mask({~0ULL, ~0ULL}, {"Gatherb", site});
   if (to.repeats == 0) return;
   const auto runs = [&](const auto& visit) {
     for (std::uint64_t i = 0; i < 8 * to.repeats; ++i)
@@ -256,8 +263,8 @@ uint64_t gather_mask(const Local& dst, const Local& src, const Local* bits, uint
         .fix("1 and 2 keep one element of two, 3 to 6 one of four, and 7 all");
     return 0;
   }
-  reset_mask(core);
-  if (is_counted) core.registers.mask = {count, 0};
+  core.registers.set_mode(false, {"GatherMask", site});
+  core.registers.set_mask({count, 0}, {"GatherMask", site, true});
   const Rows from = {src.address, is_counted ? std::uint64_t{count} * element : kRepeatBytes,
                      params.repeatTimes, params.src0BlockStride, params.src0RepeatStride};
   if (from.bytes == 0 || from.repeats == 0) return 0;

@@ -49,7 +49,7 @@ bool LibraryCall::issue(Family family, std::uint32_t passes, const ListFlows& li
     if (scratch_ != nullptr) list.push_back(undefined(*scratch_, scratch_->hull));
   });
   const std::uint64_t bytes = bursts_[0].length;
-  reset_mask(core_);
+  core_.registers.reset_mask({name_, site_});
   return issue_within_ub(core_, {name_,
                                  site_,
                                  Pipe::vector,

@@ -41,8 +41,8 @@ ROUTINE(Asinh, std::asinh(x), 25, 3, 3, false);
 ROUTINE(Atan, std::atan(x), 70, 5, 12, false);
 ROUTINE(Atanh, std::atanh(x), 6, 1, 4, false);
 ROUTINE(Ceil, std::ceil(x), 1, 0, 2, false);
-ROUTINE(ClampMax, x > y ? y : x, 3, 1, 1, false);
-ROUTINE(ClampMin, x < y ? y : x, 3, 1, 1, false);
+ROUTINE(ClampMax, x > y ? y : x, 1, 0, 0, false);
+ROUTINE(ClampMin, x < y ? y : x, 1, 0, 0, false);
 ROUTINE(Cos, std::cos(x), 38, 3, 8, false);
 ROUTINE(Cosh, std::cosh(x), 6, 2, 6, false);
 ROUTINE(Erf, std::erf(x), 25, 3, 8, false);
@@ -116,16 +116,28 @@ void check_source(Core& core, const Routine& routine, const Access& dst, const A
   }
 }
 
-template <class T>
-void fill_progression(std::byte* to, double first, double step, std::int64_t count) {
-  for (std::int64_t i = 0; i < count; ++i, to += sizeof(T)) {
-    const double value = first + step * static_cast<double>(i);
-    if constexpr (std::is_integral_v<T>) {
-      store(to, static_cast<T>(static_cast<std::int64_t>(value)));
-    } else {
-      store(to, static_cast<T>(value));
-    }
-  }
+/// The least temporary space with which the routine works. Most cut it into their tensors, and
+/// round each down to 32 elements.
+std::uint64_t least_scratch(const Routine& routine, Type type) {
+  struct Exception {
+    const Routine* routine;
+    std::uint64_t for_float;
+    std::uint64_t for_half;
+  };
+  using namespace routines;
+  // Where isReuseSource or a precision flag lowers the need, this is the lower one.
+  static constexpr std::array<Exception, 9> kExceptions = {{{&kAsinh, 384, 384},
+                                                            {&kCos, 256, 512},
+                                                            {&kErfc, 640, 768},
+                                                            {&kExp, 64, 128},
+                                                            {&kGelu, 96, 96},
+                                                            {&kLgamma, 896, 1664},
+                                                            {&kPower, 768, 896},
+                                                            {&kSigmoid, 32, 32},
+                                                            {&kSin, 256, 512}}};
+  const auto* found = std::ranges::find(kExceptions, &routine, &Exception::routine);
+  if (found != kExceptions.end()) return type == Type::f16 ? found->for_half : found->for_float;
+  return 32 * size_of(type) * scratch_tensors(routine, size_of(type));
 }
 
 }  // namespace
@@ -155,7 +167,7 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
   if (tensors != 0) {
     // With less room than it would like, the vendor's routine works in pieces.
     const std::optional<Local> space =
-        find_scratch(core, scratch, tensors * kBlockBytes, routine.name, site);
+        find_scratch(core, scratch, least_scratch(routine, type), routine.name, site);
     if (!space) return;
     const Access& spoilt =
         add("sharedTmpBuffer", Mode::write, *space,
@@ -168,7 +180,7 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
       add_move(list, accesses[0], dst.address, accesses[i], bursts[i].begin, bytes, element);
     if (tensors != 0) list.push_back(undefined(accesses[operands], bursts[operands].hull()));
   });
-  reset_mask(core);
+  core.registers.reset_mask({routine.name, site});
   if (!issue_within_ub(core, {routine.name,
                               site,
                               Pipe::vector,
@@ -205,42 +217,6 @@ Local free_space(Site site) {
 
 uint32_t scratch_tensors(const Routine& routine, uint32_t element) {
   return element == 2 ? routine.half_scratch : routine.float_scratch;
-}
-
-void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, uint32_t& most,
-                   uint32_t& least) {
-  const std::uint64_t tensors = scratch_tensors(routine, element);
-  const std::uint64_t bytes = std::clamp<std::int64_t>(count, 0, UINT32_MAX) * element;
-  least = tensors * kRepeatBytes;
-  most = std::clamp<std::uint64_t>(tensors * round_up(bytes, kBlockBytes), least, UINT32_MAX);
-}
-
-void arange(const char* name, Type type, const Local& dst, double first, double step, int32_t count,
-            Site site) {
-  Core& core = Core::enter(site);
-  if (count < 0) {
-    core.error(Check::bad_parameter, site, "{} has the negative count {}", name, count)
-        .fix("check the length of the last tile");
-  }
-  if (count <= 0) return;
-  const Bursts written = {dst.address, count * size_of(type)};
-  const Access access = core.access("dst", Mode::write, dst, {&written, 1});
-  reset_mask(core);
-  if (!core.issue({name,
-                   site,
-                   Pipe::vector,
-                   Family::with_scalar,
-                   {&access, 1},
-                   nullptr,
-                   repeats_for(written.length),
-                   static_cast<std::uint64_t>(count)}))
-    return;
-  require_type(name, type, {Type::f16, Type::f32, Type::i16, Type::i32});
-  const auto fill = type == Type::f16   ? fill_progression<half>
-                    : type == Type::f32 ? fill_progression<float>
-                    : type == Type::i16 ? fill_progression<std::int16_t>
-                                        : fill_progression<std::int32_t>;
-  fill(core.ub(dst.address), first, step, count);
 }
 
 }  // namespace tilecast_sim

@@ -77,7 +77,9 @@ class Reducer {
           element_ == 2 ? static_cast<float>(load<half>(from)) : load<float>(from),
           static_cast<std::uint32_t>(lane), true};
     }
-    return tree({values.data(), lanes.size()});
+    Result result = tree({values.data(), lanes.size()});
+    result.value = limited(result.value);
+    return result;
   }
 
   /// Joins neighbours, then neighbouring results, and so on.
@@ -94,7 +96,7 @@ class Reducer {
     if (!a.exists || !b.exists) return a.exists ? a : b;
     if (it_.operation == ReduceType::SUM) {
       const float sum = a.value + b.value;
-      return {element_ == 2 ? static_cast<float>(half(sum)) : sum, 0, true};
+      return {element_ == 2 ? limited(half(sum)) : sum, 0, true};
     }
     const bool is_better = it_.operation == ReduceType::MAX ? b.value > a.value : b.value < a.value;
     return is_better || (std::isnan(b.value) && !std::isnan(a.value)) ? b : a;
@@ -134,6 +136,10 @@ class Reducer {
   }
 
  private:
+  float limited(float value) const {
+    return element_ == 2 && core_.registers.saturates_floats ? saturated_half(value) : value;
+  }
+
   std::uint64_t bits(const Result& result) const {
     return element_ == 2 ? bits_of(half(result.value)) : bits_of(result.value);
   }
@@ -155,17 +161,83 @@ bool check_range(Core& core, const Reduction& it, const char* what, std::int64_t
   return false;
 }
 
-/// How many elements of the work buffer the vendor's routine writes.
-std::uint64_t work_elements(const Reduction& it, const Reducer& source) {
-  if (it.operation == ReduceType::SUM)
-    return it.lanes.form == Lanes::Form::count ? 0 : source.repeats();
-  std::uint64_t round = 2 * source.repeats();
-  std::uint64_t total = round;
-  while (it.order == ReduceOrder::ORDER_VALUE_INDEX && round > 2) {
-    round = 2 * (round_up(round, source.lanes()) / source.lanes());
-    total = round_up(total, source.lanes() / 8) + round;
+/// How the vendor's ReduceSum, ReduceMax or ReduceMin goes about a call. Each first reduces whole
+/// repeats into the work buffer, but a counted sum is a single instruction.
+class Stages {
+ public:
+  Stages(const Reduction& it, const Extent& extent, std::uint64_t lanes)
+      : is_sum_(it.operation == ReduceType::SUM),
+        has_index_(!is_sum_ && it.order == ReduceOrder::ORDER_VALUE_INDEX),
+        is_counted_(it.lanes.form == Lanes::Form::count),
+        has_tail_(extent.is_count && extent.count > lanes && extent.count % lanes != 0),
+        lanes_(lanes),
+        repeats_(extent.is_count ? std::max<std::uint64_t>(extent.count / lanes, 1)
+                                 : extent.repeats) {}
+
+  bool is_counted_sum() const { return is_sum_ && is_counted_; }
+
+  /// How many elements of the work buffer it writes.
+  std::uint64_t work_elements() const {
+    if (is_sum_) return is_counted_ ? 0 : repeats_;
+    if (has_index_ && repeats_ == 1 && !has_tail_) return 0;
+    std::uint64_t round = 2 * repeats_;
+    std::uint64_t total = round;
+    while (has_index_ && round > 2) {
+      round = 2 * repeats_of(round);
+      total = round_up(total, lanes_ / 8) + round;
+    }
+    return total;
   }
-  return total;
+
+  /// Then it has waited for all vector work.
+  bool ends_on_scalar_unit() const {
+    if (is_sum_) return is_counted_ || repeats_ <= lanes_;
+    return !has_index_ || repeats_ > 1 || has_tail_;
+  }
+
+  /// The mask of its last stage, if there is more than one.
+  std::optional<std::array<std::uint64_t, 2>> last_mask() const {
+    if (is_counted_sum() || (repeats_ == 1 && !has_tail_)) return std::nullopt;
+    if (is_sum_)
+      return repeats_ <= lanes_ ? std::array<std::uint64_t, 2>{repeats_, 0}
+                                : lanes_as_bits(repeats_of(repeats_));
+    if (has_tail_) return lanes_as_bits(2);
+    // Values alternate with their indices.
+    std::uint64_t pairs = has_index_ ? repeats_ : repeats_of(2 * repeats_);
+    while (2 * pairs > lanes_) pairs = repeats_of(2 * pairs);
+    constexpr std::uint64_t kEverySecond = 0x5555555555555555;
+    const auto [low, high] = lanes_as_bits(2 * pairs);
+    return std::array{low & kEverySecond, high & kEverySecond};
+  }
+
+ private:
+  std::uint64_t repeats_of(std::uint64_t elements) const {
+    return round_up(elements, lanes_) / lanes_;
+  }
+
+  bool is_sum_;
+  bool has_index_;
+  bool is_counted_;
+  bool has_tail_;
+  std::uint64_t lanes_;
+  std::uint64_t repeats_;
+};
+
+/// These routines loop, so they take more than 255 repeats. With nothing to do, they return before
+/// they touch a register. Only a sum uses counter mode for its count.
+Extent take_all_lanes(Core& core, const Reduction& it, std::uint32_t element, Site site) {
+  Lanes once = it.lanes;
+  once.repeats = 1;
+  if (once.sets_mask && once.mask[0] == 0 && once.mask[1] == 0) return Extent::of_count(0);
+  if (once.sets_mask && once.form == Lanes::Form::count && it.operation != ReduceType::SUM) {
+    const Extent extent = take_count(core, once.mask[0], it.name, site);
+    use_lanes_inside(core, std::min<std::uint64_t>(extent.count, kRepeatBytes / element), it.name,
+                     site);
+    return extent;
+  }
+  Extent extent = take_lanes(core, once, 8 * element, it.name, site);
+  extent.repeats = it.lanes.repeats;
+  return extent;
 }
 
 std::uint64_t read_register(Core& core, const std::optional<std::uint64_t>& value, const char* what,
@@ -243,16 +315,15 @@ void reduce_all(const Reduction& reduction, const Local& work, Site site) {
   if (!check_range(core, it, "srcRepStride", it.repeat_stride, site) ||
       !check_range(core, it, "repeatTime", it.lanes.repeats, site))
     return;
-  // These routines loop, so they take more than 255 repeats.
-  Lanes once = it.lanes;
-  once.repeats = 1;
   const std::uint32_t element = Reducer::size_of(it);
-  Extent extent = take_lanes(core, once, 8 * element, it.name, site);
-  extent.repeats = it.lanes.repeats;
+  const Extent extent = take_all_lanes(core, it, element, site);
   const Reducer source(core, it, extent);
   if (source.elements() == 0) return;
+  const Stages stages(it, extent, source.lanes());
+  if (const auto mask = stages.last_mask()) core.registers.set_mask(*mask, {it.name, site, true});
+
   const Bursts written = {it.dst.address, source.result_bytes()};
-  const Bursts spoilt = {work.address, work_elements(it, source) * element};
+  const Bursts spoilt = {work.address, stages.work_elements() * element};
   const bool has_work = spoilt.length != 0;
   std::array accesses = {core.access("dst", Mode::write, it.dst, {&written, 1}), source.access(),
                          core.access("sharedTmpBuffer", Mode::write, work, {&spoilt, 1})};
@@ -287,14 +358,10 @@ void reduce_all(const Reduction& reduction, const Local& work, Site site) {
     results[repeat].index += repeat * source.lanes();
     all = source.join(all, results[repeat]);
   }
-  if (has_work) all = source.tree(results);
+  if (!stages.is_counted_sum()) all = source.tree(results);
   source.write(it.dst.address, all);
   source.remember(all);
-  // These forms finish on the scalar unit, which waits for the vector pipe.
-  const bool has_tail = it.lanes.form == Lanes::Form::count && source.repeats() > 1 &&
-                        extent.count % source.lanes() != 0;
-  if (!has_work || it.order == ReduceOrder::ORDER_VALUE_INDEX || has_tail)
-    order_inside(core, {Pipe::vector, Pipe::scalar}, it.name, site);
+  if (stages.ends_on_scalar_unit()) order_inside(core, {Pipe::vector, Pipe::scalar}, it.name, site);
 }
 
 uint64_t last_sum(Site site) {

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "sim/device/instructions/library/scratch_sizes.h"
 #include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/types.h"
 #include "tilecast_sim/scratch_sizes.h"
@@ -40,14 +41,19 @@ T join_pair(AscendC::ReduceType operation, T first, T second) {
 
 template <class T>
 void reduce_lines(const Core& core, const AxisReduction& it, const Lines& source) {
+  const bool saturates = sizeof(T) == 2 && core.registers.saturates_floats;
   std::vector<T> values(source.length);
   for (std::uint64_t line = 0; line < source.lines; ++line) {
     for (std::uint64_t i = 0; i < values.size(); ++i)
       values[i] = load<T>(core.ub(it.src.address + source.offset(line, i)));
     for (std::size_t gap = 1; gap < values.size(); gap *= 2) {
-      for (std::size_t i = 0; i + gap < values.size(); i += 2 * gap)
+      for (std::size_t i = 0; i + gap < values.size(); i += 2 * gap) {
         values[i] = join_pair(it.operation, values[i], values[i + gap]);
+        if (saturates && it.operation == AscendC::ReduceType::SUM)
+          values[i] = static_cast<T>(saturated_half(values[i]));
+      }
     }
+    if (saturates) values[0] = static_cast<T>(saturated_half(values[0]));
     store(core.ub(it.dst.address + line * sizeof(T)), values[0]);
   }
 }
@@ -62,13 +68,30 @@ bool has_whole_rows(Core& core, const AxisReduction& it, std::uint64_t element, 
   return false;
 }
 
-}  // namespace
-
-uint32_t row_scratch(int64_t columns, uint32_t element) {
-  const std::uint64_t repeats =
-      repeats_for(std::clamp<std::int64_t>(columns, 0, INT32_MAX) * element);
-  return round_up(std::max<std::uint64_t>(repeats, 1) * element, kBlockBytes);
+/// The bytes of temporary space that the vendor's routine touches. It never looks at their number.
+std::uint64_t touched_scratch(const AxisReduction& it, std::uint64_t element) {
+  const bool is_long = it.columns * element > kRepeatBytes;
+  if (!it.by_pattern) return is_long ? row_scratch(it.columns, element) : 0;
+  if (it.of_columns && it.rows == 1) return 0;
+  const bool is_sum = it.operation == AscendC::ReduceType::SUM;
+  if (it.of_columns || !is_sum || !is_long)
+    return pattern_scratch(is_sum, it.of_columns, it.rows, it.columns, element);
+  // Rows are summed in groups, whose spaces start only a repeat apart for each row.
+  constexpr std::uint64_t kGroup = 248;
+  const std::uint64_t row = folded_length(it.columns) * element;
+  const std::uint64_t before = (it.rows - 1) / kGroup * kGroup;
+  const std::uint64_t last_end = before * kRepeatBytes + (it.rows - before) * row;
+  return before == 0 ? last_end
+                     : std::max(last_end, (before - kGroup) * kRepeatBytes + kGroup * row);
 }
+
+void leave_mask_of(Core& core, const AxisReduction& it, std::uint64_t element, Site site) {
+  core.registers.reset_mask({it.name, site});
+  const std::uint64_t repeats = repeats_for(it.columns * element);
+  if (!it.by_pattern && repeats > 1) core.registers.set_mask({repeats, 0}, {it.name, site, true});
+}
+
+}  // namespace
 
 void reduce_axis(const AxisReduction& reduction, Site site) {
   Core& core = Core::enter(site);
@@ -81,9 +104,9 @@ void reduce_axis(const AxisReduction& reduction, Site site) {
   // The routine keeps its partial results in the source if it may, and else in temporary space.
   Local work = it.src;
   Bursts spoilt = read;
-  const bool has_work = source.length > (it.of_columns ? 1 : kRepeatBytes / source.element);
+  const std::uint64_t bytes = touched_scratch(it, source.element);
+  const bool has_work = bytes != 0;
   if (has_work && !it.spoils_source) {
-    const std::uint64_t bytes = row_scratch(it.columns, source.element);
     const std::optional<Local> space = find_scratch(core, it.scratch, bytes, it.name, site);
     if (!space) return;
     work = *space;
@@ -111,7 +134,7 @@ void reduce_axis(const AxisReduction& reduction, Site site) {
       spoilt.for_each(accesses[2].allowed,
                       [&](Range bytes) { list.push_back(undefined(accesses[2], bytes)); });
   });
-  reset_mask(core);
+  leave_mask_of(core, it, source.element, site);
   // About one instruction for each row.
   if (!issue_within_ub(core, {it.name,
                               site,

@@ -4,6 +4,7 @@
 #include "sim/device/instructions/lanes.h"
 #include "sim/device/instructions/library/support.h"
 #include "tilecast_sim/rearrange.h"
+#include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
 namespace {
@@ -100,6 +101,15 @@ bool check_shapes(Core& core, Matrix to, Matrix from, std::int32_t axis, std::ui
   return false;
 }
 
+/// The space holds all that the routine touches, but is below the vendor's minimum.
+void warn_of_division(Core& core, std::uint32_t least, Site site) {
+  core.warning(Check::bad_parameter, site,
+               "Broadcast has less than {} bytes of temporary space, so the vendor's routine "
+               "divides by zero",
+               least)
+      .fix("give it the larger of the two sizes from GetBroadCastMaxMinTmpSize");
+}
+
 void spread(std::byte* target, const std::byte* source, Matrix to, Matrix from,
             std::uint64_t element) {
   const std::uint64_t row_bytes = to.columns * element;
@@ -118,7 +128,7 @@ void brcb(const Local& dst, const Local& src, uint32_t element, int64_t repeats,
   Core& core = Core::enter(site);
   const Rows to = {dst.address, kRepeatBytes, narrow_repeats(core, repeats, "Brcb", site),
                    params.dstBlkStride, params.dstRepStride};
-  core.registers.mask = {~0ULL, ~0ULL};
+  core.registers.set_mask({~0ULL, ~0ULL}, {"Brcb", site});
   if (to.repeats == 0) return;
   if (to.block_stride == 0) {
     core.error(Check::bad_parameter, site,
@@ -194,13 +204,17 @@ void broadcast(const Local& dst, const Local& src, uint32_t element, Matrix to, 
                                     core.access("src", Mode::read, src, {&read, 1})};
   forbid_overlap(core, "Broadcast", accesses[0], accesses[1], site);
   Bursts spoilt{};
-  const bool has_scratch = passes > 1;
+  std::uint32_t most = 0;
+  std::uint32_t least = 0;
+  broadcast_scratch_sizes(std::int64_t{from.rows} * from.columns, to.rows, to.columns, is_column,
+                          element, most, least);
+  const bool has_scratch = least != 0;
   if (has_scratch) {
-    const std::optional<Local> space = find_scratch(core, scratch, kRepeatBytes, "Broadcast", site);
+    const std::optional<Local> space =
+        find_scratch(core, scratch, std::min(least, most), "Broadcast", site);
     if (!space) return;
-    spoilt = {space->address,
-              std::min(space->end - space->address,
-                       round_up(to.rows, 8) * kBlockBytes + (passes > 2 ? written.length : 0))};
+    spoilt = {space->address, std::min<std::uint64_t>(space->end - space->address, most)};
+    if (space->end - space->address < least) warn_of_division(core, least, site);
     accesses[2] = core.access("sharedTmpBuffer", Mode::write, *space, {&spoilt, 1});
     for (const std::size_t i : {0, 1})
       forbid_overlap(core, "Broadcast", accesses[i], accesses[2], site);
@@ -214,7 +228,10 @@ void broadcast(const Local& dst, const Local& src, uint32_t element, Matrix to, 
     }
     if (has_scratch) list.push_back(undefined(accesses[2], spoilt.hull()));
   });
-  reset_mask(core);
+  // The scalar unit reads a source of one element.
+  if (read.length == element && count != 1)
+    order_inside(core, {Pipe::vector, Pipe::scalar}, "Broadcast", site);
+  core.registers.reset_mask({"Broadcast", site});
   if (issue_within_ub(core, {"Broadcast",
                              site,
                              Pipe::vector,

@@ -1,6 +1,8 @@
 // What the instructions that do not work lane by lane have in common.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <optional>
 #include <vector>
@@ -89,14 +91,13 @@ std::optional<Local> find_scratch(Core& core, const Local* given, std::uint64_t 
 /// A flag that the vendor's routine sets and waits for itself.
 void order_inside(Core& core, Route route, const char* name, Site site);
 
-inline std::uint64_t repeats_for(std::uint64_t bytes) {
-  return round_up(bytes, kRepeatBytes) / kRepeatBytes;
+/// What saturation mode makes of a result in half.
+inline float saturated_half(float value) {
+  return std::isnan(value) ? 0 : std::clamp(value, -65504.0F, 65504.0F);
 }
 
-/// What most routines leave behind.
-inline void reset_mask(Core& core) {
-  core.registers.mask = {~0ULL, ~0ULL};
-  core.registers.counter_mode = false;
+inline std::uint64_t repeats_for(std::uint64_t bytes) {
+  return round_up(bytes, kRepeatBytes) / kRepeatBytes;
 }
 
 }  // namespace tilecast_sim

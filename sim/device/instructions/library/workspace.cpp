@@ -51,7 +51,7 @@ void fill_global(const char* name, const Global& dst, uint64_t count, uint64_t b
   const Bursts from = {space->address, std::min<std::uint64_t>({space->end - space->address,
                                                                 255 * kRepeatBytes, to.length})};
   const Access pattern = core.access("the temporary buffer", Mode::write, *space, {&from, 1});
-  reset_mask(core);
+  core.registers.reset_mask({name, site});
   if (!core.issue({name,
                    site,
                    Pipe::vector,

@@ -100,30 +100,65 @@ bool issue(Walk& walk, Op op, const Call& call) {
                     is_special ? &special : nullptr);
 }
 
+/// In a multiply-add into half, the product overflows or saturates before the sum is taken.
+void multiply_add_halves(Op op, bool saturates, float* to, const float* a, const float* b,
+                         const float* old, std::size_t count) {
+  const bool scales_result = op != Op::add_product;
+  loop_for<float>(Op::multiply, false)(to, a, scales_result ? old : b, nullptr, count);
+  limit_to_half_range(to, count, saturates);
+  loop_for<float>(op == Op::scale_and_add_relu ? Op::add_relu : Op::add, false)(
+      to, to, scales_result ? b : old, nullptr, count);
+}
+
+/// Adding 0 or multiplying by 1 is a common way to move 16-bit data of another type.
+bool only_moves(Op op, const Call& call) {
+  if (call.src1.tensor != nullptr || call.src1.type != Type::f16) return false;
+  const float scalar = scalar_as<half>(call.src1);
+  return (op == Op::add && scalar == 0) || (op == Op::multiply && scalar == 1);
+}
+
+void store_halves(Core& core, Op op, const Call& call, const float* results, std::uint16_t* to,
+                  std::size_t count) {
+  half_conversions().narrow(results, to, count);
+  if (!has_special_halves(to, count)) return;
+  const auto is_bfloat16_infinity = [](std::uint16_t bits) { return (bits & 0x7FFF) == 0x7F80; };
+  if (only_moves(op, call) && std::any_of(to, to + count, is_bfloat16_infinity)) {
+    core.warning(Check::precision, call.site,
+                 "{} on half moves what looks like an infinity of bfloat16_t, which is a NaN as a "
+                 "half and does not keep its bits",
+                 call.name)
+        .fix("move bits with Copy or DataCopy, or as int16_t");
+  }
+  core.registers.saturates_floats ? saturate(to, count) : unify_nans(to, count);
+}
+
 template <class T>
-void run_loop(const Core& core, const Walk& walk, Op op, const Call& call) {
+void run_loop(Core& core, const Walk& walk, Op op, const Call& call) {
   const Loop<T> loop = loop_for<T>(op, core.registers.saturates_integers);
   if (loop == nullptr) refuse_type(call.name, call.dst.type);
-  Source<T> a(walk, 1, call.src0);
-  Source<T> b(walk, 2, call.src1);
-  Source<T> old(walk, 0, reads_result(op) ? call.dst : Operand());
+  Source<T> src0(walk, 1, call.src0);
+  Source<T> src1(walk, 2, call.src1);
+  Source<T> dst(walk, 0, reads_result(op) ? call.dst : Operand());
   walk.for_each_run([&](const Walk::Run& run) {
     for_each_piece(run.count, [&](std::size_t first, std::size_t count) {
-      const auto compute_into = [&](T* to) {
-        loop(to, a.read(run, first, count), b.read(run, first, count), old.read(run, first, count),
-             count);
-      };
+      const T* a = src0.read(run, first, count);
+      const T* b = src1.read(run, first, count);
+      const T* old = dst.read(run, first, count);
       if constexpr (std::is_same_v<T, float>) {
         if (call.dst.type == Type::f16) {
           alignas(32) Piece<float> results;
-          std::uint16_t* to = walk.data<std::uint16_t>(run, 0) + first;
-          compute_into(results.data());
-          half_conversions().narrow(results.data(), to, count);
-          if (core.registers.saturates_floats) saturate(to, count);
+          if (reads_result(op)) {
+            multiply_add_halves(op, core.registers.saturates_floats, results.data(), a, b, old,
+                                count);
+          } else {
+            loop(results.data(), a, b, old, count);
+          }
+          store_halves(core, op, call, results.data(), walk.data<std::uint16_t>(run, 0) + first,
+                       count);
           return;
         }
       }
-      compute_into(walk.data<T>(run, 0) + first);
+      loop(walk.data<T>(run, 0) + first, a, b, old, count);
     });
   });
 }
@@ -146,16 +181,10 @@ void fill(const Walk& walk, T value) {
       [&](const Walk::Run& run) { std::fill_n(walk.data<T>(run, 0), run.count, value); });
 }
 
-template <class T, class Sum>
-void fill_counting(const Walk& walk, const Operand& start) {
-  const auto base = static_cast<Sum>(scalar_as<T>(start));
-  walk.for_each_run([&](const Walk::Run& run) {
-    T* to = walk.data<T>(run, 0);
-    const auto first = static_cast<std::int32_t>(run.repeat * walk.lanes_in_repeat() + run.lane);
-    const auto count = static_cast<std::int32_t>(run.count);
-    for (std::int32_t i = 0; i < count; ++i)
-      to[i] = static_cast<T>(base + static_cast<Sum>(first + i));
-  });
+bool& saturation_flag(Registers& registers, AscendC::SaturationMode mode) {
+  if (mode == AscendC::SaturationMode::INT) return registers.saturates_integers;
+  return mode == AscendC::SaturationMode::CAST ? registers.saturates_casts
+                                               : registers.saturates_floats;
 }
 
 Walk walk_of_result(Core& core, const Call& call) {
@@ -205,28 +234,14 @@ void duplicate(const Call& call) {
   }
 }
 
-void count_up(const Call& call) {
-  Walk walk = walk_of_result(Core::enter(call.site), call);
-  if (!walk.issue(call.name, Family::with_scalar, call.site)) return;
-  switch (call.dst.type) {
-    case Type::i16:
-      return fill_counting<std::uint16_t, std::uint32_t>(walk, call.src0);
-    case Type::i32:
-      return fill_counting<std::uint32_t, std::uint32_t>(walk, call.src0);
-    case Type::f16:
-      return fill_counting<half, float>(walk, call.src0);
-    case Type::f32:
-      return fill_counting<float, float>(walk, call.src0);
-    default:
-      refuse_type(call.name, call.dst.type);
-  }
+bool saturates(AscendC::SaturationMode mode, Site site) {
+  return saturation_flag(Core::enter(site).registers, mode);
 }
 
-bool& saturation_flag(AscendC::SaturationMode mode, Site site) {
+void set_saturation(AscendC::SaturationMode mode, bool on, Site site) {
   Registers& registers = Core::enter(site).registers;
-  if (mode == AscendC::SaturationMode::INT) return registers.saturates_integers;
-  return mode == AscendC::SaturationMode::CAST ? registers.saturates_casts
-                                               : registers.saturates_floats;
+  saturation_flag(registers, mode) = on;
+  registers.saturation_origin = {"SetSaturationFlag", site};
 }
 
 }  // namespace tilecast_sim::lanewise

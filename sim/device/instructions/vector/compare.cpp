@@ -1,4 +1,5 @@
 // Runs the instructions of tilecast_sim/compare.h.
+#include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/vector/masks.h"
 #include "sim/device/instructions/vector/operands.h"
 
@@ -20,14 +21,14 @@ MaskBits compare_mask(Core& core, const char* name, Site site) {
   return core.registers.compare_mask.value_or(MaskBits{});
 }
 
-/// A comparison into UB works on whole repeats, whatever the mask.
+/// A comparison into UB works on whole repeats, and neither reads nor sets the mask.
 Extent whole_repeats(Core& core, const Call& call) {
   const Lanes& lanes = call.layout.lanes;
   if (lanes.form != Lanes::Form::count)
     return Extent::of_mask(kAllLanes, take_repeats(core, lanes.repeats, call.name, call.site));
   const std::uint32_t width = element_width(call.src0.type);
   const std::uint64_t step = 8 * kRepeatBytes / width;
-  const std::uint64_t count = take_lanes(core, lanes, width, call.name, call.site).count;
+  const std::uint64_t count = take_count(core, lanes.mask[0], call.name, call.site).count;
   if (count % step != 0) {
     core.error(
             Check::truncated, call.site,
@@ -226,6 +227,43 @@ std::byte* move_compare_mask(Core& core, const char* name, Mode mode, const Loca
   return is_safe ? core.ub(tensor.address) : nullptr;
 }
 
+/// The forms of Select that take a mask set it, whatever `isSetMask` says.
+Call with_mask_set(Core& core, Call call) {
+  Lanes& lanes = call.layout.lanes;
+  if (!lanes.sets_mask && lanes.mask[0] == 0 && lanes.mask[1] == 0) {
+    core.warning(
+            Check::register_state, call.site,
+            "this form of Select ignores isSetMask, so it sets the placeholder as its mask and "
+            "has no lane on")
+        .fix("pass the real mask, or use SetCmpMask and a Select that takes no mask");
+  }
+  lanes.sets_mask = true;
+  return call;
+}
+
+/// The card passes the bits, their address or the scalar through the compare register, and puts a
+/// barrier between that and the selection.
+void select_by_routine(Core& core, bool repeats_bits, const Local& bits, const Call& call) {
+  const bool is_counted = call.layout.lanes.form == Lanes::Form::count;
+  const bool has_src1 = call.src1.tensor != nullptr;
+  MaskBits& passed = core.registers.compare_mask.emplace();
+  passed[0] = has_src1 ? bits.address : call.src1.scalar;
+  if (repeats_bits) {
+    if (const std::byte* place = move_compare_mask(core, call.name, Mode::read, bits, call.site))
+      std::memcpy(passed.data(), place, sizeof passed);
+  } else if (!is_counted) {
+    use_lanes_inside(core, 32, call.name, call.site);  // To fill its scratch space.
+  }
+  order_inside(core, {Pipe::vector, Pipe::vector}, call.name, call.site);
+  const VectorOperand operand = {"selMask", Mode::read, bits,
+                                 1,         1,          repeats_bits ? 0 : VectorOperand::kDense};
+  Selection selection(core, call, &operand, {});
+  if (!repeats_bits) check_scratch(core, selection, call.site);
+  selection.run();
+  if (is_counted && has_src1)
+    order_inside(core, {Pipe::vector, Pipe::vector}, call.name, call.site);
+}
+
 }  // namespace
 
 void compare(CMPMODE mode, const Call& call) {
@@ -247,19 +285,8 @@ void select(SELMODE mode, const Local* bits, const Call& call) {
   Core& core = Core::enter(call.site);
   mode = checked_mode(core, mode, call);
   const bool repeats_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
-  if (bits != nullptr && call.src1.type != Type::other) {
-    const VectorOperand operand = {"selMask", Mode::read, *bits,
-                                   1,         1,          repeats_bits ? 0 : VectorOperand::kDense};
-    Selection selection(core, call, &operand, {});
-    if (!repeats_bits) check_scratch(core, selection, call.site);
-    selection.run();
-    // The card passes the bits, their address or the scalar through the compare register.
-    MaskBits& passed = core.registers.compare_mask.emplace();
-    passed[0] = call.src1.tensor != nullptr ? bits->address : call.src1.scalar;
-    if (repeats_bits && bits->address + sizeof passed <= core.ub().size())
-      std::memcpy(passed.data(), core.ub(bits->address), sizeof passed);
-    return;
-  }
+  if (bits != nullptr && call.src1.type != Type::other)
+    return select_by_routine(core, repeats_bits, *bits, with_mask_set(core, call));
   const MaskBits held = compare_mask(core, call.name, call.site);
   Call completed = call;
   completed.src1.scalar = held[0];

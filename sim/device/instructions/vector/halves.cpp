@@ -1,6 +1,9 @@
 #include "sim/device/instructions/vector/halves.h"
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
+#include <limits>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -92,6 +95,27 @@ const HalfConversions& half_conversions() {
   if (is_usable) return kF16c;
 #endif
   return portable_half_conversions();
+}
+
+bool has_special_halves(const std::uint16_t* values, std::size_t count) {
+  std::int16_t largest = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    largest = std::max(largest, static_cast<std::int16_t>(values[i] & 0x7FFF));
+  return largest >= 0x7C00;
+}
+
+void unify_nans(std::uint16_t* values, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i)
+    values[i] = (values[i] & 0x7FFF) > 0x7C00 ? 0x7FFF : values[i];
+}
+
+void limit_to_half_range(float* values, std::size_t count, bool saturates) {
+  constexpr float kRoundsToInfinity = 65520;
+  const float limit = saturates ? 65504 : std::numeric_limits<float>::infinity();
+  for (std::size_t i = 0; i < count; ++i) {
+    const float value = saturates && std::isnan(values[i]) ? 0 : values[i];
+    values[i] = std::fabs(value) >= kRoundsToInfinity ? std::copysign(limit, value) : value;
+  }
 }
 
 void saturate(std::uint16_t* values, std::size_t count, std::uint16_t infinity) {

@@ -104,7 +104,9 @@ inline bool GetRmsNormMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize,
   if (shape.GetDimNum() != 3 || rows == 0) return false;
   if (isBasicBlock && (rows % 8 != 0 || columns % 64 != 0)) return false;
   minValue = host::saturated(tilecast_sim::rms_norm_scratch(columns, typeSize));
-  maxValue = host::saturated(uint64_t{rows} * minValue);
+  const uint64_t in_block = typeSize == 2 ? 16 : 8;
+  const uint64_t floats = uint64_t{rows} * columns * (typeSize == 2 ? 2 : 1);
+  maxValue = host::saturated(4 * (floats + (rows + in_block - 1) / in_block * in_block));
   return true;
 }
 
@@ -158,6 +160,7 @@ inline void GetGeGLUMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize,
 inline void GetReGluMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize,
                                   bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue) {
   tilecast_sim::host::gate_sizes(tilecast_sim::Gate::relu, shape, typeSize, maxValue, minValue);
+  if (typeSize == sizeof(float)) maxValue = minValue = 256;  // Which the routine does not touch.
 }
 
 inline void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t& maxValue,

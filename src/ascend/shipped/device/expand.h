@@ -6,6 +6,22 @@
 namespace tilecast {
 namespace ascend {
 
+/// Makes `start`, `start + 1` and so on. CreateVecIndex takes an instruction and a barrier for each
+/// block and then for each repeat, so it makes only the first block, and doubling does the rest.
+TILECAST_DEVICE void count_from(const LocalTensor<float>& to, float start, uint32_t count) {
+  constexpr uint32_t kInBlock = kBlockBytes / sizeof(float);
+  // That block is stored by the scalar unit, which must wait for earlier vector work on it.
+  const auto event = static_cast<event_t>(GetTPipePtr()->FetchEventID(AscendC::HardEvent::V_S));
+  AscendC::SetFlag<AscendC::HardEvent::V_S>(event);
+  AscendC::WaitFlag<AscendC::HardEvent::V_S>(event);
+  AscendC::CreateVecIndex(to, start, smaller(count, kInBlock));
+  for (uint32_t made = kInBlock; made < count; made *= 2) {
+    AscendC::Adds(to[made], to, static_cast<float>(static_cast<int32_t>(made)),
+                  smaller(made, count - made));
+    settle();
+  }
+}
+
 /// Fills in `count` entries of a table's first line, from entry `first`.
 TILECAST_DEVICE void make_entries(const LocalTensor<int32_t>& entries, const Table& table,
                                   uint32_t first, uint32_t count, uint32_t length,
@@ -15,7 +31,7 @@ TILECAST_DEVICE void make_entries(const LocalTensor<int32_t>& entries, const Tab
       index[blocks_for(count * sizeof(float)) * (kBlockBytes / sizeof(float))];
   const LocalTensor<int32_t> whole = quotient.ReinterpretCast<int32_t>();
   // The vector unit divides only floats. With a half added, rounding cannot cross a whole number.
-  AscendC::CreateVecIndex(index, static_cast<float>(static_cast<int32_t>(first)) + 0.5F, count);
+  count_from(index, static_cast<float>(static_cast<int32_t>(first)) + 0.5F, count);
   AscendC::Duplicate(entries, table.first, count);
   settle();
   // A line's padding repeats its last element, to stay within the source.

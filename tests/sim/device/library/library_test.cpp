@@ -108,6 +108,7 @@ CLEAN(TheInternalSetMaskSetsTheMask) {
   AscendCUtils::SetMask<float, false>(5);
   Adds<float, false>(ramp(0, 8), ramp(0), 10, MASK_PLACEHOLDER, 1, {});
   expect_at(ramp(0), {{2, 12}, {3, 3}});
+  ResetMask();
 }
 
 CLEAN(DeQueWithoutATypeEmptiesTheQueue) {

@@ -21,7 +21,18 @@ using namespace AscendC;
 using enum RoundMode;
 using Values = std::vector<long double>;
 
-void clean(const std::function<void()>& kernel) { EXPECT_THAT(run(kernel), testing::IsEmpty()); }
+/// These tests are about values, so a kernel may leave modes on and use the coarse instructions.
+void clean(const std::function<void()>& kernel) {
+  std::vector<Finding> findings = run([&] {
+    kernel();
+    InitSocState();
+    SetSaturationFlag<SaturationMode::FLOAT>(false);
+    SetSaturationFlag<SaturationMode::INT>(false);
+    SetSaturationFlag<SaturationMode::CAST>(true);
+  });
+  std::erase_if(findings, [](const Finding& it) { return it.check == Check::precision; });
+  EXPECT_THAT(findings, testing::IsEmpty());
+}
 
 void faulty(Check check, const std::function<void()>& kernel, TILECAST_HERE) {
   EXPECT_THAT(run(kernel),
