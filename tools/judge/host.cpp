@@ -12,6 +12,7 @@
 #include <mutex>
 
 #include "acl/acl.h"
+#include "sim/device/machine/announcer.h"
 #include "sim/device/machine/device.h"
 #include "sim/device/machine/faults.h"
 #include "sim/listeners/timing/profile_file.h"
@@ -294,6 +295,9 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   device.remove_listener(log);
 
   aclrtDestroyStream(stream);
+  if (std::string trouble = sim::Announcer::get().take_trouble(); !trouble.empty()) {
+    result.failure = Failure{Failure::Kind::cannot_judge, std::move(trouble)};
+  }
   if (!result.failure) result.failure = tensors.find_freed();
   if (!result.failure) {
     tensors.collect(seen.changed_inputs);

@@ -20,7 +20,7 @@ ProcessOptions contained(const std::string& temporary_folder) {
   ProcessOptions options = {.output = ProcessOptions::Output::captured, .is_isolated = true};
   options.most_output_bytes = 1 << 20;
   // The judge weighs warnings itself, so that one never keeps the values from being checked.
-  options.variables = {"TILECAST_SIM_STRICT=0"};
+  options.variables = {"TILECAST_SIM_STRICT="};
   if (!temporary_folder.empty()) options.variables.push_back("TMPDIR=" + temporary_folder);
   return options;
 }

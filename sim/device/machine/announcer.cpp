@@ -12,18 +12,20 @@ namespace {
 
 constexpr std::uint64_t kMostHeldBytes = 8 << 20;
 
-/// Many programs ignore what the synchronise call returns.
-void fail_at_exit() {
-  static std::once_flag registered;
-  std::call_once(registered, [] {
-    on_exit(
-        [](int status, void* /*unused*/) {
-          if (status != 0) return;
-          std::fflush(nullptr);
-          std::_Exit(1);
-        },
-        nullptr);
-  });
+constexpr int kFailed = 1;
+constexpr int kCannotJudge = 2;
+
+/// Many programs ignore what the synchronise call returns. A failure outranks "cannot judge".
+void fail_at_exit(int status) {
+  static std::atomic<int> verdict = 0;
+  if (verdict == kFailed || verdict.exchange(status) != 0) return;
+  on_exit(
+      [](int own_status, void* /*unused*/) {
+        if (own_status != 0) return;
+        std::fflush(nullptr);
+        std::_Exit(verdict);
+      },
+      nullptr);
 }
 
 bool calls_for_failure(const Findings& findings, const Settings& settings) {
@@ -88,7 +90,21 @@ void Announcer::announce(const Findings& findings, const Settings& settings) {
   if (!settings.announces || findings.list().empty()) return;
   const std::lock_guard lock(mutex_);
   show(findings, settings);
-  if (calls_for_failure(findings, settings)) fail_at_exit();
+  if (calls_for_failure(findings, settings)) fail_at_exit(kFailed);
+}
+
+void Announcer::give_up(const std::string& reason, const Settings& settings) {
+  const std::lock_guard lock(mutex_);
+  if (settings.announces && reason != trouble_) {
+    std::fprintf(stderr, "tilecast: cannot judge: %s\n", reason.c_str());
+    fail_at_exit(kCannotJudge);
+  }
+  trouble_ = reason;
+}
+
+std::string Announcer::take_trouble() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(trouble_, {});
 }
 
 bool Announcer::release(std::chrono::milliseconds age) {

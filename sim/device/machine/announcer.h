@@ -36,6 +36,12 @@ class Announcer {
   /// Shows those that are new, and has the process fail at its end if one calls for that.
   void announce(const Findings& findings, const Settings& settings);
 
+  /// For what is the fault of this machine and not of the program, such as a lack of memory.
+  void give_up(const std::string& reason, const Settings& settings);
+
+  /// The latest reason for giving up since the last call, or nothing.
+  std::string take_trouble();
+
   /// Shows what a launch holds, if it has run for at least `age`. True if a finding of that launch
   /// calls for failure.
   bool release(std::chrono::milliseconds age = {});
@@ -58,6 +64,7 @@ class Announcer {
 
   std::timed_mutex mutex_;
   Findings shown_;
+  std::string trouble_;
 
   // Of the launch in progress.
   std::atomic<bool> is_running_ = false;

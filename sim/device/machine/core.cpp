@@ -76,6 +76,9 @@ void Core::run() {
   if (_setjmp(exit_) == 0) {
     try {
       launch().body();
+    } catch (const std::bad_alloc&) {
+      running_core = nullptr;
+      throw;  // Device code allocates nothing, so it is the simulator that has run out.
     } catch (const std::exception& thrown) {
       error(Check::bad_parameter, launch().site, "an exception left the kernel: {}", thrown.what());
       stop();

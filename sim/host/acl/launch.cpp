@@ -1,6 +1,9 @@
 // Kernel launches, by <<<>>> and by ICPU_RUN_KF.
 #include "tilecast_sim/launch.h"
 
+#include <system_error>
+
+#include "sim/device/machine/announcer.h"
 #include "sim/device/machine/core.h"
 #include "sim/device/machine/device.h"
 #include "sim/device/machine/faults.h"
@@ -48,6 +51,14 @@ acl::Status refuse_launch(const LaunchRequest& request, const std::exception& fa
   return {ACL_ERROR_INTERNAL_ERROR, acl::first_error(findings)};
 }
 
+/// The host lacks memory or threads, which says nothing about the kernel.
+acl::Status give_up(const LaunchRequest& request, std::string_view cause) {
+  const std::string reason =
+      fmt::format("this machine cannot run kernel {}: {}", request.kernel, cause);
+  Announcer::get().give_up(reason, Device::get().settings());
+  return {ACL_ERROR_INTERNAL_ERROR, reason};
+}
+
 /// A launch has no result to carry a failure, so that becomes a finding.
 void try_launch(const LaunchRequest& request, const std::function<void()>& start) {
   acl::call("a launch", [&] {
@@ -72,6 +83,10 @@ void launch(const LaunchRequest& request) {
   const auto work = [&](acl::Action& action) {
     try {
       return run(request, action);
+    } catch (const std::bad_alloc&) {
+      return give_up(request, "it is out of memory");
+    } catch (const std::system_error& failure) {
+      return give_up(request, failure.what());
     } catch (const std::exception& failure) {
       return refuse_launch(request, failure);
     }

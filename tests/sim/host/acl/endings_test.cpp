@@ -56,6 +56,16 @@ TEST_F(Endings, ExitAndAbortInAKernelLoseNothing) {
   EXPECT_EXIT(launch_that([] { std::abort(); }), KilledBySignal(SIGABRT), kTextAndError);
 }
 
+TEST_F(Endings, AHostWithoutMemoryCannotJudgeUnlessAnErrorIsKnown) {
+  const auto starve = [this] {
+    announce();
+    start(second, [] { throw std::bad_alloc(); });
+    std::exit(aclrtSynchronizeStream(second) == ACL_ERROR_INTERNAL_ERROR ? 0 : 3);
+  };
+  EXPECT_EXIT(starve(), ExitedWithCode(2), "cannot judge: .*out of memory");
+  EXPECT_EXIT((launch_that([] {}), starve()), ExitedWithCode(1), kTextAndError);
+}
+
 TEST_F(Endings, SignalsLoseNothing) {
   for (const int signal : {SIGINT, SIGTERM}) {
     const auto interrupted = [signal] {
