@@ -91,6 +91,7 @@ struct Chip {
   int megahertz;
   int l2_mib;
   int hbm_gib;
+  int extra_vector_cores = 0;  ///< Beside the AI Cores of Ascend 310P. No kernel runs on them here.
 };
 
 /// A view of an array in a table.
@@ -123,6 +124,7 @@ struct CubeMemories {
 struct Architecture {
   uint32_t number;                ///< The value of `__NPU_ARCH__`.
   const char* name;               ///< As `--npu-arch` takes it.
+  const char* core_name;          ///< As `--cce-aicore-arch` takes it, without "-vec".
   const char* products;           ///< What messages call it.
   Listing<const char*> macros;    ///< What the compiler defines.
   Listing<const char*> families;  ///< As `AddConfig` takes them, the preferred one first.
@@ -130,15 +132,20 @@ struct Architecture {
   const char* short_soc_version;
   int soc_version;      ///< A `platform_ascendc::SocVersion`.
   Listing<Chip> chips;  ///< The first is the default.
+  int vector_cores_per_cube;
 
   uint32_t ub_bytes;
   uint32_t scratch_begin;  ///< From here on, instructions such as `Select` keep temporaries in UB.
   uint32_t scratch_bytes;
   uint32_t kept_back_bytes;  ///< Of UB and of L1. The vendor's runtime passes messages there.
+  uint32_t system_workspace_bytes;
   CubeMemories cube;
 
   /// A bit for each `RoundMode` that `Cast` has for the pair.
   unsigned (*cast_modes)(Type from, Type to);
+  bool scales_int32_to_half;           ///< `Cast` multiplies by the factor of `SetDeqScale`.
+  bool orders_integers;                ///< If not, integers are compared only with EQ.
+  Listing<const char*> lacking_calls;  ///< By the names that findings give them.
 
   Banks banks;
   Pace (*pace)();  ///< Null without timing data. Then no time is modelled.

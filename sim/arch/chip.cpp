@@ -15,7 +15,7 @@ constexpr std::array kArchitectures = {TILECAST_TABLES};
 
 // The timing model keeps one bit for each bank in a word.
 static_assert(std::ranges::all_of(kArchitectures, [](const Architecture& it) {
-  return it.ub_bytes <= kMostUbBytes && it.scratch_begin + it.scratch_bytes <= it.ub_bytes &&
+  return it.ub_bytes <= kMostUbBytes && it.scratch_begin + it.scratch_bytes <= kMostUbBytes &&
          (it.pace == nullptr || kMostUbBytes / it.banks.row_bytes * it.banks.groups <= 64);
 }));
 
@@ -47,7 +47,10 @@ const Architecture* find_architecture(std::uint32_t number) {
 }
 
 const Architecture* find_architecture(std::string_view name) {
-  const auto* found = std::ranges::find(kArchitectures, name, &Architecture::name);
+  if (name.ends_with("-vec")) name.remove_suffix(4);
+  const auto* found = std::ranges::find_if(kArchitectures, [&](const Architecture& it) {
+    return it.name == name || it.core_name == name;
+  });
   return found != kArchitectures.end() ? found : nullptr;
 }
 
@@ -84,7 +87,22 @@ const Chip* find_chip(std::string_view name) {
     if (same_letters(name, chip.name) || same_letters(name, chip.name + kMaker.size()))
       return &chip;
   }
+  for (const Architecture& architecture : kArchitectures) {
+    for (const std::string_view family : architecture.families) {
+      if (!same_letters(name, family) && !same_letters(name, family.substr(kMaker.size())))
+        continue;
+      return std::ranges::find_if(kAllChips, [&](const Chip& chip) {
+        return same_letters(std::string_view(chip.name).substr(0, family.size()), family);
+      });
+    }
+  }
   return nullptr;
+}
+
+std::string chip_names() {
+  std::string names;
+  for (const Chip& chip : kAllChips) names.append(names.empty() ? "" : " ").append(chip.name);
+  return names;
 }
 
 }  // namespace tilecast_sim

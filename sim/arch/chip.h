@@ -22,7 +22,8 @@ inline constexpr std::int64_t kMostBlocks = 65535;
 /// The first is the default.
 std::span<const Architecture> architectures();
 
-/// By the value of `__NPU_ARCH__`, or by a name such as "dav-2201". Null if there is none.
+/// By the value of `__NPU_ARCH__`, or by a name such as "dav-2201" or "dav-c220-vec". Null if there
+/// is none.
 const Architecture* find_architecture(std::uint32_t number);
 const Architecture* find_architecture(std::string_view name);
 
@@ -38,8 +39,12 @@ std::string describe_architectures();
 /// Those of all architectures. The first is the default.
 std::span<const Chip> chips();
 
-/// Takes "Ascend910B1" or "910B1", in any case. Null if there is none.
+/// Takes "Ascend910B1" or "910B1", in any case, or a family such as "310b" for its first chip. Null
+/// if there is none.
 const Chip* find_chip(std::string_view name);
+
+/// For messages, with spaces between them.
+std::string chip_names();
 
 constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;

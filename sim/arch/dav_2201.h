@@ -42,6 +42,14 @@ constexpr char kProducts[] = "Atlas A2/A3";
 constexpr uint32_t kUbBytes = 192 << 10;
 constexpr uint32_t kScratchBegin = 184 << 10;
 constexpr uint32_t kScratchBytes = 8 << 10;
+constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
+
+/// If not, a type that a vector instruction lacks is an error only when the call is reached.
+constexpr bool kChecksTypesWhenCompiling = true;
+constexpr bool kHasScalarCast = true;
+/// If not, `Gather` and `Gatherb` take only 16-bit and 32-bit types.
+constexpr bool kGathersAnyWidth = false;
+constexpr int kGatherMaskVersion = 2;
 
 constexpr unsigned cast_modes(Type from, Type to) {
   constexpr unsigned kNone = 0x01;
@@ -165,6 +173,7 @@ constexpr Architecture table() {
   Architecture it = {};
   it.number = 2201;
   it.name = "dav-2201";
+  it.core_name = "dav-c220";
   it.products = kProducts;
   it.macros = Listing<const char*>(kMacros);
   it.families = Listing<const char*>(kFamilies);
@@ -172,12 +181,15 @@ constexpr Architecture table() {
   it.short_soc_version = "Ascend910B";
   it.soc_version = 1;
   it.chips = Listing<Chip>(kChips);
+  it.vector_cores_per_cube = 2;
   it.ub_bytes = kUbBytes;
   it.scratch_begin = kScratchBegin;
   it.scratch_bytes = kScratchBytes;
   it.kept_back_bytes = 256;
+  it.system_workspace_bytes = kSystemWorkspaceBytes;
   it.cube = {64 << 10, 64 << 10, 128 << 10, 512 << 10, 2 << 10, 1 << 10};
   it.cast_modes = cast_modes;
+  it.scales_int32_to_half = true;
   it.banks = {16, 64 << 10};
   it.pace = pace;
   return it;
@@ -186,14 +198,12 @@ constexpr Architecture table() {
 }  // namespace dav_2201
 }  // namespace tilecast_sim
 
-// Code is compiled for this architecture unless its `__NPU_ARCH__` has chosen another table.
-#ifndef TILECAST_ARCH
-#define TILECAST_ARCH 2201
+// Code is compiled for this architecture unless its `__NPU_ARCH__` chooses another table, which
+// then replaces the macros that differ.
+#define TILECAST_DEFAULT_ARCH 2201
+#define TILECAST_ARCH TILECAST_DEFAULT_ARCH
+#define TILECAST_TARGET dav_2201
 #define TILECAST_PRODUCT "Atlas A2/A3"
-
-namespace tilecast_sim {
-namespace target = dav_2201;
-}
 
 // The types that each call takes, and the words for refusing others. They are macros because
 // static_assert needs a literal. A call that the architecture lacks has the empty list.
@@ -246,12 +256,16 @@ namespace target = dav_2201;
 #define TILECAST_16_OR_32_BITS                                     \
   (half, bfloat16_t, float, int16_t, uint16_t, int32_t, uint32_t), \
       "takes only 16-bit and 32-bit types: ReinterpretCast others"
+#define TILECAST_16_OR_32_BITS_BUT_BFLOAT              \
+  (half, float, int16_t, uint16_t, int32_t, uint32_t), \
+      "takes only half, float, and 16-bit and 32-bit integers"
 #define TILECAST_TYPES_Duplicate TILECAST_16_OR_32_BITS
 
 #define TILECAST_TYPES_COUNTED_LOGIC \
   (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t), "takes only integers of up to 32 bits"
 #define TILECAST_TYPES_COMPARISONS \
   (half, float, int32_t), "take only half, float, and for EQ int32_t: Cast other types first"
+#define TILECAST_TYPES_SCALAR_COMPARISONS TILECAST_TYPES_COMPARISONS
 #define TILECAST_TYPES_Select \
   (half, float), "takes only half and float: ReinterpretCast other 16-bit and 32-bit types"
 #define TILECAST_TYPES_COMPARE_INTO_REGISTER (half, float), "takes only half and float"
@@ -294,4 +308,3 @@ namespace target = dav_2201;
 #define TILECAST_PAIRS_MulCast \
   (int8_t(half), uint8_t(half)), "goes only from half to int8_t or uint8_t"
 #define TILECAST_PAIRS_AddDeqRelu (half(int32_t)), "goes only from int32_t to half"
-#endif

@@ -1,9 +1,14 @@
-// Every architecture's table. The one that the including code is compiled for also defines
+// Every architecture's table. The one that the including code is compiled for also decides
 // TILECAST_ARCH, TILECAST_PRODUCT, the lists of types and the namespace `target`.
 #pragma once
 
-// The default's table comes last, since it takes all code that no other has claimed.
+#include "sim/arch/dav_2002.h"
 #include "sim/arch/dav_2201.h"
+#include "sim/arch/dav_3002.h"
 
 /// The default comes first.
-#define TILECAST_TABLES dav_2201::table()
+#define TILECAST_TABLES dav_2201::table(), dav_3002::table(), dav_2002::table()
+
+namespace tilecast_sim {
+namespace target = TILECAST_TARGET;
+}

@@ -187,6 +187,7 @@ Command add_judge(CLI::App& app) {
   count("--max-elements", options->max_elements, 1 << 26, "The largest case (default 300000)");
   count("--max-last-axis", options->max_last_axis, 1 << 26, "The longest last axis");
   count("--multiple-of", options->multiple_of, 1 << 16, "The last axis is a multiple of this");
+  text("--chip", options->chip, "NAME", "Such as 310B4 (default: 910B1, or a project's own)");
   count("--cores", options->cores, 1024, "Vector cores (default: several counts)");
   text("--seed", options->seed, "N", "Other values, and some other shapes (default 0)");
   text("--case", options->only_case, "TEXT", "Run one case, such as 'f32:3x5 f32:5 cores=2'");

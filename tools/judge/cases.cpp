@@ -255,7 +255,8 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {
       if (!is_worth_trying(problem, column, sketch.values) || !narrow(sketch, scope)) continue;
       Recipe recipe = {column, shapes_for(problem, sketch),
                        attributes_for(problem, column, scramble(scope.seed) + recipes.size()),
-                       scope.cores > 0 ? scope.cores : sketch.cores, sketch.values};
+                       scope.cores > 0 ? scope.cores : std::min(sketch.cores, scope.chip_cores),
+                       sketch.values};
       if (!sketch.attributes.empty()) recipe.attributes = sketch.attributes;
       const bool is_small = std::ranges::all_of(
           recipe.shapes, [&](const Shape& shape) { return count_of(shape) <= scope.max_elements; });

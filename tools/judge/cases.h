@@ -1,6 +1,8 @@
 // Which cases to run, and how to write one down.
 #pragma once
 
+#include <limits>
+
 #include "tools/judge/problem.h"
 
 namespace tilecast::judge {
@@ -28,6 +30,7 @@ struct Scope {
   int cores = 0;              ///< 0 for several counts.
   std::uint64_t seed = 0;
   std::int64_t max_last_axis = kMostElements;
+  int chip_cores = std::numeric_limits<int>::max();  ///< The several counts stay within this.
 };
 
 /// Small ones first.

@@ -87,6 +87,7 @@ std::string replay_command(const JudgeOptions& options) {
   for (const auto& path : options.project.includes) command += " -I " + shell_word(path);
   for (const auto& macro : options.project.macros) command += " -D " + shell_word(macro);
   if (options.project.skips_device_rules) command += " --no-device-rules";
+  if (!options.chip.empty()) command += " --chip " + shell_word(options.chip);
   if (options.seed != 0) command += fmt::format(" --seed {}", options.seed);
   if (options.time_limit) command += fmt::format(" --time-limit {}", *options.time_limit);
   if (options.memory_limit) command += fmt::format(" --memory-limit {}", *options.memory_limit);
@@ -110,12 +111,15 @@ void check_junit_path(const JudgeOptions& options, const std::string& path) {
 
 int judge_command(const JudgeOptions& options) {
   if (options.junit) check_junit_path(options, *options.junit);
+  if (!options.chip.empty()) choose_chip(options.chip);
   const auto problem = load_problem(options);
-  const Plan plan = make_plan(options, *problem);
+  Plan plan = make_plan(options, *problem);
   Verdict verdict;
   try {
     show_progress("compiling");
-    verdict = reach_verdict(*problem, *build_subject(options, *problem), plan);
+    const auto subject = build_subject(options, *problem);
+    plan.scope.chip_cores = subject->chip().vector_cores;
+    verdict = reach_verdict(*problem, *subject, plan);
   } catch (const CannotJudge& obstacle) {
     show_progress("");
     // It may quote the compiler, so it has several lines.

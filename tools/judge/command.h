@@ -21,6 +21,7 @@ struct JudgeOptions {
   std::optional<std::int64_t> max_elements;
   std::optional<std::int64_t> max_last_axis;
   std::int64_t multiple_of = 1;
+  std::string chip;
   int cores = 0;
   std::uint64_t seed = 0;
   std::optional<std::string> only_case;

@@ -17,6 +17,7 @@
 #include "sim/device/machine/faults.h"
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/listeners/timing/profiler.h"
+#include "tilecast_sim/launch.h"
 #include "tools/judge/contract.h"
 #include "tools/judge/host_pointers.h"
 #include "tools/judge/host_work.h"
@@ -252,6 +253,8 @@ Callee load_project(const char* folder) {
     const ProjectCall call(folder, load_message<Interface>(kMessageFile));
     definition.columns = call.columns();
     definition.sources = call.sources();
+    sim::prefer_architecture(call.architecture().number);
+    definition.chip = sim::settings_from_environment().chip->name;
     callee = [call](const Case& c, const DeviceTensors& tensors, void* stream) {
       return call.run(c, tensors.addresses(), stream);
     };

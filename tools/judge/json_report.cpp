@@ -68,11 +68,11 @@ Json json_fault(const Report& report, const Fault& fault) {
 }
 
 Json json_trial(const Report& report, const Trial& trial) {
-  const bool passed = report.verdict.faults.empty();
+  const bool is_timed = report.verdict.is_timed && report.verdict.faults.empty();
   Json json = json_members(report, trial);
-  json["modelled_us"] = passed ? json_number(trial.microseconds) : Json();
-  json["roofline_us"] = passed ? json_number(trial.roofline_us) : Json();
-  json["tilecast_us"] = passed ? json_number(trial.ours_us) : Json();
+  json["modelled_us"] = is_timed ? json_number(trial.microseconds) : Json();
+  json["roofline_us"] = is_timed ? json_number(trial.roofline_us) : Json();
+  json["tilecast_us"] = is_timed ? json_number(trial.ours_us) : Json();
   return json;
 }
 
@@ -81,6 +81,7 @@ Json json_trial(const Report& report, const Trial& trial) {
 std::string json_report(const Report& report) {
   const Verdict& verdict = report.verdict;
   Json json = {{"passed", verdict.passed()},
+               {"chip", verdict.chip},
                {"failures", Json::array()},
                {"warnings", json_strings(verdict.warnings)},
                {"built", json_strings(verdict.built)},

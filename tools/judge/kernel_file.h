@@ -27,6 +27,7 @@ class KernelFile : public Subject {
   std::vector<std::string> built() const override {
     return submission_.is_project() ? submission_.built() : sources();
   }
+  const tilecast_sim::Chip& chip() const override { return submission_.chip(); }
   void restart() override { submission_.restart(); }
 
  private:

@@ -30,6 +30,7 @@ struct Definition {
   std::vector<std::vector<ContestType>> columns;
   std::string mismatch;  ///< Why it cannot be judged, as when it does not fit the interface.
   std::vector<std::string> sources;
+  std::string chip;
 };
 
 }  // namespace tilecast::judge

@@ -109,7 +109,10 @@ void launch(aclOpExecutor& executor, void* stream) {
 ProjectCall::ProjectCall(const std::string& folder, Interface interface)
     : interface_(std::move(interface)),
       project_(project::Project::open(words_for(folder, interface_.project))),
-      binding_(choose()) {}
+      binding_(choose()) {
+  const std::string fault = project::chip_fault(*binding_.op);
+  if (!fault.empty()) throw std::invalid_argument(fault);
+}
 
 ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(op.type + why); };

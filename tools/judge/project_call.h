@@ -14,6 +14,8 @@ class ProjectCall {
   std::vector<std::vector<ContestType>> columns() const;
   std::vector<std::string> sources() const { return project_.sources(*binding_.op); }
 
+  const tilecast_sim::Architecture& architecture() const { return *binding_.op->architecture; }
+
   /// `addresses` are those of the inputs and then the outputs.
   std::optional<Failure> run(const Case& c, void* const* addresses, void* stream) const;
 

@@ -1,6 +1,7 @@
 // The thing under test.
 #pragma once
 
+#include "sim/device/machine/settings.h"
 #include "tools/judge/problem.h"
 #include "tools/judge/server.h"
 
@@ -23,6 +24,10 @@ class Subject {
 
   /// Narrows the problem: a column that it does not take gets no cases.
   virtual bool takes(const Column& /*column*/) const { return true; }
+
+  virtual const tilecast_sim::Chip& chip() const {
+    return *tilecast_sim::settings_from_environment().chip;
+  }
 
   /// The one file, or the sources that were chosen from a project.
   virtual std::vector<std::string> built() const { return {}; }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
+#include "sim/device/machine/settings.h"
 #include "sim/listeners/timing/profile_file.h"
 #include "tilecast/error.h"
 #include "tools/judge/contract.h"
@@ -117,6 +119,13 @@ ContestType contest_type(DType dtype) {
   throw TypeError("a CANNJudge kernel cannot take f64");
 }
 
+void choose_chip(const std::string& name) {
+  if (tilecast_sim::find_chip(name) == nullptr) {
+    throw ValueError("unknown chip '" + name + "'; the chips are " + tilecast_sim::chip_names());
+  }
+  setenv("TILECAST_SIM_CHIP", name.c_str(), 1);
+}
+
 Submission::Submission(const std::string& source, Interface interface, std::string toolkit,
                        std::chrono::milliseconds compile_time)
     : interface_(std::move(interface)), toolkit_(std::move(toolkit)), compile_time_(compile_time) {
@@ -134,6 +143,11 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
   compile(source, compile_time);
 }
 
+const tilecast_sim::Chip& Submission::chip() const {
+  const tilecast_sim::Chip* own = tilecast_sim::find_chip(definition_.chip);
+  return own != nullptr ? *own : *tilecast_sim::settings_from_environment().chip;
+}
+
 void Submission::compile(const std::string& source, std::chrono::milliseconds time) {
   const fs::path contract = folder_.path() / "contract.h";
   const fs::path driver = folder_.path() / "driver.asc";
@@ -141,6 +155,7 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
   write_file(driver, driver_for(interface_));
   // Unlike #include, -include takes any file name. It puts ./ before a relative one.
   std::vector<std::string> command = {toolkit_ + "/bin/bisheng",
+                                      std::string("--npu-arch=") + architecture_of(chip()).name,
                                       "-shared",
                                       "-Wl,-z,defs",
                                       "-fmacro-prefix-map=./=",

@@ -9,12 +9,16 @@
 
 #include "base/files.h"
 #include "base/temporary_folder.h"
+#include "sim/arch/chip.h"
 #include "tilecast/dtype.h"
 #include "tools/judge/case.h"
 #include "tools/judge/project.h"
 #include "tools/judge/server.h"
 
 namespace tilecast::judge {
+
+/// Sets TILECAST_SIM_CHIP, which every process that we start reads too. Throws ValueError.
+void choose_chip(const std::string& name);
 
 /// Throws TypeError for f64, which the contest lacks.
 ContestType contest_type(DType dtype);
@@ -36,6 +40,9 @@ class Submission {
   /// A project's dtypes, for the interface's inputs and then its outputs.
   const std::vector<std::vector<ContestType>>& columns() const { return definition_.columns; }
   const std::vector<std::string>& built() const { return definition_.sources; }
+
+  /// That of TILECAST_SIM_CHIP, else the first that a project is for, else the default.
+  const tilecast_sim::Chip& chip() const;
 
   /// Cases share a process until one fails. The limits apply to each.
   CaseResult run(const Case& c, const Limits& limits);

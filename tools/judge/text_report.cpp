@@ -37,8 +37,15 @@ std::string time_table(const Report& report) {
                         trial.numbers.value_or(Comparison()).wrong,
                         to_text(report.problem, trial.recipe));
   }
-  if (report.verdict.planned == 1)
-    text += printable_lines(report.verdict.trials[0].printed, "  | ");
+  return text;
+}
+
+std::string passed_cases(const Report& report) {
+  const Verdict& verdict = report.verdict;
+  std::string text = verdict.is_timed
+                         ? time_table(report)
+                         : verdict.chip + " has no timing data, so no time is modelled.\n";
+  if (verdict.planned == 1) text += printable_lines(verdict.trials[0].printed, "  | ");
   return text + "\n";
 }
 
@@ -99,7 +106,7 @@ std::size_t failed_count(const Verdict& verdict) {
 
 std::string text_report(const Report& report) {
   const Verdict& verdict = report.verdict;
-  std::string text = verdict.faults.empty() ? time_table(report) : "";
+  std::string text = verdict.faults.empty() ? passed_cases(report) : "";
   for (const auto& [trial, cases] : verdict.faults) {
     text += fmt::format("{}{}: {}\n{}\n", trial.cause,
                         cases > 1 ? fmt::format(" ({} cases)", cases) : "",

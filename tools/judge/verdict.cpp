@@ -98,6 +98,8 @@ class Session {
 
   Verdict judge() {
     verdict_.is_strict = plan_.is_strict;
+    verdict_.chip = subject_.chip().name;
+    verdict_.is_timed = costs_.has_value();
     verdict_.warnings = problem_.warnings;
     for (const std::string& source : subject_.sources()) find_banned_words(source);
     verdict_.built = subject_.built();
@@ -126,7 +128,7 @@ class Session {
     for (const Recipe& recipe : recipes) {
       plan_.show_progress(fmt::format("case {} of {}: {}", verdict_.trials.size() + 1,
                                       verdict_.planned, to_text(problem_, recipe)));
-      std::optional<Trial> trial = attempt(recipe, verdict_.faults.empty());
+      std::optional<Trial> trial = attempt(recipe, verdict_.is_timed && verdict_.faults.empty());
       if (!trial) {
         --verdict_.planned;
         verdict_.unchecked.push_back(to_text(problem_, recipe) +
@@ -376,15 +378,14 @@ class Session {
     std::uint64_t written = 0;
     for (const Tensor& input : c.inputs) read += input.bytes;
     for (const Tensor& output : c.outputs) written += output.bytes;
-    if (const auto costs = timing::costs_of(*chip_))
-      trial.roofline_us = timing::roofline_of(read, written, *costs).microseconds;
+    if (costs_) trial.roofline_us = timing::roofline_of(read, written, *costs_).microseconds;
     trial.ours_us = problem_.our_time(c);
   }
 
   Problem& problem_;
   Subject& subject_;
   const Plan& plan_;
-  const tilecast_sim::Chip* chip_ = tilecast_sim::settings_from_environment().chip;
+  const std::optional<timing::Costs> costs_ = timing::costs_of(subject_.chip());
   Verdict verdict_;
   std::set<std::string> warned_;
 };

@@ -46,6 +46,8 @@ struct Verdict {
   std::vector<std::string> warnings;
   std::vector<std::string> unchecked;  ///< What a pass says nothing of.
   std::vector<std::string> built;      ///< The submission's source files.
+  std::string chip;
+  bool is_timed = true;  ///< False if the chip has no timing data.
   bool is_strict = false;
 
   bool passed() const { return faults.empty() && (!is_strict || warnings.empty()); }

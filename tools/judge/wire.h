@@ -29,7 +29,7 @@ struct MessageFields {
     return std::tie(i.inputs, i.outputs, i.attributes, i.attribute_names, i.project.type,
                     i.project.includes, i.project.macros);
   }
-  static auto of(Definition& d) { return std::tie(d.columns, d.mismatch, d.sources); }
+  static auto of(Definition& d) { return std::tie(d.columns, d.mismatch, d.sources, d.chip); }
 };
 
 template <class Message>

@@ -10,6 +10,7 @@
 #include "base/output_file.h"
 #include "base/source_text.h"
 #include "tilecast/error.h"
+#include "tools/judge/submission.h"
 #include "tools/profile/reports.h"
 
 namespace tilecast::profile {
@@ -56,14 +57,7 @@ void check_outputs(const ProfileOptions& options) {
 
 /// Through the environment, so that a profiled program gets the same.
 sim::Settings choose_settings(const ProfileOptions& options) {
-  if (!options.chip.empty()) {
-    if (sim::find_chip(options.chip) == nullptr) {
-      std::string names;
-      for (const sim::Chip& chip : sim::chips()) names.append(" ").append(chip.name);
-      throw ValueError("unknown chip '" + options.chip + "'; the chips are" + names);
-    }
-    setenv("TILECAST_SIM_CHIP", options.chip.c_str(), 1);
-  }
+  if (!options.chip.empty()) judge::choose_chip(options.chip);
   if (options.cores != 0) setenv("TILECAST_SIM_CORES", std::to_string(options.cores).c_str(), 1);
   if (options.strict) setenv("TILECAST_SIM_STRICT", "1", 1);
   return sim::settings_from_environment();
@@ -71,10 +65,16 @@ sim::Settings choose_settings(const ProfileOptions& options) {
 
 }  // namespace
 
+void require_timing_data(const sim::Chip& chip) {
+  if (architecture_of(chip).pace != nullptr) return;
+  throw ValueError(fmt::format("{} has no timing data, so no time can be modelled", chip.name));
+}
+
 int profile_command(const ProfileOptions& options) {
   check_subject(options);
   check_outputs(options);
   const sim::Settings settings = choose_settings(options);
+  require_timing_data(*settings.chip);
   Recording recording =
       options.program.empty() ? record_call(options, settings) : record_program(options, settings);
   recording.chip = settings.chip->name;

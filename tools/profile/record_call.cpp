@@ -202,6 +202,7 @@ void run_theirs(const std::string& source, const ProfileOptions& options, const 
     interface.attribute_names.emplace_back(work.op().signature.factors[i]);
   }
   judge::Submission submission(source, interface, options.toolkit);
+  require_timing_data(submission.chip());
   work.fill_inputs();
   judge::Limits limits = {.time = std::chrono::minutes(10)};
   for (const judge::Tensor& input : c.inputs) limits.memory_bytes += 2 * input.bytes;

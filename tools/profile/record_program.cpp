@@ -48,8 +48,10 @@ Recording record_program(const ProfileOptions& options, const tilecast_sim::Sett
   read_findings(path_of(findings), settings.findings_file, recording);
   recording.launches = tilecast_sim::read_profiles(path_of(profiles));
   if (recording.launches.empty() && recording.failure.empty()) {
-    throw ValueError("'" + name + "' launched no kernel on the simulator; was it built by " +
-                     "'tilecast cc'?");
+    throw ValueError("'" + name +
+                     "' launched no kernel on a simulated chip that has timing data; " +
+                     "was it built by 'tilecast cc', for " +
+                     tilecast_sim::architectures().front().products + "?");
   }
   return recording;
 }

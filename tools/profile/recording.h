@@ -26,6 +26,9 @@ struct Recording {
 inline constexpr const char* kSimulatorError =
     "the simulator found an error, so the modelled times may mislead";
 
+/// Throws ValueError for a chip that has none.
+void require_timing_data(const tilecast_sim::Chip& chip);
+
 /// Runs our kernel, or the one that the options name.
 Recording record_call(const ProfileOptions& options, const tilecast_sim::Settings& settings);
 

@@ -105,6 +105,7 @@ void drain(pipe_t pipe, Site site) {
 
 void sync_all(bool waits_for_cube, Site site) {
   Core& core = Core::enter(site);
+  core.require_call("SyncAll without a workspace", site);
   if (waits_for_cube) {
     core.error(Check::flag_misuse, site,
                "SyncAll<false> waits for cube cores, which this kernel has none of, so it would "
@@ -140,7 +141,10 @@ void flush_scalar_cache(const Global& address, bool entire, bool reaches_gm, Sit
 }
 
 void set_atomic(Atomic operation, Type type, Site site) {
-  Registers& registers = Core::enter(site).registers;
+  Core& core = Core::enter(site);
+  if (operation == Atomic::max) core.require_call("SetAtomicMax", site);
+  if (operation == Atomic::min) core.require_call("SetAtomicMin", site);
+  Registers& registers = core.registers;
   registers.atomic = operation;
   registers.atomic_type = type;
   registers.atomic_origin = {"SetAtomic", site};

@@ -117,7 +117,19 @@ Access Core::access(const char* name, Mode mode, const Global& tensor,
   return access;
 }
 
+void Core::require_call(std::string_view name, Site site) {
+  const Listing<const char*>& lacking = architecture().lacking_calls;
+  if (std::find(lacking.begin(), lacking.end(), name) == lacking.end()) return;
+  error(Check::bad_parameter, site, "{} has no {}", architecture().products, name)
+      .fix("use other calls, or build for a chip that has it");
+}
+
+void report_lack(const char* words, Site site) {
+  Core::enter(site).error(Check::bad_parameter, site, "{}", words);
+}
+
 bool Core::issue(const Instruction& instruction) {
+  require_call(instruction.name, instruction.site);
   bool is_safe = true;
   for (const Access& access : instruction.accesses) {
     if (access.space == Space::ub) {

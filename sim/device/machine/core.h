@@ -115,6 +115,9 @@ class Core {
   /// GM are as far as `allowed`. Otherwise, make none.
   [[nodiscard]] bool issue(const Instruction& instruction);
 
+  /// Reports a call that the architecture lacks. `issue` does this for every instruction.
+  void require_call(std::string_view name, Site site);
+
   /// Inserts what auto-sync would put before the instruction, and neither checks nor announces it.
   void sync_automatically(const Instruction& instruction);
   /// The kernel may write these bytes without a word. Keeps that from reaching another block's UB,

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 #include <sched.h>
 
+#include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <stdexcept>
+
+#include "tilecast_sim/launch.h"
 
 namespace tilecast_sim {
 namespace {
@@ -34,14 +37,12 @@ bool switch_from(const char* name) {
   throw std::invalid_argument(fmt::format("{} must be 0 or 1, but is '{}'", name, text));
 }
 
+/// The chip if none is named.
+std::atomic<const Chip*> preferred_chip = nullptr;
+
 const Chip& chosen_chip() {
-  const std::string_view name = variable("TILECAST_SIM_CHIP");
-  if (name.empty()) return chips().front();
-  if (const Chip* chip = find_chip(name)) return *chip;
-  std::string known;
-  for (const Chip& chip : chips()) known += fmt::format(" {}", chip.name);
-  throw std::invalid_argument(
-      fmt::format("TILECAST_SIM_CHIP is '{}', but only these chips are simulated:{}", name, known));
+  if (const Chip* named = named_chip()) return *named;
+  return preferred_chip != nullptr ? *preferred_chip : chips().front();
 }
 
 int host_processors() {
@@ -50,6 +51,18 @@ int host_processors() {
 }
 
 }  // namespace
+
+const Chip* named_chip() {
+  const std::string_view name = variable("TILECAST_SIM_CHIP");
+  if (name.empty()) return nullptr;
+  if (const Chip* chip = find_chip(name)) return chip;
+  throw std::invalid_argument(fmt::format(
+      "TILECAST_SIM_CHIP is '{}', but only these chips are simulated: {}", name, chip_names()));
+}
+
+void prefer_architecture(std::uint32_t number) {
+  if (const Architecture* it = find_architecture(number)) preferred_chip = it->chips.begin();
+}
 
 Settings suited_to(const Architecture& architecture, Settings settings) {
   const std::string_view chosen = settings.chip->name;

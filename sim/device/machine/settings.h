@@ -25,6 +25,9 @@ struct Settings {
 /// If the chip is of another architecture, this one's default chip and its cores stand in.
 Settings suited_to(const Architecture& architecture, Settings settings);
 
+/// That of TILECAST_SIM_CHIP, or null. Throws std::invalid_argument if the name is unknown.
+const Chip* named_chip();
+
 /// From the TILECAST_SIM_* variables. Throws std::invalid_argument, naming one that is wrong.
 Settings settings_from_environment();
 

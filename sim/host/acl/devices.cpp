@@ -26,7 +26,7 @@ std::int64_t attribute(aclrtDevAttr which) {
       throw Failure(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "AI CPUs are not simulated");
     case ACL_DEV_ATTR_AICORE_CORE_NUM:
     case ACL_DEV_ATTR_CUBE_CORE_NUM:
-      return std::max(1, settings.cores / 2);
+      return std::max(1, settings.cores / architecture_of(*settings.chip).vector_cores_per_cube);
     case ACL_DEV_ATTR_VECTOR_CORE_NUM:
       return settings.cores;
     case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:

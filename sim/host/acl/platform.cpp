@@ -35,6 +35,20 @@ std::uint64_t bytes_of(CoreMemType type, const Chip& chip) {
 
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return current_settings().cores; }
 
+uint32_t PlatformAscendC::GetCoreNumAic() const {
+  const Settings settings = current_settings();
+  const int share = architecture_of(*settings.chip).vector_cores_per_cube;
+  return (settings.cores + share - 1) / share;
+}
+
+uint32_t PlatformAscendC::GetCoreNumVector() const {
+  return current_settings().chip->extra_vector_cores;
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
+  return architecture_of(*current_settings().chip).system_workspace_bytes;
+}
+
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const {
   bytes = bytes_of(type, *current_settings().chip) - (type == CoreMemType::UB ? reserved_ : 0);
 }

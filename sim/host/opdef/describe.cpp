@@ -1,7 +1,7 @@
 // Checks a definition, and lays its dtypes and formats out in columns.
 #include <cctype>
 
-#include "sim/arch/chip.h"
+#include "sim/device/machine/settings.h"
 #include "sim/host/opdef/guard.h"
 #include "sim/host/opdef/records.h"
 
@@ -26,12 +26,23 @@ std::string snake_case(const std::string& type) {
   return name;
 }
 
-ConfigRecord config_for_simulator(const host::DefinitionRecord& definition) {
-  for (const Architecture& architecture : architectures()) {
-    for (const char* wanted : architecture.families) {
-      for (const auto& [chip, config] : definition.chips) {
-        if (chip == wanted) return config;
-      }
+const Architecture& architecture_for(const host::DefinitionRecord& definition) {
+  if (const Chip* named = named_chip()) return architecture_of(*named);
+  const Architecture& usual = architectures().front();
+  const Architecture* first = nullptr;
+  for (const auto& [chip, ignored] : definition.chips) {
+    const Architecture* listed = architecture_for_soc(chip);
+    if (listed == &usual) return usual;
+    if (first == nullptr) first = listed;
+  }
+  return first != nullptr ? *first : usual;
+}
+
+ConfigRecord config_for(const Architecture& architecture,
+                        const host::DefinitionRecord& definition) {
+  for (const char* wanted : architecture.families) {
+    for (const auto& [chip, config] : definition.chips) {
+      if (chip == wanted) return config;
     }
   }
   return definition.chips.empty() ? ConfigRecord() : definition.chips.front().second;
@@ -156,7 +167,8 @@ void describe_parameters(const ConfigRecord& common, const ConfigRecord& config,
 Operator describe_definition(const host::DefinitionRecord& definition) {
   Operator op;
   op.type = definition.type;
-  ConfigRecord config = config_for_simulator(definition);
+  op.architecture = &architecture_for(definition);
+  ConfigRecord config = config_for(*op.architecture, definition);
   op.kernel_file = config.settings.emplace("opFile.value", snake_case(op.type)).first->second;
   op.kernel_function =
       config.settings.emplace("opInterface.value", snake_case(op.type)).first->second;

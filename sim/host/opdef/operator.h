@@ -13,6 +13,8 @@
 #include <variant>
 #include <vector>
 
+#include "sim/arch/chip.h"
+
 namespace tilecast_sim::opdef {
 
 /// A value of ge::DataType, which is also that of aclDataType.
@@ -106,8 +108,10 @@ struct Operator {
   /// `type` in snake case, unless opInterface.value or opFile.value says otherwise. No extension.
   std::string kernel_function;
   std::string kernel_file;
-  /// As given to AddConfig. Where a simulated chip's configuration has parameters, they are used.
-  std::vector<std::string> chips;
+  std::vector<std::string> chips;  ///< As given to AddConfig.
+  /// That of TILECAST_SIM_CHIP, else the default if `chips` has it, else the first of `chips` that
+  /// is simulated, else the default. Where its configuration has parameters, they are used.
+  const Architecture* architecture = &architectures().front();
   std::vector<Parameter> inputs;
   std::vector<Parameter> outputs;
   std::vector<Attribute> attributes;

@@ -101,10 +101,22 @@ constexpr bool is_listed_pair(void (* /*list*/)(Entries...)) {
 #define TILECAST_TAKES(T, subject, rule)  \
   static_assert(TILECAST_ALLOWS(T, rule), \
                 "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
-#define TILECAST_TAKES_PAIR(To, From, subject, rule)                       \
-  static_assert(::tilecast_sim::is_listed_pair<To, From>(                  \
-                    static_cast<void(*) TILECAST_LIST_OF(rule)>(nullptr)), \
-                "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
+
+/// Reports, in these words, a call that the architecture cannot run.
+void report_lack(const char* words, Site site);
+
+// For vector instructions, in a function that has a `site` and no result. The vendor's headers for
+// some architectures compile any type, so kernels for those hold calls that they never reach.
+#define TILECAST_REQUIRE(holds, words)                                                 \
+  static_assert((holds) || !::tilecast_sim::target::kChecksTypesWhenCompiling, words); \
+  if (!std::integral_constant<bool, (holds)>::value) return ::tilecast_sim::report_lack(words, site)
+#define TILECAST_RUNS_ON(T, subject, rule)     \
+  TILECAST_REQUIRE((TILECAST_ALLOWS(T, rule)), \
+                   "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
+#define TILECAST_RUNS_ON_PAIR(To, From, subject, rule)                         \
+  TILECAST_REQUIRE((::tilecast_sim::is_listed_pair<To, From>(                  \
+                       static_cast<void(*) TILECAST_LIST_OF(rule)>(nullptr))), \
+                   "on " TILECAST_PRODUCT ", " subject " " TILECAST_WORDS_OF(rule))
 
 /// False, but only once the template that asks is used.
 template <class...>

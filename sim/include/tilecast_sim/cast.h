@@ -30,9 +30,9 @@ void set_deq_scale(float scale, Site site);
 template <class To, class From>
 void cast(const AscendC::LocalTensor<To>& dst, const AscendC::LocalTensor<From>& src,
           AscendC::RoundMode mode, const Layout& layout, Site site) {
-  static_assert(target::cast_modes(type_of<From>(), type_of<To>()) != 0, TILECAST_PRODUCT
-                " has no Cast between these types: take two steps, through half for "
-                "8-bit types and through float for the rest");
+  TILECAST_REQUIRE(target::cast_modes(type_of<From>(), type_of<To>()) != 0, TILECAST_PRODUCT
+                   " has no Cast between these types: take two steps, through half for "
+                   "8-bit types and through float for the rest");
   cast(mode, {"Cast", operand(dst), operand(src), {}, layout, site});
 }
 
@@ -69,10 +69,10 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, 
             int64_t count, TILECAST_HERE) {                                                    \
     TILECAST_FUSE(Name, fusion, lw::dense(count));                                             \
   }
-#define TILECAST_FUSE(Name, fusion, layout)                \
-  namespace lw = tilecast_sim::lanewise;                   \
-  TILECAST_TAKES_PAIR(T, U, #Name, TILECAST_PAIRS_##Name); \
-  lw::fused_cast(lw::Fusion::fusion,                       \
+#define TILECAST_FUSE(Name, fusion, layout)                  \
+  namespace lw = tilecast_sim::lanewise;                     \
+  TILECAST_RUNS_ON_PAIR(T, U, #Name, TILECAST_PAIRS_##Name); \
+  lw::fused_cast(lw::Fusion::fusion,                         \
                  {#Name, lw::operand(dst), lw::operand(src0), lw::operand(src1), layout, site})
 
 TILECAST_FUSED(AddReluCast, add_relu)
@@ -109,7 +109,7 @@ inline float Cast(const bfloat16_t& value) { return value; }
 inline bfloat16_t Cast(const float& value) { return value; }
 
 template <class T, class U, RoundMode mode>
-U ScalarCast(T value) {
+U ScalarCast(T value, TILECAST_HERE) {
   static_assert(std::is_same<T, float>::value &&
                     (std::is_same<U, half>::value
                          ? mode == RoundMode::CAST_ODD
@@ -118,14 +118,16 @@ U ScalarCast(T value) {
                 "on " TILECAST_PRODUCT
                 ", a scalar Cast goes from float to half with CAST_ODD, or to int32_t "
                 "with CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND");
+  if (!tilecast_sim::target::kHasScalarCast)
+    tilecast_sim::report_lack(TILECAST_PRODUCT " has no scalar Cast", site);
   U result;
   tilecast_sim::lanewise::cast_scalar(value, mode, tilecast_sim::type_of<U>(), &result);
   return result;
 }
 
 template <class T, class U, RoundMode mode>
-U Cast(T value) {
-  return ScalarCast<T, U, mode>(value);
+U Cast(T value, TILECAST_HERE) {
+  return ScalarCast<T, U, mode>(value, site);
 }
 
 }  // namespace AscendC

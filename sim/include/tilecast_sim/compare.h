@@ -26,7 +26,6 @@ template <class T, class U>
 void compare(const char* name, const AscendC::LocalTensor<U>& dst,
              const AscendC::LocalTensor<T>& src0, const Operand& src1, AscendC::CMPMODE mode,
              const Layout& layout, Site site) {
-  TILECAST_TAKES(T, "comparisons", TILECAST_TYPES_COMPARISONS);
   static_assert(is_among<U, uint8_t, int8_t>(),
                 "the result of a comparison is a tensor of uint8_t, with a bit for each element");
   compare(mode, {name, operand(dst), operand(src0), src1, layout, site});
@@ -43,19 +42,20 @@ template <class T>
 void select(const AscendC::LocalTensor<T>& dst, const Local* bits,
             const AscendC::LocalTensor<T>& src0, const Operand& src1, AscendC::SELMODE mode,
             const Layout& layout, Site site) {
-  TILECAST_TAKES(T, "Select", TILECAST_TYPES_Select);
+  TILECAST_RUNS_ON(T, "Select", TILECAST_TYPES_Select);
   select(mode, bits, {"Select", operand(dst), operand(src0), src1, layout, site});
 }
 
 }  // namespace lanewise
 }  // namespace tilecast_sim
 
-#define TILECAST_COMPARE(name, Second, Params)                                            \
+#define TILECAST_COMPARE(name, Second, Params, TYPES)                                     \
   template <class T, class U, bool isSetMask = true>                                      \
   void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Second& src1,    \
             CMPMODE mode, tilecast_sim::Mask mask, int64_t repeats, const Params& params, \
             TILECAST_HERE) {                                                              \
     namespace lw = tilecast_sim::lanewise;                                                \
+    TILECAST_RUNS_ON(T, "comparisons", TILECAST_TYPES_##TYPES);                           \
     lw::compare(#name, dst, src0, lw::operand(src1), mode,                                \
                 lw::strided(mask.repeated(repeats, isSetMask), params), site);            \
   }                                                                                       \
@@ -63,6 +63,7 @@ void select(const AscendC::LocalTensor<T>& dst, const Local* bits,
   void name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const Second& src1,    \
             CMPMODE mode, int64_t count, TILECAST_HERE) {                                 \
     namespace lw = tilecast_sim::lanewise;                                                \
+    TILECAST_RUNS_ON(T, "comparisons", TILECAST_TYPES_##TYPES);                           \
     lw::compare(#name, dst, src0, lw::operand(src1), mode, lw::dense(count), site);       \
   }
 
@@ -84,9 +85,9 @@ void select(const AscendC::LocalTensor<T>& dst, const Local* bits,
 
 namespace AscendC {
 
-TILECAST_COMPARE(Compare, LocalTensor<T>, BinaryRepeatParams)
-TILECAST_COMPARE(CompareScalar, T, UnaryRepeatParams)
-TILECAST_COMPARE(Compares, T, UnaryRepeatParams)
+TILECAST_COMPARE(Compare, LocalTensor<T>, BinaryRepeatParams, COMPARISONS)
+TILECAST_COMPARE(CompareScalar, T, UnaryRepeatParams, SCALAR_COMPARISONS)
+TILECAST_COMPARE(Compares, T, UnaryRepeatParams, SCALAR_COMPARISONS)
 TILECAST_SELECT(LocalTensor<T>)
 TILECAST_SELECT(T)
 
@@ -94,7 +95,7 @@ TILECAST_SELECT(T)
 template <class T, bool isSetMask = true>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode,
              tilecast_sim::Mask mask, const BinaryRepeatParams& params, TILECAST_HERE) {
-  TILECAST_TAKES(T, "Compare into the register", TILECAST_TYPES_COMPARE_INTO_REGISTER);
+  TILECAST_RUNS_ON(T, "Compare into the register", TILECAST_TYPES_COMPARE_INTO_REGISTER);
   namespace lw = tilecast_sim::lanewise;
   lw::compare(mode, {"Compare",
                      {},

@@ -8,6 +8,17 @@
 
 namespace tilecast_sim {
 
+/// Makes this architecture's first chip the simulated one, unless TILECAST_SIM_CHIP names a chip.
+/// It must come before the first call of ACL.
+void prefer_architecture(uint32_t number);
+
+#if TILECAST_ARCH != TILECAST_DEFAULT_ARCH
+/// Host code must see the cores and the UB that its kernels will have.
+__attribute__((constructor(101))) static void prefer_target() {
+  prefer_architecture(TILECAST_ARCH);
+}
+#endif
+
 struct LaunchRequest {
   const char* kernel;
   Site site;

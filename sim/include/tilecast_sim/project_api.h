@@ -5,6 +5,8 @@
 
 namespace tilecast_sim {
 
+void prefer_architecture(uint32_t number);  // NOLINT(*-redundant-declaration): as in launch.h.
+
 struct GeneratedFunction {
   const char* name;
   const char* const* project;  ///< Its folder, its flags, and null.

@@ -38,7 +38,9 @@ struct GatherRepeatParams {
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
-constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
+constexpr GatherMaskMode defaultGatherMaskMode = tilecast_sim::target::kGatherMaskVersion == 1
+                                                     ? GatherMaskMode::VERSION_V1
+                                                     : GatherMaskMode::VERSION_V2;
 
 struct GatherMaskParams {
   GatherMaskParams() = default;
@@ -122,12 +124,17 @@ void transpose(const Local* dst, const Local* src, uint32_t element,
 void transpose(const uint64_t* dst, const uint64_t* src, uint32_t element,
                const AscendC::TransDataTo5HDParams& params, Site site);
 
-template <class T>
+template <class T, bool takes_any = false>
 constexpr uint32_t moved_size() {
-  static_assert(sizeof(T) == 2 || sizeof(T) == 4,
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4 || takes_any,
                 "on " TILECAST_PRODUCT
                 ", Brcb, Copy, Gather and GatherMask take only 16- and 32-bit types");
   return sizeof(T);
+}
+
+template <class T>
+constexpr uint32_t gathered_size() {
+  return moved_size < T, target::kGathersAnyWidth && sizeof(T) == 1 > ();
 }
 
 template <class T>
@@ -172,8 +179,8 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             const LocalTensor<uint32_t>& srcOffset, uint32_t srcBaseAddr, uint32_t count,
             TILECAST_HERE) {
   tilecast_sim::gather(dst.tilecast_place(), src.tilecast_place(), srcOffset.tilecast_place(),
-                       srcBaseAddr, tilecast_sim::moved_size<T>(), tilecast_sim::counted(count), 8,
-                       site);
+                       srcBaseAddr, tilecast_sim::gathered_size<T>(), tilecast_sim::counted(count),
+                       8, site);
 }
 
 template <class T>
@@ -181,7 +188,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             const LocalTensor<uint32_t>& srcOffset, uint32_t srcBaseAddr, tilecast_sim::Mask mask,
             int64_t repeatTime, uint16_t dstRepStride, TILECAST_HERE) {
   tilecast_sim::gather(dst.tilecast_place(), src.tilecast_place(), srcOffset.tilecast_place(),
-                       srcBaseAddr, tilecast_sim::moved_size<T>(), mask.repeated(repeatTime),
+                       srcBaseAddr, tilecast_sim::gathered_size<T>(), mask.repeated(repeatTime),
                        dstRepStride, site);
 }
 
@@ -190,14 +197,15 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src,
              const LocalTensor<uint32_t>& offset, int64_t repeatTime,
              const GatherRepeatParams& params, TILECAST_HERE) {
   tilecast_sim::gather_blocks(dst.tilecast_place(), src.tilecast_place(), offset.tilecast_place(),
-                              tilecast_sim::moved_size<T>(), repeatTime, params, site);
+                              tilecast_sim::moved_size<T, tilecast_sim::target::kGathersAnyWidth>(),
+                              repeatTime, params, site);
 }
 
 template <class T, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, uint8_t src1Pattern,
                 bool reduceMode, uint32_t mask, const GatherMaskParams& params, uint64_t& rsvdCnt,
                 TILECAST_HERE) {
-  static_assert(mode == defaultGatherMaskMode,
+  static_assert(mode == defaultGatherMaskMode || !tilecast_sim::target::kChecksTypesWhenCompiling,
                 TILECAST_PRODUCT " has only GatherMaskMode::VERSION_V2");
   rsvdCnt =
       tilecast_sim::gather_mask(dst.tilecast_place(), src0.tilecast_place(), nullptr, src1Pattern,
@@ -208,7 +216,7 @@ template <class T, class U, GatherMaskMode mode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
                 const LocalTensor<U>& src1Pattern, bool reduceMode, uint32_t mask,
                 const GatherMaskParams& params, uint64_t& rsvdCnt, TILECAST_HERE) {
-  static_assert(mode == defaultGatherMaskMode,
+  static_assert(mode == defaultGatherMaskMode || !tilecast_sim::target::kChecksTypesWhenCompiling,
                 TILECAST_PRODUCT " has only GatherMaskMode::VERSION_V2");
   static_assert(std::is_unsigned<U>::value && sizeof(U) == sizeof(T),
                 "GatherMask takes a pattern of unsigned integers as wide as the data");

@@ -122,7 +122,7 @@ void set_atomic_type(Type type, Site site);
 
 template <class T>
 void set_atomic(Atomic operation, Site site) {
-  TILECAST_TAKES(T, "atomic copies", TILECAST_TYPES_ATOMICS);
+  TILECAST_RUNS_ON(T, "atomic copies", TILECAST_TYPES_ATOMICS);
   set_atomic(operation, type_of<T>(), site);
 }
 
@@ -206,7 +206,7 @@ void SetAtomicMin(TILECAST_HERE) {
 
 template <class T>
 void SetAtomicType(TILECAST_HERE) {
-  TILECAST_TAKES(T, "atomic copies", TILECAST_TYPES_ATOMICS);
+  TILECAST_RUNS_ON(T, "atomic copies", TILECAST_TYPES_ATOMICS);
   tilecast_sim::set_atomic_type(tilecast_sim::type_of<T>(), site);
 }
 

@@ -59,8 +59,8 @@ constexpr AscendC::SaturationMode supported() {
 }  // namespace tilecast_sim
 
 // In these, T is the result's type, and U that of the sources where it may differ.
-#define TILECAST_CHECK(name) TILECAST_TAKES(T, #name, TILECAST_TYPES_##name)
-#define TILECAST_CHECK_PAIR(name) TILECAST_TAKES_PAIR(T, U, #name, TILECAST_PAIRS_##name)
+#define TILECAST_CHECK(name) TILECAST_RUNS_ON(T, #name, TILECAST_TYPES_##name)
+#define TILECAST_CHECK_PAIR(name) TILECAST_RUNS_ON_PAIR(T, U, #name, TILECAST_PAIRS_##name)
 
 #define TILECAST_COMPUTE(name, op, a, b, layout) \
   namespace lw = tilecast_sim::lanewise;         \
@@ -91,7 +91,7 @@ constexpr AscendC::SaturationMode supported() {
   template <class T>                                                                           \
   void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
             int64_t count, TILECAST_HERE) {                                                    \
-    TILECAST_TAKES(T, #name, TILECAST_TYPES_COUNTED_LOGIC);                                    \
+    TILECAST_RUNS_ON(T, #name, TILECAST_TYPES_COUNTED_LOGIC);                                  \
     TILECAST_COMPUTE(name, lw::Op::op, src0, lw::operand(src1), lw::dense(count));             \
   }
 

@@ -34,7 +34,7 @@ namespace AscendC {
 
 using ::GetSysWorkSpacePtr;
 
-constexpr size_t RESERVED_WORKSPACE = size_t{16} << 20;
+constexpr size_t RESERVED_WORKSPACE = tilecast_sim::target::kSystemWorkspaceBytes;
 
 inline void SetSysWorkspace(GM_ADDR workspace, TILECAST_HERE) {
   tilecast_sim::set_system_workspace(workspace, false, site);

@@ -1,5 +1,5 @@
 # find_package(tikicpulib): lets the host's compiler build programs that use ICPU_RUN_KF. They link
-# tikicpulib::<chip>, though it is TILECAST_SIM_CHIP that picks the chip.
+# tikicpulib::<chip>, which decides the architecture. TILECAST_SIM_CHIP picks the chip.
 get_filename_component(_tikicpulib_toolkit "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 include("${_tikicpulib_toolkit}/libexec/flags.cmake")
 
@@ -16,16 +16,16 @@ function(_tilecast_architecture name macros chips)
     INTERFACE_LINK_OPTIONS "${TILECAST_SIM_INSTRUMENT_LINK_FLAGS}"
     INTERFACE_LINK_LIBRARIES "tilecast_sim_hooks;tilecast_sim;${CMAKE_DL_LIBS}")
   foreach(chip IN LISTS chips)
-    add_library(tikicpulib::${chip} ALIAS tikicpulib_${name})
+    string(REPLACE "Ascend" "ascend" older_spelling ${chip})
+    foreach(alias tikicpulib::${chip} tikicpulib::${older_spelling} tikicpulib_${older_spelling})
+      if(NOT TARGET ${alias})
+        add_library(${alias} ALIAS tikicpulib_${name})
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 
 if(NOT TARGET tikicpulib_ascend910B1)
   include("${_tikicpulib_toolkit}/libexec/architectures.cmake")
-  # Two more names that projects link.
-  get_target_property(_tikicpulib_target tikicpulib::Ascend910B1 ALIASED_TARGET)
-  add_library(tikicpulib::ascend910B1 ALIAS ${_tikicpulib_target})
-  add_library(tikicpulib_ascend910B1 ALIAS ${_tikicpulib_target})
-  unset(_tikicpulib_target)
 endif()
 unset(_tikicpulib_toolkit)

@@ -117,6 +117,9 @@ class Parser {
     if (const auto arch = value_of("--npu-arch")) {
       options_.architecture = find_architecture(*arch);
       if (options_.architecture == nullptr) refuse_hardware("--npu-arch=" + *arch);
+    } else if (const auto core = value_of("--cce-aicore-arch")) {
+      options_.architecture = find_architecture(*core);
+      if (options_.architecture == nullptr) refuse_hardware("--cce-aicore-arch=" + *core);
     } else if (const auto soc = value_of("--npu-soc")) {
       options_.architecture = architecture_for_soc(*soc);
       if (options_.architecture == nullptr) refuse_hardware("--npu-soc=" + *soc);

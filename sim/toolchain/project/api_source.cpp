@@ -135,7 +135,14 @@ std::string api_header(const opdef::Operator& op) {
 std::string api_definitions(const std::vector<opdef::Operator>& operators, const Words& project) {
   std::string text = "#include \"tilecast_sim/project_api.h\"\nstatic const char* kProject[] = {";
   for (const std::string& word : project) text += string_literal(word) + ", ";
-  text += "nullptr};\n#pragma GCC visibility push(default)\n";
+  text += "nullptr};\n";
+  if (const Architecture* it = operators.at(0).architecture; it != &architectures().front()) {
+    text += fmt::format(
+        "__attribute__((constructor(101))) static void prefer() {{\n"
+        "  tilecast_sim::prefer_architecture({});\n}}\n",
+        it->number);
+  }
+  text += "#pragma GCC visibility push(default)\n";
   for (const opdef::Operator& op : operators) {
     for (const PhaseOne& form : phases_one(op)) {
       std::string addresses;

@@ -11,7 +11,6 @@
 
 #include "base/cache.h"
 #include "base/files.h"
-#include "sim/arch/chip.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/rules/check.h"
 #include "sim/toolchain/project/api_source.h"
@@ -65,8 +64,8 @@ Words chosen_compiler() {
 
 }  // namespace
 
-Builder::Builder(const Words& project)
-    : layout_(project.at(0)),
+Builder::Builder(const Words& project, const Architecture& architecture)
+    : layout_(project.at(0), architecture),
       flags_(project.begin() + 1, project.end()),
       toolkit_(driver::toolkit_folder()),
       compiler_(chosen_compiler()),
@@ -139,7 +138,8 @@ Words Builder::kernel_command(const Path& source, const KernelSource& around) co
       cache_.folder_of({"before.h", around.before, "entry.asc", around.after, "toolkit", toolkit});
   Paths includes = layout_.kernel_includes();
   includes.push_back(among_gathered_kernels());
-  return with_flags({compiler, "-include", folder / "before.h", "-include", source, "-idirafter",
+  return with_flags({compiler, std::string("--npu-arch=") + layout_.architecture().name, "-include",
+                     folder / "before.h", "-include", source, "-idirafter",
                      toolkit_ / "include/highlevel_api", folder / "entry.asc"},
                     includes);
 }
@@ -158,7 +158,7 @@ Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) 
   const std::optional<Path> found = layout_.kernel_source(op.kernel_file);
   if (!found) {
     throw opdef::Error("'" + (layout_.folder() / "op_kernel").string() + "' has no " +
-                       op.kernel_file + ".cpp for " + architectures().front().products);
+                       op.kernel_file + ".cpp for " + layout_.architecture().products);
   }
   const Path& source = *found;
   std::string text = tilecast::read_file(source);

@@ -11,7 +11,7 @@ namespace tilecast_sim::project {
 class Builder {
  public:
   /// `project` is the folder, and then flags for the preprocessor.
-  explicit Builder(const Words& project);
+  Builder(const Words& project, const Architecture& architecture);
 
   const Layout& layout() const { return layout_; }
 

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "base/files.h"
-#include "sim/arch/chip.h"
 #include "sim/toolchain/project/copies.h"
 #include "sim/toolchain/project/dependencies.h"
 
@@ -18,13 +17,6 @@ bool is_source(const Path& file) {
 }
 
 bool is_header(const Path& file) { return file.extension() == ".h" || file.extension() == ".hpp"; }
-
-/// Projects are built for the default architecture.
-const Architecture& built_for() { return architectures().front(); }
-
-bool is_other_chip(const Path& part) {
-  return is_chip_folder(part) && std::ranges::count(built_for().folders, part.string()) == 0;
-}
 
 bool is_never_built(const Path& part) {
   return part == "op_api" || part == "tests" || part == "fusion_pass";
@@ -44,7 +36,8 @@ Paths files_under(const Path& folder, bool (*is_wanted)(const Path&)) {
   return files;
 }
 
-Paths without(Paths files, const Path& folder, bool (*is_left_out)(const Path&)) {
+template <class Test>
+Paths without(Paths files, const Path& folder, const Test& is_left_out) {
   std::erase_if(files, [&](const Path& file) {
     return std::ranges::any_of(file.lexically_relative(folder), is_left_out);
   });
@@ -75,13 +68,6 @@ Paths host_sources_of(const Path& project) {
   return without_second_copies(all, project);
 }
 
-/// Without its definition, since that operator is not the one to be run.
-Paths sources_lent_by(const Path& other) {
-  Paths sources = without(host_sources_of(other), other, is_other_chip);
-  std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
-  return sources;
-}
-
 bool is_under(const Path& file, const Path& folder) {
   return file.lexically_normal().string().starts_with((folder / "").string());
 }
@@ -92,7 +78,8 @@ bool declares_template_keys(const Path& file) {
   return tilecast::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
 }
 
-Layout::Layout(const Path& folder) {
+Layout::Layout(const Path& folder, const Architecture& architecture)
+    : architecture_(&architecture) {
   for (const char* part : {"op_host", "op_kernel"}) {
     if (!fs::is_directory(folder / part)) {
       throw std::invalid_argument("'" + folder.string() +
@@ -111,9 +98,22 @@ Layout::Layout(const Path& folder) {
   dependencies_ = dependencies_of(folder_, common_.parent_path());
 }
 
+Paths Layout::without_other_chips(Paths files, const Path& folder) const {
+  return without(std::move(files), folder, [&](const Path& part) {
+    return is_chip_folder(part) && std::ranges::count(architecture_->folders, part.string()) == 0;
+  });
+}
+
+/// Without its definition, since that operator is not the one to be run.
+Paths Layout::sources_lent_by(const Path& other) const {
+  Paths sources = without_other_chips(host_sources_of(other), other);
+  std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
+  return sources;
+}
+
 Paths Layout::host_sources() const {
   const Paths all = host_sources_of(folder_);
-  Paths sources = without(all, folder_, is_other_chip);
+  Paths sources = without_other_chips(all, folder_);
   // Some projects serve every chip from one chip's folder. The definition then says which.
   if (!has_tiling(sources) && has_tiling(all)) sources = all;
   if (sources.empty()) {
@@ -142,14 +142,14 @@ Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_ho
 
 Paths Layout::kernel_includes() const {
   Paths folders = {folder_ / "op_kernel"};
-  for (const char* own : built_for().folders) folders.push_back(folder_ / "op_kernel" / own);
+  for (const char* own : architecture_->folders) folders.push_back(folder_ / "op_kernel" / own);
   for (const char* shared : {"inc", "include", "inc/op_kernel", "include/op_kernel"})
     folders.push_back(common_ / shared);
   return existing(folders);
 }
 
 Paths Layout::template_key_headers() const {
-  Paths files = without(files_under(folder_ / "op_kernel", is_header), folder_, is_other_chip);
+  Paths files = without_other_chips(files_under(folder_ / "op_kernel", is_header), folder_);
   std::erase_if(files, [](const Path& file) { return !declares_template_keys(file); });
   return files;
 }
@@ -191,7 +191,7 @@ std::map<Path, Path> Layout::gathered_kernel_files() const {
 
 std::optional<Path> Layout::kernel_source(const std::string& stem) const {
   const Path kernels = folder_ / "op_kernel";
-  Paths found = without(files_under(kernels, is_source), kernels, is_other_chip);
+  Paths found = without_other_chips(files_under(kernels, is_source), kernels);
   std::erase_if(found, [&](const Path& source) { return source.stem() != stem; });
   if (found.empty()) return std::nullopt;
   return real_kernel_among(found, kernels);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/arch/chip.h"
+
 namespace tilecast_sim::project {
 
 using Path = std::filesystem::path;
@@ -18,8 +20,9 @@ bool declares_template_keys(const Path& file);
 class Layout {
  public:
   /// Throws std::invalid_argument if the folder is not a project.
-  explicit Layout(const Path& folder);
+  Layout(const Path& folder, const Architecture& architecture);
 
+  const Architecture& architecture() const { return *architecture_; }
   const Path& folder() const { return folder_; }
   Paths host_sources() const;
   Paths host_includes() const;
@@ -42,6 +45,10 @@ class Layout {
   std::optional<Path> kernel_source(const std::string& stem) const;
 
  private:
+  Paths without_other_chips(Paths files, const Path& folder) const;
+  Paths sources_lent_by(const Path& other) const;
+
+  const Architecture* architecture_;
   Path folder_;
   Path common_;  ///< The enclosing repository's common/, or empty.
   Paths dependencies_;

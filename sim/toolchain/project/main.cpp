@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "base/files.h"
+#include "sim/device/machine/settings.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/tokens.h"
 #include "sim/toolchain/project/api_source.h"
@@ -24,19 +25,22 @@ std::string build(const Words& words) {
     return Words(words.begin() + static_cast<std::ptrdiff_t>(std::min(i, words.size())),
                  words.end());
   };
+  // Only the host code, once it is built, can say which chips the project is for.
+  const Architecture& presumed = architecture_of(*settings_from_environment().chip);
   if (words.at(0) == "host") {
-    const Built host = Builder(from(1)).host();
+    const Built host = Builder(from(1), presumed).host();
     std::string result = host.file;
     for (const Path& source : host.inputs) result += '\0' + source.string();
     return result;
   }
   if (words[0] == "kernel") {
-    const Builder builder(from(4));
-    load_host(builder.host().file);
-    return builder.kernel(opdef::describe(words[1]), std::stoul(words[2]), std::stoull(words[3]));
+    load_host(Builder(from(4), presumed).host().file);
+    const opdef::Operator op = opdef::describe(words[1]);
+    return Builder(from(4), *op.architecture)
+        .kernel(op, std::stoul(words[2]), std::stoull(words[3]));
   }
   const std::size_t sources = std::stoul(words.at(1));
-  const Builder builder(from(2 + sources));
+  const Builder builder(from(2 + sources), presumed);
   const std::vector<opdef::Operator> operators = load_host(builder.host().file);
   for (std::size_t i = 0; i < sources; ++i) {
     refuse_hand_written_calls(operators, builder.layout(), words[2 + i]);

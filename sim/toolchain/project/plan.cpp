@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/arch/chip.h"
+#include "sim/device/machine/device.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -10,20 +10,12 @@ namespace {
 using acl::Failure;
 using Parameters = std::vector<opdef::Parameter>;
 
-void check_chip(const opdef::Operator& op) {
-  std::string chips;
-  for (const std::string& chip : op.chips) {
-    if (architecture_for_soc(chip) != nullptr) return;
-    chips += (chips.empty() ? "" : ", ") + chip;
-  }
-  std::string simulated;
-  for (const Architecture& architecture : architectures()) {
-    for (const char* family : architecture.families)
-      simulated.append(simulated.empty() ? "" : " and ").append(family);
-  }
-  throw Failure(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
-                "{} is registered for {}, and tilecast simulates only {}", op.type,
-                chips.empty() ? "no chip" : chips, simulated);
+/// Tiling must see the chip that the kernel is built for.
+void use_chip_of(const opdef::Operator& op) {
+  const std::string fault = chip_fault(op);
+  if (!fault.empty()) throw Failure(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "{}", fault);
+  Device& device = Device::get();
+  device.configure(suited_to(*op.architecture, device.settings()));
 }
 
 void check_density(const Parameters& parameters, const Operands& operands, bool are_inputs) {
@@ -121,6 +113,18 @@ opdef::Tiling tiling_for(const opdef::Operator& op, const Arguments& arguments) 
 
 }  // namespace
 
+std::string chip_fault(const opdef::Operator& op) {
+  std::string chips;
+  for (const std::string& chip : op.chips) {
+    if (architecture_for_soc(chip) == op.architecture) return "";
+    chips += (chips.empty() ? "" : ", ") + chip;
+  }
+  const Chip* named = named_chip();
+  return fmt::format("{} is registered for {}, {}", op.type, chips.empty() ? "no chip" : chips,
+                     named != nullptr ? std::string("but the chosen chip is ") + named->name
+                                      : "and tilecast simulates only " + describe_architectures());
+}
+
 bool is_dense(const aclTensor& tensor) {
   std::int64_t stride = 1;
   for (std::size_t axis = tensor.shape.size(); axis-- > 0 && !tensor.is_empty();) {
@@ -136,7 +140,7 @@ opdef::Call call_of(const opdef::Operator& op, const Arguments& arguments) {
 }
 
 aclOpExecutor plan(Project& project, const opdef::Operator& op, Arguments arguments) {
-  check_chip(op);
+  use_chip_of(op);
   check_density(op.inputs, arguments.inputs, true);
   check_density(op.outputs, arguments.outputs, false);
   convert_scalars(op, arguments.inputs);

@@ -32,6 +32,9 @@ struct Launchable {
 /// Borrows the operands' values.
 opdef::Call call_of(const opdef::Operator& op, const Arguments& arguments);
 
+/// Empty if the operator is registered for the architecture that it would run on.
+std::string chip_fault(const opdef::Operator& op);
+
 /// Phase one. Throws acl::Failure, or BuildError.
 aclOpExecutor plan(Project& project, const opdef::Operator& op, Arguments arguments);
 

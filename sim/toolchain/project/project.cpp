@@ -79,7 +79,8 @@ std::string Project::build(std::vector<std::string> request, const std::string& 
 
 std::vector<std::string> Project::sources(const opdef::Operator& op) const {
   std::vector<std::string> files = host_sources_;
-  if (const auto kernel = Layout(words_[0]).kernel_source(op.kernel_file)) files.push_back(*kernel);
+  if (const auto kernel = Layout(words_[0], *op.architecture).kernel_source(op.kernel_file))
+    files.push_back(*kernel);
   return files;
 }
 

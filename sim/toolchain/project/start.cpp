@@ -1,7 +1,6 @@
 // Phase two: lays a call's arguments out on the device as the vendor's runtime does, and launches.
 #include <cstring>
 
-#include "sim/arch/chip.h"
 #include "sim/device/machine/device.h"
 #include "sim/host/acl/runtime.h"
 #include "sim/host/nnopbase/extent.h"
@@ -148,7 +147,7 @@ void start(const Launchable& launchable, const nnopbase::Run& run) {
     call->entry(call->arguments.data());
   };
   launch({op->kernel_function.c_str(), run.site, tiling.blocks, run.stream, kernel.auto_sync, body,
-          &closure, architectures().front().number});
+          &closure, op->architecture->number});
 }
 
 }  // namespace tilecast_sim::project

@@ -186,7 +186,7 @@ void gather(const Local& dst, const Local& src, const Local& offsets, uint32_t b
   const Extent extent = lanes.form == Lanes::Form::count
                             ? take_count(core, lanes.mask[0], "Gather", site)
                             : take_lanes(core, lanes, 8 * element, "Gather", site);
-  if (lanes.form == Lanes::Form::count && extent.count != 0) {
+  if (lanes.form == Lanes::Form::count && extent.count != 0 && element > 1) {
     if (extent.count > per_repeat) use_lanes_inside(core, per_repeat, "Gather", site);
     use_lanes_inside(core, (extent.count - 1) % per_repeat + 1, "Gather", site);
   }
@@ -217,7 +217,10 @@ void gather(const Local& dst, const Local& src, const Local& offsets, uint32_t b
   it.repeats = extent.is_count ? repeats_for(count * element) : extent.repeats;
   it.elements = count;
   const auto start = static_cast<std::uint32_t>(src.address + base);
-  if (element == 2) {
+  if (element == 1) {
+    forbid_overlap(core, it.name, walk.access(0), list, site);
+    Gathering<1, decltype(runs)>(core, start, runs).run(it, walk.access(0), list, src);
+  } else if (element == 2) {
     forbid_overlap(core, it.name, walk.access(0), list, site);
     Gathering<2, decltype(runs)>(core, start, runs).run(it, walk.access(0), list, src);
   } else {

@@ -99,8 +99,9 @@ std::optional<Local> find_scratch(Core& core, const Local* given, std::uint64_t 
   }
   // The last bytes of UB are the system's. Without a TPipe, only the scratch space is surely free.
   const std::uint32_t end = core.ub().size() - 128;
-  const std::uint32_t begin =
-      core.buffers.pipe != nullptr ? core.buffers.next_address : core.architecture().scratch_begin;
+  const std::uint32_t begin = core.buffers.pipe != nullptr
+                                  ? core.buffers.next_address
+                                  : core.ub().size() - core.architecture().scratch_bytes;
   if (begin + least <= end) return Local{begin, begin, end, Local::kByHand};
   core.error(Check::ub_overflow, site,
              "{} needs at least {} bytes of temporary space, but the TPipe's buffers leave {}",

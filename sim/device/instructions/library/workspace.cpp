@@ -38,7 +38,7 @@ uint8_t* user_workspace(uint8_t* workspace, Site site) {
   const Core& core = Core::enter(site);
   const std::uint64_t system = core.registers.system_workspace;
   mark_as_workspace(core, system != 0 ? system : reinterpret_cast<std::uint64_t>(workspace));
-  return system != 0 ? as_pointer(system + AscendC::RESERVED_WORKSPACE) : workspace;
+  return system != 0 ? as_pointer(system + core.architecture().system_workspace_bytes) : workspace;
 }
 
 void fill_global(const char* name, const Global& dst, uint64_t count, uint64_t bits,

@@ -54,14 +54,14 @@ Walk walk_of(Core& core, Op op, const Call& call, const Extent& extent) {
 
 /// Logic works bit by bit, and a defined byte of zeros (for And) or ones (for Or) hides the other
 /// source's.
-void add_logic_flows(const Walk& walk, const Walk::Run& run, Op op, std::size_t source,
+void add_logic_flows(const Walk& walk, const Walk::Run& run, Op op, Type type, std::size_t source,
                      std::vector<Flow>& flows) {
   const auto flow_of = [&](std::uint64_t first, std::uint64_t end) {
     return Flow{&walk.access(0),      run.bit[0] + 8 * first,      1,
                 &walk.access(source), run.bit[source] + 8 * first, 1,
                 8 * (end - first)};
   };
-  const std::uint64_t bytes = 2 * run.count;
+  const std::uint64_t bytes = run.count * element_width(type) / 8;
   if (op == Op::bit_not) {
     flows.push_back(flow_of(0, bytes));
     return;
@@ -91,8 +91,8 @@ bool issue(Walk& walk, Op op, const Call& call) {
   const FlowsBy special([&](std::vector<Flow>& flows) {
     if (!is_logic(op)) return;
     walk.for_each_run([&](const Walk::Run& run) {
-      add_logic_flows(walk, run, op, 1, flows);
-      if (op != Op::bit_not) add_logic_flows(walk, run, op, 2, flows);
+      add_logic_flows(walk, run, op, call.dst.type, 1, flows);
+      if (op != Op::bit_not) add_logic_flows(walk, run, op, call.dst.type, 2, flows);
     });
   });
   const bool is_special = is_logic(op) || ignores_source(op, call);
@@ -187,6 +187,13 @@ bool& saturation_flag(Registers& registers, AscendC::SaturationMode mode) {
                                                : registers.saturates_floats;
 }
 
+/// And and Or work on 16-bit words whatever the type, and Not on whole elements.
+Type logic_type(Op op, Type given) {
+  const std::uint32_t width = op == Op::bit_not ? element_width(given) : 16;
+  if (width == 8) return Type::i8;
+  return width == 16 ? Type::u16 : Type::u32;
+}
+
 Walk walk_of_result(Core& core, const Call& call) {
   return {core,
           {walked("dst", Mode::write, call.dst, call.layout.dst)},
@@ -198,7 +205,7 @@ Walk walk_of_result(Core& core, const Call& call) {
 void compute(Op op, const Call& given) {
   Core& core = Core::enter(given.site);
   Call call = given;
-  if (is_logic(op)) call.dst.type = call.src0.type = Type::u16;
+  if (is_logic(op)) call.dst.type = call.src0.type = logic_type(op, call.dst.type);
   if (is_logic(op) && op != Op::bit_not) call.src1.type = Type::u16;
   if (is_shift(op)) limit_shift(core, call);
   const Extent extent =
@@ -206,6 +213,8 @@ void compute(Op op, const Call& given) {
   Walk walk = walk_of(core, op, call, extent);
   if (!issue(walk, op, call)) return;
   switch (call.dst.type) {
+    case Type::i8:
+      return run_loop<std::int8_t>(core, walk, op, call);
     case Type::i16:
       return run_loop<std::int16_t>(core, walk, op, call);
     case Type::u16:

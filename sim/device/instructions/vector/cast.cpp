@@ -25,8 +25,13 @@ AscendC::RoundMode checked_mode(Core& core, AscendC::RoundMode mode, const Call&
   return AscendC::RoundMode::CAST_RINT;
 }
 
+bool is_scaled(const Core& core, const Call& call) {
+  return call.src0.type == Type::i32 && call.dst.type == Type::f16 &&
+         core.architecture().scales_int32_to_half;
+}
+
 float deq_scale(Core& core, const Call& call) {
-  if (call.src0.type != Type::i32 || call.dst.type != Type::f16) return 1;
+  if (!is_scaled(core, call)) return 1;
   if (!core.registers.deq_scale) {
     core.error(Check::bad_parameter, call.site,
                "{} from int32_t to half multiplies by a scale that nothing has set", call.name)
@@ -91,8 +96,9 @@ void cast(AscendC::RoundMode mode, const Call& call) {
   const Type from = call.src0.type;
   const Type to = call.dst.type;
   const bool is_float = to == Type::f16 || to == Type::bf16;
+  const AscendC::RoundMode allowed = checked_mode(core, mode, call);
   const Conversion how = {
-      from, to, checked_mode(core, mode, call),
+      from, to, is_scaled(core, call) ? AscendC::RoundMode::CAST_RINT : allowed,
       is_float ? core.registers.saturates_floats : core.registers.saturates_casts,
       deq_scale(core, call)};
   Extent extent =

@@ -60,8 +60,12 @@ void compare_into_tensor(Core& core, CMPMODE mode, const Call& call) {
                   : Walk(core, {dst, src0, walked("src1", Mode::read, call.src1, call.layout.src1)},
                          extent);
   if (!walk.issue(call.name, Family::compare, call.site)) return;
-  require_type(call.name, call.src0.type, {Type::f16, Type::f32, Type::i32});
-  if (call.src0.type == Type::i32) return compare_runs<std::int32_t>(walk, mode, call);
+  const Type type = call.src0.type;
+  if (type == Type::i16) return compare_runs<std::int16_t>(walk, mode, call);
+  if (type == Type::u16) return compare_runs<std::uint16_t>(walk, mode, call);
+  if (type == Type::i32) return compare_runs<std::int32_t>(walk, mode, call);
+  if (type == Type::u32) return compare_runs<std::uint32_t>(walk, mode, call);
+  require_type(call.name, type, {Type::f16, Type::f32});
   compare_runs<float>(walk, mode, call);
 }
 
@@ -272,7 +276,8 @@ void compare(CMPMODE mode, const Call& call) {
     core.error(Check::bad_parameter, call.site, "{} has the unknown mode {}", call.name,
                static_cast<int>(mode))
         .fix("use LT, GT, EQ, LE, GE or NE");
-  } else if (call.src0.type == Type::i32 && mode != CMPMODE::EQ) {
+  } else if (call.src0.type == Type::i32 && mode != CMPMODE::EQ &&
+             !core.architecture().orders_integers) {
     core.error(Check::bad_parameter, call.site, "on {}, {} on int32_t has only the mode EQ",
                core.architecture().products, call.name)
         .fix("for a <= b, test whether Min(a, b) equals a");

@@ -177,7 +177,7 @@ void from_floats(const Conversion& how, const float* from, void* to, std::size_t
   auto* words = static_cast<std::uint16_t*>(to);
   if (how.to == Type::f16 || how.to == Type::bf16) {
     if (how.to == Type::f16) {
-      to_halves(how.from == Type::i32 ? RoundMode::CAST_RINT : how.mode, from, words, count);
+      to_halves(how.mode, from, words, count);
     } else {
       to_bfloats(how.mode, from, to, count);
     }

@@ -137,6 +137,10 @@ Loop<T> signed_loop(Op op, bool saturates) {
       return loop<T>([](T a, T b) { return std::min(a, b); });
     case Op::relu:
       return loop<T>([](T a) { return relu(a); });
+    case Op::absolute:
+      return loop<T>([](Wide<T> a) { return std::abs(a); });
+    case Op::add_product:
+      return loop<T>([](Wide<T> a, Wide<T> b, Wide<T> old) { return old + a * b; });
     case Op::shift_left:
       return shift<T, true>;
     case Op::shift_right:
@@ -153,8 +157,10 @@ Loop<T> unsigned_loop(Op op) {
   if constexpr (sizeof(T) == 2) {
     if (op == Op::bit_and) return loop<T>([](T a, T b) { return a & b; });
     if (op == Op::bit_or) return loop<T>([](T a, T b) { return a | b; });
-    if (op == Op::bit_not) return loop<T>([](T a) { return ~a; });
   }
+  if (op == Op::bit_not) return loop<T>([](T a) { return ~a; });
+  if (op == Op::add_product)
+    return loop<T>([](std::uint32_t a, std::uint32_t b, T old) { return old + a * b; });
   // Only signed shifts round.
   return op == Op::shift_left ? shift<T, true> : shift<T, false>;
 }
@@ -165,6 +171,9 @@ template <class T>
 Loop<T> loop_for(Op op, [[maybe_unused]] bool saturates) {
   if constexpr (std::is_same_v<T, float>) {
     return float_loop(op);
+  } else if constexpr (sizeof(T) == 1) {
+    if (op == Op::absolute) return loop<T>([](T a) { return std::abs(a); });
+    return op == Op::bit_not ? loop<T>([](T a) { return ~a; }) : nullptr;
   } else if constexpr (std::is_signed_v<T>) {
     return signed_loop<T>(op, saturates);
   } else {
@@ -173,6 +182,7 @@ Loop<T> loop_for(Op op, [[maybe_unused]] bool saturates) {
 }
 
 template Loop<float> loop_for(Op, bool);
+template Loop<std::int8_t> loop_for(Op, bool);
 template Loop<std::int16_t> loop_for(Op, bool);
 template Loop<std::uint16_t> loop_for(Op, bool);
 template Loop<std::int32_t> loop_for(Op, bool);

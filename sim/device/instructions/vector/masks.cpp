@@ -89,6 +89,12 @@ void select_lanes(const std::uint8_t* bits, std::size_t first_bit, const T* a, c
 template void compare_lanes(CMPMODE, const float*, const float*, std::uint8_t*, std::size_t);
 template void compare_lanes(CMPMODE, const std::int32_t*, const std::int32_t*, std::uint8_t*,
                             std::size_t);
+template void compare_lanes(CMPMODE, const std::uint32_t*, const std::uint32_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const std::int16_t*, const std::int16_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const std::uint16_t*, const std::uint16_t*, std::uint8_t*,
+                            std::size_t);
 template void select_lanes(const std::uint8_t*, std::size_t, const std::uint16_t*,
                            const std::uint16_t*, std::uint16_t*, std::size_t);
 template void select_lanes(const std::uint8_t*, std::size_t, const std::uint32_t*,

@@ -8,7 +8,8 @@
 
 namespace tilecast_sim::lanewise {
 
-/// At most a piece, of float or int32_t. It writes whole bytes, filled up with zeros.
+/// At most a piece, of float or of 16-bit or 32-bit integers. It writes whole bytes, filled up with
+/// zeros.
 template <class T>
 void compare_lanes(AscendC::CMPMODE mode, const T* a, const T* b, std::uint8_t* bits,
                    std::size_t count);

@@ -23,7 +23,7 @@ namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
 
-/// Atlas A2 and A3 are both ASCEND910B. The rest are here for code that compares with them.
+/// Atlas A2 and A3 are both ASCEND910B. Most others are here only for code that compares with them.
 // clang-format off
 enum class SocVersion {
   ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55,
@@ -43,14 +43,14 @@ class PlatformAscendC {
   explicit PlatformAscendC(fe::PlatFormInfos* /*info*/) {}
 
   uint32_t GetCoreNumAiv() const;
-  uint32_t GetCoreNumAic() const { return (GetCoreNumAiv() + 1) / 2; }
+  uint32_t GetCoreNumAic() const;
   uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
   /// Only Ascend 310P has cores of this third kind.
-  uint32_t GetCoreNumVector() const { return 0; }
+  uint32_t GetCoreNumVector() const;
 
   void GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const;
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192U << static_cast<int>(size); }
-  uint32_t GetLibApiWorkSpaceSize() const { return 16U << 20; }
+  uint32_t GetLibApiWorkSpaceSize() const;
 
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;

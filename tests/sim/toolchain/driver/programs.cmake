@@ -39,6 +39,18 @@ if(NOT lines STREQUAL "2;3;5;9")
   message(FATAL_ERROR "Errors at lines ${lines}:\n${output}")
 endif()
 
+# The other architectures: what they add works, and what they lack is reported where it is reached.
+expect(0 "^$" ${TILECAST} cc ${here}/chips.asc --npu-arch=dav-3002 -Wall -Wextra -o on_310b)
+expect(0 "^Ascend310B1 300 3 1 1 0 253952\nright\n$" ./on_310b)
+expect(0 "^Ascend310B4 " ${CMAKE_COMMAND} -E env TILECAST_SIM_CHIP=310b4 ./on_310b)
+expect(1 "Ascend 310B has no Tanh.*on Ascend 310B, Add takes only.*Ascend 310B has no scalar Cast"
+  ./on_310b lacking)
+expect(0 "^$" ${TILECAST} cc ${here}/chips.asc --cce-aicore-arch=dav-m200 -o on_310p)
+expect(0 "^Ascend310P3 200 2 8 8 7 262144\nright\n$" ./on_310p)
+expect(1 "310P has no DataCopyPad.*310P has no ShiftLeft.*310P has no Cast from float to half with"
+  ./on_310p lacking)
+expect(2 "timing data" ${TILECAST} profile -- ./on_310p)
+
 if(GENERATOR)
   file(COPY ${SOURCE}/examples/ascend_add DESTINATION ${WORK})
   expect(0 "" ${CMAKE_COMMAND} -S ascend_add -B build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${BUILD})

@@ -117,6 +117,18 @@ file(WRITE ${WORK}/early/choice.h "#define CHOICE Sub\n")
 expect(1 "wrong-value" ${div})
 expect_compiled(3)
 
+# A project runs on a chip that it names.
+file(COPY ${SOURCE}/examples/add_project/ DESTINATION ${WORK}/edge)
+edit(edge/op_host/add_sample.cpp "AddConfig(\"ascend910b\")"
+  "AddConfig(\"ascend910\").AddConfig(\"ascend310b\").AddConfig(\"ascend310p\")")
+set(edge ${TILECAST} judge edge --op add --case "f32:9 f32:9")
+expect(0 "^Ascend310B1 has no timing data[^\n]*\n\n.*PASSED" ${edge})
+expect(1 "Ascend 310P has no DataCopyPad.*--chip 310P1" ${edge} --chip 310P1)
+expect(2 "registered for [^\n]*, but the chosen chip is Ascend910B4" ${edge} --chip 910B4)
+expect(2 "Ascend310B1 has no timing data" ${TILECAST} profile add f32:9 f32:9 --kernel edge)
+expect(0 "^$" ${TILECAST} cc edge/main.cpp edge -o on_edge)
+expect(0 "^11 22 33 44 55 66 \n$" ./on_edge)
+
 # What is wrong with the machine is no compile error, whichever part of a project meets it.
 function(expect_trouble script pattern)
   file(WRITE ${WORK}/trouble "${script}")
