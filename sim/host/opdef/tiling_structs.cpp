@@ -1,10 +1,17 @@
 // Macro-style tiling data: its layout on the host, and the same as plain structs for the kernel.
+#include <array>
 #include <charconv>
 
 #include "sim/host/opdef/records.h"
+#include "tilecast_sim/norm_tiling.h"
 
 namespace tilecast_sim::host {
 namespace {
+
+#define NAME_OF(Name, FIELDS) #Name,
+constexpr std::array kLibraryStructs = {TILECAST_NORM_TILINGS(NAME_OF) "SoftMaxTiling",
+                                        "LogSoftMaxTiling", "RmsNormTiling"};
+#undef NAME_OF
 
 size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -29,7 +36,7 @@ bool add_tiling_struct(const char* type, optiling::TilingDef* (*make)()) {
 
 std::string Records::declare(const optiling::TilingDef& data, std::string& source) {
   // The kernel's library takes its own structs, so they must not be declared again.
-  for (const std::string own : {"SoftMaxTiling", "LogSoftMaxTiling", "RmsNormTiling"}) {
+  for (const std::string own : kLibraryStructs) {
     if (own != data.name_) continue;
     source += "#include \"tilecast_sim/library_tiling.h\"\n";
     return "alignas(8) " + own;

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "tilecast_sim/norm_tiling.h"
+
 // clang-format off
 #define TILECAST_SOFTMAX_FIELDS(X)                                                            \
   X(uint32_t, srcM) X(uint32_t, srcK) X(uint32_t, srcSize) X(uint32_t, outMaxM)               \

@@ -104,6 +104,8 @@ TILECAST_WITH_COUNT(Floor)
 TILECAST_ROUTINE(Fmod)
 TILECAST_ALL_FORMS(Frac)
 TILECAST_ROUTINE(Gelu)
+TILECAST_ROUTINE(FasterGelu)
+TILECAST_ROUTINE(FasterGeluV2)
 TILECAST_WITH_COUNT(Lgamma)
 TILECAST_WITHOUT_TMP(Log)
 TILECAST_WITHOUT_TMP(Log10)
@@ -200,17 +202,21 @@ void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uin
                       tilecast_sim::Scratch(tmp), count, site);
 }
 
-template <class T, bool highPrecision = false, bool highPerformance = false>
-void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, TILECAST_HERE) {
-  tilecast_sim::apply(tilecast_sim::routines::kGelu, dst, src, nullptr, count, site);
-}
-
-template <class T, bool highPrecision = false, bool highPerformance = false>
-void Gelu(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uint32_t count,
-          TILECAST_HERE) {
-  tilecast_sim::apply(tilecast_sim::routines::kGelu, dst, src, tilecast_sim::Scratch(tmp), count,
-                      site);
-}
+#define TILECAST_GELU(Name)                                                                        \
+  template <class T, bool highPrecision = false, bool highPerformance = false>                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, TILECAST_HERE) { \
+    tilecast_sim::apply(tilecast_sim::routines::k##Name, dst, src, nullptr, count, site);          \
+  }                                                                                                \
+  template <class T, bool highPrecision = false, bool highPerformance = false>                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TILECAST_TMP, uint32_t count,    \
+            TILECAST_HERE) {                                                                       \
+    tilecast_sim::apply(tilecast_sim::routines::k##Name, dst, src, tilecast_sim::Scratch(tmp),     \
+                        count, site);                                                              \
+  }
+TILECAST_GELU(Gelu)
+TILECAST_GELU(FasterGelu)
+TILECAST_GELU(FasterGeluV2)
+#undef TILECAST_GELU
 
 template <class T, bool isReuseSource = false>
 void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, const T beta,

@@ -72,23 +72,48 @@ constexpr Type row_type() {
   return type_of<T>();
 }
 
+/// An operand whose type need not be that of the source. `place` is null if the call leaves it out.
+struct TypedTensor {
+  const Local* place = nullptr;
+  Type type = Type::f32;
+};
+
+template <class T>
+TypedTensor typed(const AscendC::LocalTensor<T>& tensor, bool is_used = true) {
+  return {is_used ? &tensor.tilecast_place() : nullptr, type_of<T>()};
+}
+
 /// For a call that leaves its shape to the tensor.
 AscendC::SoftMaxShapeInfo as_matrix(const AscendC::ShapeInfo& shape);
+
+template <const AscendC::SoftmaxConfig& config, bool is_basic_block, bool is_nz, class T>
+RowCall softmax_call(const char* name, const AscendC::LocalTensor<T>& dst,
+                     const AscendC::LocalTensor<T>& src, const Local* scratch,
+                     AscendC::SoftMaxShapeInfo shape) {
+  static_assert(!is_nz, "tilecast does not simulate softmax in the NZ format");
+  if (shape.srcM == 0 || shape.srcK == 0) shape = as_matrix(src.GetShapeInfo());
+  if (config.oriSrcM != 0 && config.oriSrcK != 0) shape.oriSrcK = config.oriSrcK;
+  return {name,
+          row_type<T>(),
+          dst.tilecast_place(),
+          src.tilecast_place(),
+          scratch,
+          shape.srcM,
+          shape.srcK,
+          shape.oriSrcK,
+          is_basic_block && config.oriSrcK == 0};
+}
 
 template <Softmax kind, bool is_basic_block, bool is_nz, const AscendC::SoftmaxConfig& config,
           class Statistic, class T>
 void softmax_rows(const char* name, const AscendC::LocalTensor<T>& dst, const Local* sum,
                   const Local* max, const AscendC::LocalTensor<T>& src, const Local* scratch,
                   AscendC::SoftMaxShapeInfo shape, Site site) {
-  static_assert(!is_nz, "tilecast does not simulate softmax in the NZ format");
   static_assert(config.mode == AscendC::SoftmaxMode::SOFTMAX_NORMAL,
                 "on " TILECAST_PRODUCT ", softmax has only the normal mode");
   static_assert(sizeof(Statistic) >= sizeof(T), "the sums and maxima of floats are floats");
-  if (shape.srcM == 0 || shape.srcK == 0) shape = as_matrix(src.GetShapeInfo());
-  if (config.oriSrcM != 0 && config.oriSrcK != 0) shape.oriSrcK = config.oriSrcK;
-  softmax_rows({name, row_type<T>(), dst.tilecast_place(), src.tilecast_place(), scratch,
-                shape.srcM, shape.srcK, shape.oriSrcK, is_basic_block && config.oriSrcK == 0},
-               kind, row_type<Statistic>(), sum, max, site);
+  softmax_rows(softmax_call<config, is_basic_block, is_nz>(name, dst, src, scratch, shape), kind,
+               row_type<Statistic>(), sum, max, site);
 }
 
 }  // namespace tilecast_sim

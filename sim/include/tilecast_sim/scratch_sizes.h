@@ -5,6 +5,7 @@
 
 #include "graph/tensor.h"
 #include "graph/types.h"
+#include "tilecast_sim/norm_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace tilecast_sim {
@@ -163,8 +164,6 @@ inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool /*isReuseSou
                                 uint32_t& maxValue, uint32_t& minValue) {
   maxValue = minValue = tilecast_sim::row_scratch(n, typeSize);
 }
-
-enum class ReducePattern : uint32_t { AR, RA };
 
 #define TILECAST_PATTERN_SIZES(Function, is_sum)                                                   \
   inline void Function(const ge::Shape& shape, ge::DataType type, ReducePattern pattern,           \

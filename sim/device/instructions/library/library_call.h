@@ -34,7 +34,7 @@ class LibraryCall {
   [[nodiscard]] bool issue(Family family, std::uint32_t passes, const ListFlows& list_flows);
 
  private:
-  static constexpr std::size_t kMostOperands = 5;
+  static constexpr std::size_t kMostOperands = 10;
 
   Core& core_;
   const char* name_;
@@ -50,7 +50,7 @@ struct Reals {
   double get(std::uint64_t index) const;
   void set(std::uint64_t index, double value) const;
 
-  std::uint64_t width() const { return type == Type::f32 ? 4 : 2; }
+  std::uint64_t width() const { return type == Type::f32 || type == Type::i32 ? 4 : 2; }
   Range bytes(std::uint64_t first, std::uint64_t count) const {
     return {address + first * width(), address + (first + count) * width()};
   }

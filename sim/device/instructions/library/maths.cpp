@@ -26,6 +26,12 @@ double log_gamma(double x) {
   return lgamma_r(x, &sign);
 }
 
+/// FasterGeluV2 takes a clipped parabola for the error function.
+double parabolic_gelu(double x) {
+  const double gap = std::min(std::abs(0.7071 * x), 1.769) - 1.769;
+  return x * (std::copysign(0.5 - 0.1444 * gap * gap, x) + 0.5);
+}
+
 }  // namespace
 
 namespace routines {
@@ -48,6 +54,8 @@ ROUTINE(Cosh, std::cosh(x), 6, 2, 6, false);
 ROUTINE(Erf, std::erf(x), 25, 3, 8, false);
 ROUTINE(Erfc, std::erfc(x), 50, 7, 16, false);
 ROUTINE(Exp, std::exp(x), 35, 3, 8, false);
+ROUTINE(FasterGelu, x / (1 + std::exp(-1.702 * x)), 4, 1, 1, true);
+ROUTINE(FasterGeluV2, parabolic_gelu(x), 13, 3, 3, true);
 ROUTINE(Floor, std::floor(x), 1, 0, 2, false);
 ROUTINE(Fmod, std::fmod(x, y), 10, 1, 8, false);
 ROUTINE(Frac, x - std::trunc(x), 2, 0, 4, false);

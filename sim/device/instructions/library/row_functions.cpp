@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/device/instructions/library/library_call.h"
+#include "sim/device/instructions/library/matrix_call.h"
 
 namespace tilecast_sim {
 namespace {
@@ -29,24 +29,6 @@ struct RowOperands {
   const Access& dst;
   const Access& src;
 };
-
-bool has_good_rows(Core& core, const RowCall& it, Site site) {
-  const std::uint64_t width = Reals{core, it.type, 0}.width();
-  if (it.rows == 0 || it.rows > core.ub().size() || it.columns == 0 || it.columns > it.pitch ||
-      it.pitch * width % kBlockBytes != 0) {
-    core.error(Check::bad_parameter, site, "{} has {} rows of {} elements, {} elements apart",
-               it.name, it.rows, it.columns, it.pitch)
-        .fix("give it the shape of the tile, with each row padded to a multiple of 32 bytes");
-    return false;
-  }
-  if (it.is_basic_block && (it.rows % 8 != 0 || it.pitch % 64 != 0 || it.pitch >= 2048)) {
-    core.warning(Check::bad_parameter, site,
-                 "{} has isBasicBlock set for {} rows of {}, so the card's result may differ",
-                 it.name, it.rows, it.pitch)
-        .fix("set it only for a multiple of 8 rows, of a multiple of 64 elements below 2048");
-  }
-  return true;
-}
 
 struct RowStatistics {
   double sum = 0;

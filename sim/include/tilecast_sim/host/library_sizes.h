@@ -4,6 +4,7 @@
 #include "register/tilingdata_base.h"
 #include "tilecast_sim/library_tiling.h"
 #include "tilecast_sim/scratch_sizes.h"
+#include "tilecast_sim/softmax_tiling.h"
 
 // clang-format off
 #define TILECAST_HOST_FIELD(type, name) TILING_DATA_FIELD_DEF(type, name)
@@ -17,6 +18,7 @@ namespace optiling {
 TILECAST_HOST_STRUCT(SoftMaxTiling, TILECAST_SOFTMAX_FIELDS)
 TILECAST_HOST_STRUCT(LogSoftMaxTiling, TILECAST_SOFTMAX_FIELDS)
 TILECAST_HOST_STRUCT(RmsNormTiling, TILECAST_RMS_NORM_FIELDS)
+TILECAST_NORM_TILINGS(TILECAST_HOST_STRUCT)
 }  // namespace optiling
 #undef TILECAST_HOST_STRUCT
 #undef TILECAST_COPY_FIELD
@@ -46,20 +48,9 @@ inline uint32_t rows_at_once(uint32_t rows, uint64_t space, uint64_t for_one) {
 
 template <class Tiling>
 Tiling softmax_tiling(const ge::Shape& shape, uint32_t width, uint32_t space) {
-  Tiling it;
-  it.srcM = it.outMaxM = rows_of(shape);
-  it.srcK = it.splitK = columns_of(shape);
-  it.outMaxK = it.reduceK = width == 2 ? 16 : 8;
-  it.splitM = it.reduceM = rows_at_once(it.srcM, space, softmax_scratch(it.srcK, width));
-  it.rangeM = it.srcM / it.splitM;
-  it.tailM = it.srcM % it.splitM;
-  it.srcSize = it.srcM * it.srcK;
-  it.outMaxSize = it.srcM * it.outMaxK;
-  it.splitSize = it.splitM * it.srcK;
-  it.reduceSize = it.splitM * it.reduceK;
-  it.tailSplitSize = it.tailM * it.srcK;
-  it.tailReduceSize = it.tailM * it.reduceK;
-  return it;
+  const uint32_t columns = columns_of(shape);
+  return split_softmax<Tiling>(rows_of(shape), columns, width,
+                               space / softmax_scratch(columns, width), true);
 }
 
 inline void gate_sizes(Gate gate, const ge::Shape& shape, uint32_t width, uint32_t& most,
