@@ -20,7 +20,8 @@ bool has_good_rows(Core& core, const RowCall& it, Site site) {
   return true;
 }
 
-void MatrixFlows::by_element(const Matrix& to, const Matrix& from, std::uint64_t columns) const {
+void MatrixFlows::by_element(const RealMatrix& to, const RealMatrix& from,
+                             std::uint64_t columns) const {
   if (!to || !from) return;
   for (std::uint64_t row = 0; row < std::max(to.rows, from.rows); ++row) {
     list_.push_back({to.access, to.data.bytes(row % to.rows * to.pitch, 0).begin, to.data.width(),
@@ -29,7 +30,7 @@ void MatrixFlows::by_element(const Matrix& to, const Matrix& from, std::uint64_t
   }
 }
 
-void MatrixFlows::by_row(const Matrix& to, const Matrix& from, std::uint64_t columns,
+void MatrixFlows::by_row(const RealMatrix& to, const RealMatrix& from, std::uint64_t columns,
                          std::uint64_t to_run, std::uint64_t from_run) const {
   if (!to || !from) return;
   for (std::uint64_t i = 0; i < to.rows / to_run * from_run; ++i) {
@@ -39,14 +40,14 @@ void MatrixFlows::by_row(const Matrix& to, const Matrix& from, std::uint64_t col
   }
 }
 
-void MatrixFlows::undefined_after(const Matrix& to, std::uint64_t columns) const {
+void MatrixFlows::undefined_after(const RealMatrix& to, std::uint64_t columns) const {
   for (std::uint64_t row = 0; row < to.rows && columns < to.pitch; ++row)
     list_.push_back(
         undefined(*to.access, to.data.bytes(row * to.pitch + columns, to.pitch - columns)));
 }
 
-const Matrix& MatrixCall::add(const char* name, Mode mode, TypedTensor tensor, std::uint64_t rows,
-                              std::uint64_t pitch) {
+const RealMatrix& MatrixCall::add(const char* name, Mode mode, TypedTensor tensor,
+                                  std::uint64_t rows, std::uint64_t pitch) {
   const Reals data = {core_, tensor.type, tensor.place != nullptr ? tensor.place->address : 0};
   const Access* access = tensor.place != nullptr
                              ? &call_.add(name, mode, *tensor.place, rows * pitch * data.width())
@@ -55,18 +56,18 @@ const Matrix& MatrixCall::add(const char* name, Mode mode, TypedTensor tensor, s
   return matrices_.back();
 }
 
-const Matrix& MatrixCall::output(const char* name, TypedTensor tensor, std::uint64_t rows,
-                                 std::uint64_t pitch) {
-  const Matrix& added = add(name, Mode::write, tensor, rows, pitch);
+const RealMatrix& MatrixCall::output(const char* name, TypedTensor tensor, std::uint64_t rows,
+                                     std::uint64_t pitch) {
+  const RealMatrix& added = add(name, Mode::write, tensor, rows, pitch);
   if (!added) return added;
   for (const Access* other : outputs_) call_.keep_apart(*other, *added.access);
   outputs_.push_back(added.access);
   return added;
 }
 
-const Matrix& MatrixCall::input(const char* name, TypedTensor tensor, std::uint64_t rows,
-                                std::uint64_t pitch) {
-  const Matrix& added = add(name, Mode::read, tensor, rows, pitch);
+const RealMatrix& MatrixCall::input(const char* name, TypedTensor tensor, std::uint64_t rows,
+                                    std::uint64_t pitch) {
+  const RealMatrix& added = add(name, Mode::read, tensor, rows, pitch);
   if (!added) return added;
   for (const Access* result : outputs_) {
     if (result->hull.begin != added.access->hull.begin) call_.keep_apart(*result, *added.access);
@@ -74,7 +75,7 @@ const Matrix& MatrixCall::input(const char* name, TypedTensor tensor, std::uint6
   return added;
 }
 
-void MatrixCall::spoil(const Matrix& source) {
+void MatrixCall::spoil(const RealMatrix& source) {
   const Access& read = *source.access;
   if (std::ranges::any_of(outputs_,
                           [&](const Access* it) { return it->hull.begin == read.hull.begin; }))
@@ -89,7 +90,7 @@ bool MatrixCall::issue(Family family, std::uint32_t passes,
     if (spoilt_ != nullptr) list.push_back(undefined(*spoilt_, spoilt_->hull));
   };
   if (!call_.issue(family, passes, list_all)) return false;
-  for (Matrix& it : matrices_) {
+  for (RealMatrix& it : matrices_) {
     if (!it || it.access->mode != Mode::read) continue;
     it.values.resize(it.rows * it.pitch);
     for (std::uint64_t i = 0; i < it.values.size(); ++i) {

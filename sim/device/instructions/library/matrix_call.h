@@ -12,7 +12,7 @@ namespace tilecast_sim {
 bool has_good_rows(Core& core, const RowCall& it, Site site);
 
 /// An operand. One that the call leaves out is false, and ignores what is written to it.
-struct Matrix {
+struct RealMatrix {
   explicit operator bool() const { return access != nullptr; }
 
   /// An input as it was before the call.
@@ -39,13 +39,13 @@ class MatrixFlows {
   explicit MatrixFlows(std::vector<Flow>& list) : list_(list) {}
 
   /// The first `columns` of each row depend on their counterparts. The one with fewer rows repeats.
-  void by_element(const Matrix& to, const Matrix& from, std::uint64_t columns) const;
+  void by_element(const RealMatrix& to, const RealMatrix& from, std::uint64_t columns) const;
   /// Each row depends on the first `columns` of its counterpart. Rows are matched in runs of
   /// `to_run` and `from_run`, and `from` repeats if it has too few.
-  void by_row(const Matrix& to, const Matrix& from, std::uint64_t columns, std::uint64_t to_run = 1,
-              std::uint64_t from_run = 1) const;
+  void by_row(const RealMatrix& to, const RealMatrix& from, std::uint64_t columns,
+              std::uint64_t to_run = 1, std::uint64_t from_run = 1) const;
   /// Nothing promises what follows the first `columns` of each row.
-  void undefined_after(const Matrix& to, std::uint64_t columns) const;
+  void undefined_after(const RealMatrix& to, std::uint64_t columns) const;
 
  private:
   std::vector<Flow>& list_;
@@ -56,13 +56,13 @@ class MatrixCall {
   MatrixCall(Core& core, const char* name, Site site) : core_(core), call_(core, name, site) {}
 
   /// Outputs are added before inputs, the main result first.
-  const Matrix& output(const char* name, TypedTensor tensor, std::uint64_t rows,
-                       std::uint64_t pitch);
+  const RealMatrix& output(const char* name, TypedTensor tensor, std::uint64_t rows,
+                           std::uint64_t pitch);
   /// It may overlap an output only if they start at the same address.
-  const Matrix& input(const char* name, TypedTensor tensor, std::uint64_t rows,
-                      std::uint64_t pitch);
+  const RealMatrix& input(const char* name, TypedTensor tensor, std::uint64_t rows,
+                          std::uint64_t pitch);
   /// The routine takes this input as temporary space, unless an output is there.
-  void spoil(const Matrix& source);
+  void spoil(const RealMatrix& source);
 
   [[nodiscard]] bool borrow(const Local* given, std::uint64_t least, std::uint64_t most) {
     return call_.borrow(given, least, most);
@@ -72,12 +72,12 @@ class MatrixCall {
                            const std::function<void(const MatrixFlows&)>& list_flows);
 
  private:
-  const Matrix& add(const char* name, Mode mode, TypedTensor tensor, std::uint64_t rows,
-                    std::uint64_t pitch);
+  const RealMatrix& add(const char* name, Mode mode, TypedTensor tensor, std::uint64_t rows,
+                        std::uint64_t pitch);
 
   Core& core_;
   LibraryCall call_;
-  std::deque<Matrix> matrices_;
+  std::deque<RealMatrix> matrices_;
   std::vector<const Access*> outputs_;
   const Access* spoilt_ = nullptr;
 };

@@ -26,25 +26,25 @@ void layer_norm_gradient(const NormCall& it, const Local& normalised, const Loca
   const RowCall shape = rows_of_layers("LayerNormGrad", it.src.type, tiling);
   if (!has_good_rows(core, shape, site)) return;
   MatrixCall call(core, shape.name, site);
-  const Matrix& dx = call.output("outputPdX", it.dst, shape.rows, shape.pitch);
-  const Matrix& normal =
+  const RealMatrix& dx = call.output("outputPdX", it.dst, shape.rows, shape.pitch);
+  const RealMatrix& normal =
       call.output("resForGamma", {&normalised, shape.type}, shape.rows, shape.pitch);
-  const Matrix& dy = call.input("inputDy", {&gradient, shape.type}, shape.rows, shape.pitch);
-  const Matrix& x = call.input("inputX", it.src, shape.rows, shape.pitch);
-  const Matrix& variance = call.input("inputVariance", it.variance, shape.rows, 1);
-  const Matrix& mean = call.input("inputMean", it.mean, shape.rows, 1);
-  const Matrix& gamma = call.input("inputGamma", it.gamma, 1, shape.pitch);
+  const RealMatrix& dy = call.input("inputDy", {&gradient, shape.type}, shape.rows, shape.pitch);
+  const RealMatrix& x = call.input("inputX", it.src, shape.rows, shape.pitch);
+  const RealMatrix& variance = call.input("inputVariance", it.variance, shape.rows, 1);
+  const RealMatrix& mean = call.input("inputMean", it.mean, shape.rows, 1);
+  const RealMatrix& gamma = call.input("inputGamma", it.gamma, 1, shape.pitch);
   if (it.reuses_source && shape.type == Type::f32) call.spoil(x);
   const std::uint64_t last = shape.type == Type::f32 ? tiling.x3TensorPos : tiling.tmpTensor2Pos;
   const std::uint64_t piece = std::min<std::uint64_t>(tiling.oneCalSize, shape.rows * shape.pitch);
   if (!call.borrow(it.scratch, 4 * (last + std::max<std::uint64_t>(piece, shape.pitch)), 0)) return;
   const auto list_flows = [&](const MatrixFlows& flows) {
-    for (const Matrix* source : {&dy, &x, &gamma}) {
+    for (const RealMatrix* source : {&dy, &x, &gamma}) {
       flows.by_row(dx, *source, shape.columns);
       flows.by_element(dx, *source, shape.pitch);
     }
     flows.by_element(normal, x, shape.pitch);
-    for (const Matrix* result : {&dx, &normal}) {
+    for (const RealMatrix* result : {&dx, &normal}) {
       flows.by_row(*result, mean, 1);
       flows.by_row(*result, variance, 1);
     }
@@ -77,10 +77,11 @@ void layer_norm_weight_gradients(Type type, const Local& of_gamma, const Local& 
   const RowCall shape = rows_of_layers("LayerNormGradBeta", type, tiling);
   if (!has_good_rows(core, shape, site)) return;
   MatrixCall call(core, shape.name, site);
-  const Matrix& dgamma = call.output("outputPdGamma", {&of_gamma, type}, 1, shape.pitch);
-  const Matrix& dbeta = call.output("outputPdBeta", {&of_beta, type}, 1, shape.pitch);
-  const Matrix& normal = call.input("resForGamma", {&normalised, type}, shape.rows, shape.pitch);
-  const Matrix& dy = call.input("inputDy", {&gradient, type}, shape.rows, shape.pitch);
+  const RealMatrix& dgamma = call.output("outputPdGamma", {&of_gamma, type}, 1, shape.pitch);
+  const RealMatrix& dbeta = call.output("outputPdBeta", {&of_beta, type}, 1, shape.pitch);
+  const RealMatrix& normal =
+      call.input("resForGamma", {&normalised, type}, shape.rows, shape.pitch);
+  const RealMatrix& dy = call.input("inputDy", {&gradient, type}, shape.rows, shape.pitch);
   if (!call.borrow(scratch, 4 * (std::uint64_t{tiling.resForGammaTmpTensorPos} + tiling.oneCalSize),
                    0))
     return;

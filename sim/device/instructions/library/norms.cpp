@@ -61,13 +61,13 @@ class Norm {
   }
 
  private:
-  const Matrix& statistic(const char* name, TypedTensor tensor) {
+  const RealMatrix& statistic(const char* name, TypedTensor tensor) {
     if (plan_.is_given) return call_.input(name, tensor, plan_.sets(), 1);
     return plan_.is_by_column() ? call_.output(name, tensor, 1, plan_.sets())
                                 : call_.output(name, tensor, plan_.sets(), 1);
   }
 
-  const Matrix& weights(const char* name, TypedTensor tensor) {
+  const RealMatrix& weights(const char* name, TypedTensor tensor) {
     return plan_.channels != 0 ? call_.input(name, tensor, plan_.channels, 1)
                                : call_.input(name, tensor, 1, plan_.columns);
   }
@@ -111,7 +111,7 @@ class Norm {
 
   void list(const MatrixFlows& flows) const {
     flows.undefined_after(y_, plan_.columns);
-    for (const Matrix* weight : {&gamma_, &beta_}) {
+    for (const RealMatrix* weight : {&gamma_, &beta_}) {
       if (plan_.channels != 0) {
         flows.by_row(y_, *weight, 1);
       } else {
@@ -125,7 +125,7 @@ class Norm {
       flows.by_row(rstd_, variance_, 1);
       return;
     }
-    for (const Matrix* result : {&y_, &mean_, &variance_, &rstd_}) {
+    for (const RealMatrix* result : {&y_, &mean_, &variance_, &rstd_}) {
       const std::uint64_t run = result == &y_ ? plan_.rows_in_set : 1;
       if (plan_.is_by_column()) {
         // Following a value into the other rows would take the square of their number.
@@ -140,7 +140,7 @@ class Norm {
   const NormCall& it_;
   const NormPlan& plan_;
   MatrixCall call_;
-  const Matrix &y_, &rstd_, &mean_, &variance_, &x_, &addend_, &gamma_, &beta_;
+  const RealMatrix &y_, &rstd_, &mean_, &variance_, &x_, &addend_, &gamma_, &beta_;
 };
 
 void run_norm(const NormCall& it, const NormPlan& plan, Site site) {

@@ -28,21 +28,21 @@ void flash_softmax(const RowCall& it, const FlashCall& flash, Site site) {
   };
   const std::uint64_t block = pitch_of(flash.sum);
   MatrixCall call(core, it.name, site);
-  const Matrix& y = call.output("dst", {&it.dst, it.type}, it.rows, it.pitch);
-  const Matrix& sums = call.output("sumTensor", flash.sum, it.rows, block);
-  const Matrix& maxima = call.output("maxTensor", flash.max, it.rows, block);
-  const Matrix& rescale =
+  const RealMatrix& y = call.output("dst", {&it.dst, it.type}, it.rows, it.pitch);
+  const RealMatrix& sums = call.output("sumTensor", flash.sum, it.rows, block);
+  const RealMatrix& maxima = call.output("maxTensor", flash.max, it.rows, block);
+  const RealMatrix& rescale =
       call.output("expMaxTensor", flash.rescale, it.rows, pitch_of(flash.rescale));
-  const Matrix& own_maxima = call.output("outReduceMax", flash.own_max, it.rows, block);
-  const Matrix& x = call.input("src", {&it.src, it.type}, it.rows, it.pitch);
-  const Matrix& earlier_sums = call.input("inSumTensor", flash.earlier_sum, it.rows, block);
-  const Matrix& earlier_maxima = call.input("inMaxTensor", flash.earlier_max, it.rows, block);
+  const RealMatrix& own_maxima = call.output("outReduceMax", flash.own_max, it.rows, block);
+  const RealMatrix& x = call.input("src", {&it.src, it.type}, it.rows, it.pitch);
+  const RealMatrix& earlier_sums = call.input("inSumTensor", flash.earlier_sum, it.rows, block);
+  const RealMatrix& earlier_maxima = call.input("inMaxTensor", flash.earlier_max, it.rows, block);
   const std::uint64_t least = least_for_flash(it, flash);
   if (!call.borrow(it.scratch, least, least * it.rows)) return;
   const auto list_flows = [&](const MatrixFlows& flows) {
     flows.by_element(y, x, it.pitch);
     flows.by_row(own_maxima, x, it.columns);
-    for (const Matrix* result : {&y, &sums, &maxima, &rescale}) {
+    for (const RealMatrix* result : {&y, &sums, &maxima, &rescale}) {
       flows.by_row(*result, x, it.columns);
       flows.by_row(*result, earlier_maxima, 1);
       if (result == &sums || (flash.divides && result != &maxima))
@@ -72,14 +72,14 @@ void softmax_gradient(const RowCall& it, const Local& gradient, bool is_front, S
   if (!has_good_rows(core, it, site)) return;
   const std::uint64_t width = width_of_real(it.type);
   MatrixCall call(core, it.name, site);
-  const Matrix& dx =
+  const RealMatrix& dx =
       call.output("dst", {&it.dst, it.type}, it.rows, is_front ? kBlockBytes / width : it.pitch);
-  const Matrix& dy = call.input("gradTensor", {&gradient, it.type}, it.rows, it.pitch);
-  const Matrix& y = call.input("src", {&it.src, it.type}, it.rows, it.pitch);
+  const RealMatrix& dy = call.input("gradTensor", {&gradient, it.type}, it.rows, it.pitch);
+  const RealMatrix& y = call.input("src", {&it.src, it.type}, it.rows, it.pitch);
   const std::uint64_t least = softmax_gradient_scratch(it.pitch, width, is_front);
   if (!call.borrow(it.scratch, least, least * it.rows)) return;
   const auto list_flows = [&](const MatrixFlows& flows) {
-    for (const Matrix* source : {&dy, &y}) {
+    for (const RealMatrix* source : {&dy, &y}) {
       flows.by_row(dx, *source, it.columns);
       if (!is_front) flows.by_element(dx, *source, it.pitch);
     }

@@ -19,11 +19,12 @@ void welford_update(const WelfordCall& it, Type type, const Local& src,
     return;
   const std::uint64_t length = copies_rest ? shape.abLength : used;
   MatrixCall call(core, "WelfordUpdate", site);
-  const Matrix& mean = call.output("outputMean", {&it.mean}, 1, length);
-  const Matrix& squares = call.output("outputVariance", {&it.variance}, 1, length);
-  const Matrix& earlier_mean = call.input("inputMean", {&it.earlier_mean}, 1, length);
-  const Matrix& earlier_squares = call.input("inputVariance", {&it.earlier_variance}, 1, length);
-  const Matrix& x = call.input("inputX", {&src, type}, 1, used);
+  const RealMatrix& mean = call.output("outputMean", {&it.mean}, 1, length);
+  const RealMatrix& squares = call.output("outputVariance", {&it.variance}, 1, length);
+  const RealMatrix& earlier_mean = call.input("inputMean", {&it.earlier_mean}, 1, length);
+  const RealMatrix& earlier_squares =
+      call.input("inputVariance", {&it.earlier_variance}, 1, length);
+  const RealMatrix& x = call.input("inputX", {&src, type}, 1, used);
   if (reuses_source && type == Type::f32) call.spoil(x);
   const std::uint64_t least = welford_update_scratch(x.data.width(), reuses_source);
   if (!call.borrow(it.scratch, least, least * repeats_for(std::uint64_t{4} * used))) return;
@@ -52,16 +53,16 @@ void welford_finalize(const WelfordCall& it, const Local* counts,
     return;
   MatrixCall call(core, "WelfordFinalize", site);
   // Each result is the first of a block of zeros.
-  const Matrix& mean = call.output("outputMean", {&it.mean}, 8, 1);
-  const Matrix& variance = call.output("outputVariance", {&it.variance}, 8, 1);
-  const Matrix& means = call.input("inputMean", {&it.earlier_mean}, 1, length);
-  const Matrix& squares = call.input("inputVariance", {&it.earlier_variance}, 1, length);
-  const Matrix& listed = call.input("counts", {counts, Type::i32}, 1, length);
+  const RealMatrix& mean = call.output("outputMean", {&it.mean}, 8, 1);
+  const RealMatrix& variance = call.output("outputVariance", {&it.variance}, 8, 1);
+  const RealMatrix& means = call.input("inputMean", {&it.earlier_mean}, 1, length);
+  const RealMatrix& squares = call.input("inputVariance", {&it.earlier_variance}, 1, length);
+  const RealMatrix& listed = call.input("counts", {counts, Type::i32}, 1, length);
   if (!call.borrow(it.scratch, welford_finalize_scratch(0), welford_finalize_scratch(length)))
     return;
   const auto list_flows = [&](const MatrixFlows& flows) {
-    for (const Matrix* source : {&means, &listed}) flows.by_row(mean, *source, length, 8);
-    for (const Matrix* source : {&means, &listed, &squares})
+    for (const RealMatrix* source : {&means, &listed}) flows.by_row(mean, *source, length, 8);
+    for (const RealMatrix* source : {&means, &listed, &squares})
       flows.by_row(variance, *source, length, 8);
   };
   if (!call.issue(Family::add, length, list_flows)) return;  // About 8 passes over the inputs.
