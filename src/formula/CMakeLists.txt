@@ -1,0 +1,2 @@
+add_library(tilecast_formula INTERFACE)
+target_link_libraries(tilecast_formula INTERFACE tilecast_core)
