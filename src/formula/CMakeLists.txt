@@ -1,2 +1,15 @@
-add_library(tilecast_formula INTERFACE)
-target_link_libraries(tilecast_formula INTERFACE tilecast_core)
+add_library(tilecast_formula STATIC
+  evaluate.cpp
+  graph_builder.cpp
+  lexer.cpp
+  literal.cpp
+  parser.cpp
+  primitive_table.cpp
+  printer.cpp
+  program_builder.cpp
+  scalar.cpp
+  suggestions.cpp
+  type_rules.cpp
+  typing.cpp
+  uniforms.cpp)
+target_link_libraries(tilecast_formula PUBLIC tilecast_core)

@@ -19,6 +19,7 @@ struct Node {
   DType target = DType::f32;                                  ///< Of a cast.
 };
 
+/// Every node leads to an output, and no two are equal. An input that is not read has no node.
 struct Graph {
   std::vector<std::string> inputs;
   std::vector<Node> nodes;
@@ -30,5 +31,8 @@ Graph parse(std::string_view text);
 
 /// A text that `parse` reads back as the same formula. It starts with the list of inputs.
 std::string to_text(const Graph& graph);
+
+/// The last steps that lead to one node, for a message.
+std::string excerpt(const Graph& graph, int node);
 
 }  // namespace tilecast::formula

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "formula/graph.h"
@@ -14,11 +15,27 @@ struct InputType {
   bool is_number;
 };
 
+/// A plain integer that only a call can show to fit the type that it meets.
+struct RangeCheck {
+  int step;  ///< An i64 of `Typed::numbers`.
+  DType dtype;
+  std::string text;  ///< How the formula spells it.
+};
+
+/// Throws ValueError if the i64 `value` does not fit.
+void check_range(const RangeCheck& check, const Element& value);
+
 struct Typed {
   /// Its inputs are the formula's tensor inputs, in order, and its outputs have the results' types.
+  /// Every step leads to an output, so an input that no result needs has no step.
   Program program;
   int uniform_count = 0;
+  /// The steps on number arguments. It counts all the formula's inputs, and gives the uniforms.
+  Program numbers;
+  std::vector<RangeCheck> range_checks;
 };
+
+InputType type_of(const Operand& input);
 
 /// Throws TypeError for a step that does not take its operands' types, and ValueError for a written
 /// integer that does not fit.
