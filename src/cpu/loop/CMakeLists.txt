@@ -1,3 +1,6 @@
 add_library(tilecast_loops STATIC
-  builder.cpp)
+  action.cpp
+  builder.cpp
+  interpreter.cpp
+  script.cpp)
 target_link_libraries(tilecast_loops PUBLIC tilecast_formula hwy::hwy)
