@@ -25,8 +25,9 @@ constexpr const char* kFolders[] = {"arch20"};
 
 // clang-format off
 constexpr const char* kLackingCalls[] = {
-    "Copy", "DataCopyPad", "Gatherb", "SetAtomicMax", "SetAtomicMin", "ShiftLeft", "ShiftRight",
-    "Sort32", "SyncAll without a workspace"};
+    "Copy", "CrossCoreSetFlag", "CrossCoreWaitFlag", "DataCopyPad", "Gatherb",
+    "reduction by pattern", "SetAtomicMax", "SetAtomicMin", "ShiftLeft", "ShiftRight", "Sort32",
+    "SyncAll without a workspace"};
 // clang-format on
 
 constexpr uint32_t kUbBytes = 256 << 10;

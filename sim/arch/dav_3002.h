@@ -24,8 +24,15 @@ constexpr const char* kFamilies[] = {"ascend310b"};
 
 // clang-format off
 constexpr const char* kLackingCalls[] = {
-    "AddDeqRelu", "GetCmpMask", "RepeatReduceSum", "SetAtomicMax", "SetAtomicMin", "SetCmpMask",
+    "AddDeqRelu", "CrossCoreSetFlag", "CrossCoreWaitFlag", "GetCmpMask",
+    "InitDetermineComputeWorkspace", "NotifyNextBlock", "RepeatReduceSum", "SetAtomicMax",
+    "SetAtomicMin", "SetCmpMask", "WaitPreBlock",
     // Of the library.
+    "AscendAntiQuant", "AscendDequant", "AscendQuant", "BatchNorm", "CumSum", "DeepNorm", "DropOut",
+    "Exp by a series", "GroupNorm", "LayerNorm", "LayerNormGrad", "Normalize",
+    "reduction by pattern", "RmsNorm", "Select by bytes", "SoftmaxFlash", "TopK", "WelfordFinalize",
+    "WelfordUpdate",
+    // Of its maths.
     "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Broadcast", "Ceil", "ClampMax", "ClampMin",
     "Cos", "Cosh", "Erf", "Erfc", "Fmod", "Frac", "Lgamma", "Log", "Log10", "Log2", "Power",
     "ReGlu", "Round", "Sigmoid", "Sign", "Sin", "Sinh", "Tan", "Tanh", "Trunc"};

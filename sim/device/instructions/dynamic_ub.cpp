@@ -3,12 +3,14 @@
 
 namespace tilecast_sim {
 
-void refuse_dynamic_ub(const void* site) {
-  const Site launch = *static_cast<const Site*>(site);
+bool grant_dynamic_ub(uint64_t bytes, Site launch) {
   Core& core = Core::enter(launch);
+  if (bytes <= core.ub().size()) return true;
   core.error(Check::bad_parameter, launch,
-             "the launch asks for dynamic UB or L2 control, which is not simulated")
-      .fix("pass 0 or nullptr second in <<<>>>, and take UB from a TPipe");
+             "the launch asks for L2 control, or for more dynamic UB than a core's {} bytes",
+             core.ub().size())
+      .fix("pass a size that fits, 0 or nullptr second in <<<>>>");
+  return false;
 }
 
 }  // namespace tilecast_sim

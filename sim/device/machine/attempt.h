@@ -47,10 +47,14 @@ class Attempt {
 
   bool is_over() const { return over_.load(std::memory_order_relaxed); }
 
-  // For cores. False from any of these three means that the block must stop.
+  // For cores. False from any of these four means that the block must stop.
   virtual bool prepare_write(const Access& access) = 0;
   virtual bool meet(Core& core, std::int64_t blocks, Site site) = 0;
   virtual bool let_others_run(Core& core) = 0;
+  virtual bool wait(Core& core, const Wait& wait) = 0;
+
+  /// Closes the blocks' traffic so far, so that a signal can speak for it. Null means stop.
+  virtual Signals* reach_signals() = 0;
 
   /// If another block has written what `access` reads, counts that as a meeting and says so.
   virtual bool take_as_signal(Core& core, const Access& access) = 0;

@@ -196,7 +196,7 @@ void Core::prepare_gm(const Instruction& instruction, const Access& access) {
   if (access.writes()) {
     polling_.note_work();
     if (!attempt_.prepare_write(access)) stop();
-    block_.traffic.record(instruction, access);
+    block_.traffic.record(instruction, access, order_.period(instruction.pipe));
   } else {
     watch_for_polling(instruction, access);
   }
@@ -217,7 +217,7 @@ void Core::watch_for_polling(const Instruction& instruction, const Access& acces
             "are not checked")
         .fix("use SyncAll");
   }
-  block_.traffic.record(instruction, access);
+  block_.traffic.record(instruction, access, order_.period(instruction.pipe));
   if (hangs) {
     error(Check::flag_misuse, instruction.site,
           "this loop waits for a value that no core writes, and would hang the card")
@@ -262,6 +262,25 @@ void Core::meet(std::int64_t blocks, Site site) {
   announce(&CoreListener::on_arrival, site);
   polling_ = {};
   if (!attempt_.meet(*this, blocks, site)) stop();
+}
+
+Signals* Core::reach_signals() {
+  polling_ = {};
+  Signals* signals = attempt_.reach_signals();
+  if (signals == nullptr) stop();
+  return signals;
+}
+
+Progress Core::promise(Pipe pipe) {
+  Progress promise = block_.known;
+  promise.learn(index_, order_.signal(Pipe::scalar));
+  promise.learn(index_, order_.signal(pipe));
+  return promise;
+}
+
+bool Core::wait(const Wait& wait) {
+  if (!attempt_.wait(*this, wait)) stop();
+  return !stopped_;
 }
 
 void Core::flush_cache(Range bytes, Site site) {

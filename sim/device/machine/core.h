@@ -132,6 +132,15 @@ class Core {
   /// Waits until `blocks` blocks are here.
   void meet(std::int64_t blocks, Site site);
 
+  /// Null if the block must stop. Call it before each `promise` or `wait`.
+  Signals* reach_signals();
+  /// What a signal tells other cores, if `pipe` sends it now.
+  Progress promise(Pipe pipe);
+  /// Lets the other blocks run meanwhile. False if the block must stop.
+  [[nodiscard]] bool wait(const Wait& wait);
+  /// Orders all that follows after what another core has promised.
+  void rely_on(const Progress& promise) { block_.known.learn(promise); }
+
   void flush_cache(Range bytes, Site site);
 
   template <class... Args>

@@ -68,6 +68,22 @@ class InTurns final : public Attempt {
     return !is_over();
   }
 
+  bool wait(Core& core, const Wait& wait) override {
+    while (!is_over() && !wait.is_over()) {
+      Gate gate;
+      sleepers_.push_back({&core, &gate, &wait});
+      pass_turn();
+      gate.wait();
+    }
+    return !is_over();
+  }
+
+  Signals* reach_signals() override {
+    for (Listener* listener : listeners()) listener->on_signal();
+    hold_meeting(live_);
+    return &signals_;
+  }
+
   bool take_as_signal(Core& core, const Access& access) override {
     for (std::int64_t other = 0; other < next_; ++other) {
       if (other != core.index() && block(other).traffic.has_written(access)) {
@@ -84,6 +100,12 @@ class InTurns final : public Attempt {
     Gate* gate;
     std::int64_t expected;
     Site site;
+  };
+
+  struct Sleeper {
+    Core* core;
+    Gate* gate;
+    const Wait* wait;
   };
 
   bool can_start_block() const {
@@ -113,10 +135,12 @@ class InTurns final : public Attempt {
   /// The caller must then wait at its gate, or end.
   void pass_turn() {
     if (can_start_block() && start_thread()) return;
-    if (ready_.empty() && !arrived_.empty()) {
-      if (!is_over()) report_hang(arrived_.front());
+    wake_sleepers();
+    if (ready_.empty() && !(arrived_.empty() && sleepers_.empty())) {
+      if (!is_over()) report_hang();
       give_up();
       release_arrived();
+      wake_sleepers();
     }
     Gate* next = ready_.empty() ? &finished_ : ready_.front();
     if (!ready_.empty()) ready_.pop_front();
@@ -142,28 +166,50 @@ class InTurns final : public Attempt {
     arrived_.clear();
   }
 
-  void report_hang(const Arrival& first) {
+  void wake_sleepers() {
+    std::erase_if(sleepers_, [this](const Sleeper& sleeper) {
+      const bool wakes = is_over() || sleeper.wait->is_over();
+      if (wakes) ready_.push_back(sleeper.gate);
+      return wakes;
+    });
+  }
+
+  void report_hang() {
     // A block that was stopped for a fault of its own explains the hang already.
     for (const Block& other : blocks()) {
       if (other.findings.has_error()) return;
     }
-    Notes notes = first.core->error(
-        Check::flag_misuse, first.site,
-        "SyncAll waits for {} cores but only {} arrive, which would hang the card", first.expected,
-        arrived_.size());
+    if (!sleepers_.empty()) {
+      const Wait& wait = *sleepers_.front().wait;
+      advise(sleepers_.front().core->error(Check::flag_misuse, wait.site,
+                                           "{}, so the card would hang", wait.complaint),
+             wait.fix);
+      return;
+    }
+    const Arrival& first = arrived_.front();
+    advise(first.core->error(
+               Check::flag_misuse, first.site,
+               "SyncAll waits for {} cores but only {} arrive, which would hang the card",
+               first.expected, arrived_.size()),
+           "have every block call SyncAll equally often, even one that has no work");
+  }
+
+  void advise(Notes notes, const char* fix) const {
     if (next_ < launch().blocks) {
       notes
           .note("the launch has {} blocks, and the chip can run {} at a time", launch().blocks,
                 settings().cores)
           .fix("launch no more blocks than there are cores");
     } else {
-      notes.fix("have every block call SyncAll equally often, even one that has no work");
+      notes.fix(fix);
     }
   }
 
   std::int64_t next_ = 0;
   std::vector<Core*> live_;
   std::vector<Arrival> arrived_;
+  std::vector<Sleeper> sleepers_;
+  Signals signals_;
   std::deque<Gate*> ready_;
   Gate finished_;
   std::mutex threads_mutex_;

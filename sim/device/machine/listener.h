@@ -9,6 +9,7 @@
 #include "sim/device/machine/events.h"
 #include "sim/device/machine/finding.h"
 #include "sim/device/machine/settings.h"
+#include "sim/device/machine/signals.h"
 #include "sim/device/machine/traffic.h"
 
 namespace tilecast_sim {
@@ -28,6 +29,15 @@ struct Launch {
 struct Block {
   TrafficLog traffic;
   Findings findings;
+  Progress known;  ///< What signals have told it of other blocks.
+};
+
+/// What a block waits for, and what to say if it never comes.
+struct Wait {
+  std::function<bool()> is_over;
+  Site site;
+  std::string complaint;
+  const char* fix;
 };
 
 /// Hears one block, on that block's thread, before each step takes effect.
@@ -76,6 +86,10 @@ class Listener {
 
   /// As CoreListener's, but once for all blocks, and also when all have returned.
   virtual void on_meeting(std::span<const Block> /*blocks*/, Findings& /*findings*/) {}
+
+  /// The next meeting is no barrier: a core is about to send or take a signal. What came before it
+  /// is ordered only before those blocks that come to know of it.
+  virtual void on_signal() {}
 
   virtual void on_launch_end(Findings& /*findings*/) {}
 

@@ -34,6 +34,8 @@ class PipeOrder {
   void receive(Pipe pipe, const Clock& promise);
   void order(Route route) { receive(route.to, signal(route.from)); }
 
+  std::uint64_t period(Pipe pipe) const { return periods_[index_of(pipe)]; }
+
   /// False if `later` has waited for every access that `earlier` has made.
   bool may_be_busy(Pipe earlier, Pipe later) const {
     return latest_[index_of(earlier)] > known_[index_of(later)][index_of(earlier)];

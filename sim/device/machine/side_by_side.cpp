@@ -37,6 +37,12 @@ class SideBySide final : public Attempt {
 
   bool meet(Core& /*core*/, std::int64_t /*blocks*/, Site /*site*/) override { return abandon(); }
   bool let_others_run(Core& /*core*/) override { return abandon(); }
+  bool wait(Core& /*core*/, const Wait& /*wait*/) override { return abandon(); }
+
+  Signals* reach_signals() override {
+    give_up();
+    return nullptr;
+  }
 
   // If it is one, it will show as a race.
   bool take_as_signal(Core& /*core*/, const Access& /*access*/) override { return false; }

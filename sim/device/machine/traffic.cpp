@@ -16,8 +16,10 @@ Traffic& TrafficLog::entry_for(const Allocation* allocation) {
   return allocations_.emplace_back(Traffic{allocation, {}, {}, {}});
 }
 
-void TrafficLog::record(const Instruction& instruction, const Access& access) {
+void TrafficLog::record(const Instruction& instruction, const Access& access,
+                        std::uint64_t period) {
   Traffic& traffic = entry_for(access.allocation);
+  traffic.periods[index_of(instruction.pipe)] = period;
   const Touch touch = {instruction.name, instruction.site, access.mode,
                        instruction.pipe == Pipe::scalar};
   if (!access.writes()) {

@@ -1,8 +1,10 @@
 // What each block has done to global memory since the cores last met.
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "sim/arch/chip.h"
 #include "sim/device/machine/events.h"
 
 namespace tilecast_sim {
@@ -22,11 +24,12 @@ struct Traffic {
   LazyRangeMap<Touch> reads;
   RangeMap<Touch> writes;  ///< The latest to each byte, atomic ones included.
   Range read_hull;
+  std::array<std::uint64_t, kPipes> periods{};  ///< Of each pipe's last access.
 };
 
 class TrafficLog {
  public:
-  void record(const Instruction& instruction, const Access& access);
+  void record(const Instruction& instruction, const Access& access, std::uint64_t period);
   void forget_reads(const Allocation& allocation, Range bytes);
   bool has_written(const Access& access) const;
   void clear() { allocations_.clear(); }

@@ -10,7 +10,7 @@ namespace {
 
 #define NAME_OF(Name, FIELDS) #Name,
 constexpr std::array kLibraryStructs = {TILECAST_NORM_TILINGS(NAME_OF) "SoftMaxTiling",
-                                        "LogSoftMaxTiling", "RmsNormTiling"};
+                                        "TopkTiling", "LogSoftMaxTiling", "RmsNormTiling"};
 #undef NAME_OF
 
 size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }

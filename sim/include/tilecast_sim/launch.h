@@ -33,8 +33,8 @@ struct LaunchRequest {
 /// Puts the launch on its stream. The closure is not used after this returns.
 void launch(const LaunchRequest& request);
 
-/// Stands in for the kernel of a launch whose second argument is not null. Takes the launch's Site.
-void refuse_dynamic_ub(const void* site);
+/// For each block of a launch whose second argument is not 0. False, after a finding, if too large.
+bool grant_dynamic_ub(uint64_t bytes, Site launch);
 
 /// If set, it sees the launch's copy of each argument that could hold a pointer, and may change it.
 using ArgumentFilter = void (*)(void* argument, size_t bytes, Site site);
@@ -65,7 +65,8 @@ class Launcher<Call, void (*)(Parameters...)> {
   Launcher& on(int64_t blocks, Ub ub = 0, void* stream = nullptr) {
     request_.blocks = blocks;
     request_.stream = stream;
-    wants_dynamic_ub_ = ub != Ub();
+    // A pointer is the older form, for L2 control. Any but null is then too large a size.
+    dynamic_ub_ = (uint64_t)ub;
     return *this;
   }
 
@@ -106,19 +107,19 @@ class Launcher<Call, void (*)(Parameters...)> {
   }
 
   template <class Body>
-  void run(const Body& body) {
-    request_.body = [](const void* closure) { (*static_cast<const Body*>(closure))(); };
+  void run(const Body& kernel) {
+    const auto body = [&] {
+      if (dynamic_ub_ == 0 || grant_dynamic_ub(dynamic_ub_, request_.site)) kernel();
+    };
+    using Closure = decltype(&body);
+    request_.body = [](const void* closure) { (*static_cast<Closure>(closure))(); };
     request_.closure = &body;
-    if (wants_dynamic_ub_) {
-      request_.body = refuse_dynamic_ub;
-      request_.closure = &request_.site;
-    }
     launch(request_);
   }
 
   LaunchRequest request_;
   Call call_;
-  bool wants_dynamic_ub_ = false;
+  uint64_t dynamic_ub_ = 0;
 };
 
 #ifdef TILECAST_SIM_NO_AUTO_SYNC

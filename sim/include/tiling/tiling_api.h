@@ -4,6 +4,8 @@
 #include "register/tilingdata_base.h"
 #include "tilecast_sim/host/library_sizes.h"
 #include "tilecast_sim/host/norm_sizes.h"
+#include "tilecast_sim/host/quantise_sizes.h"
+#include "tilecast_sim/host/selection_sizes.h"
 #include "tilecast_sim/host/softmax_sizes.h"
 #include "tilecast_sim/scratch_sizes.h"
 #include "tiling/platform/platform_ascendc.h"

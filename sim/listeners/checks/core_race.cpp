@@ -1,4 +1,5 @@
-// core-race: two blocks touch the same bytes of GM between two meetings, and one of them writes.
+// core-race: two blocks touch the same bytes of GM between two meetings, and one of them writes,
+// and no signal orders the two.
 #include "sim/device/machine/core.h"
 #include "sim/listeners/checks/checks.h"
 
@@ -12,13 +13,71 @@ struct Toucher {
   bool operator==(const Toucher&) const = default;
 };
 
+/// An access from before a signal, with the period of its pipe.
+struct EarlierTouch {
+  Touch touch;
+  std::uint64_t period;
+
+  bool operator==(const EarlierTouch&) const = default;
+};
+
+struct EarlierTraffic {
+  RangeMap<EarlierTouch> reads;
+  RangeMap<EarlierTouch> writes;
+};
+
+Pipe pipe_of(const Touch& touch) {
+  return touch.is_scalar ? Pipe::scalar : touch.mode == Mode::read ? Pipe::mte2 : Pipe::mte3;
+}
+
+template <class Visit>
+void for_each_touch(std::span<const Block> blocks, const Visit& visit) {
+  for (std::int64_t block = 0; block < std::ssize(blocks); ++block) {
+    for (const Traffic& traffic : blocks[block].traffic.allocations()) {
+      const auto each = [&](Range range, const Touch& touch) {
+        visit(range, Toucher{block, touch}, traffic);
+      };
+      traffic.writes.for_each(each);
+      traffic.reads.settled().for_each(each);
+    }
+  }
+}
+
 class CoreRaceCheck final : public Listener {
  public:
   void on_launch(const Launch& launch, const Settings& /*settings*/, bool /*again*/) override {
     kernel_ = launch.kernel;
+    earlier_.clear();
   }
 
+  void on_signal() override { is_signal_ = true; }
+
   void on_meeting(std::span<const Block> blocks, Findings& findings) override {
+    compare_with_each_other(blocks, findings);
+    if (!earlier_.empty()) compare_with_earlier(blocks, findings);
+    if (!std::exchange(is_signal_, false)) return earlier_.clear();
+    for_each_touch(blocks, [this](Range range, const Toucher& one, const Traffic& traffic) {
+      EarlierTraffic& own = earlier_[one.block];
+      (one.touch.mode == Mode::read ? own.reads : own.writes)
+          .assign(range, {one.touch, traffic.periods[index_of(pipe_of(one.touch))]});
+    });
+  }
+
+ private:
+  void compare_with_earlier(std::span<const Block> blocks, Findings& findings) const {
+    for_each_touch(blocks, [&](Range range, const Toucher& one, const Traffic& traffic) {
+      for (const auto& entry : earlier_) {
+        const auto check = [&](Range shared, const EarlierTouch& other) {
+          if (!blocks[one.block].known.covers(entry.first, pipe_of(other.touch), other.period))
+            report(one, {entry.first, other.touch}, shared, *traffic.allocation, findings);
+        };
+        entry.second.writes.for_each(range, check);
+        if (one.touch.mode != Mode::read) entry.second.reads.for_each(range, check);
+      }
+    });
+  }
+
+  void compare_with_each_other(std::span<const Block> blocks, Findings& findings) const {
     RangeMap<Toucher> writers;
     RangeMap<Toucher> first_adders;
     std::vector<const Allocation*> written;
@@ -48,29 +107,36 @@ class CoreRaceCheck final : public Listener {
     }
   }
 
- private:
   void compare(const RangeMap<Toucher>& writers, Range range, const Toucher& one,
                const Allocation& allocation, Findings& findings) const {
     writers.for_each(range, [&](Range shared, const Toucher& other) {
-      if (other.block == one.block ||
-          (one.touch.mode == Mode::atomic && other.touch.mode == Mode::atomic))
-        return;
-      findings.blame(kernel_, one.block);
-      findings
-          .error(Check::core_race, one.touch.site,
-                 "{} {} {}, which core {} {} with nothing to order them", one.touch.name,
-                 verb_for(one.touch.mode), describe(shared, allocation), other.block,
-                 verb_for(other.touch.mode))
-          .note_at(other.touch.site, "the other access is {}", other.touch.name)
-          .note_at(allocation.site, "the allocation was made")
-          .fix(one.touch.mode == Mode::read
-                   ? "put SyncAll between the write and the read"
-                   : "give each core its own part, by GetBlockIdx, and copy a part's tail with "
-                     "DataCopyPad; or use SetAtomicAdd");
+      report(one, other, shared, allocation, findings);
     });
   }
 
+  /// For two accesses that nothing orders, if they conflict.
+  void report(const Toucher& one, const Toucher& other, Range shared, const Allocation& allocation,
+              Findings& findings) const {
+    if (other.block == one.block ||
+        (one.touch.mode == Mode::atomic && other.touch.mode == Mode::atomic))
+      return;
+    findings.blame(kernel_, one.block);
+    findings
+        .error(Check::core_race, one.touch.site,
+               "{} {} {}, which core {} {} with nothing to order them", one.touch.name,
+               verb_for(one.touch.mode), describe(shared, allocation), other.block,
+               verb_for(other.touch.mode))
+        .note_at(other.touch.site, "the other access is {}", other.touch.name)
+        .note_at(allocation.site, "the allocation was made")
+        .fix(one.touch.mode == Mode::read
+                 ? "put SyncAll between the write and the read"
+                 : "give each core its own part, by GetBlockIdx, and copy a part's tail with "
+                   "DataCopyPad; or use SetAtomicAdd");
+  }
+
   const char* kernel_ = "";
+  bool is_signal_ = false;
+  std::map<std::int64_t, EarlierTraffic> earlier_;  ///< By block, since the last barrier.
 };
 
 }  // namespace

@@ -6,15 +6,10 @@ namespace tilecast_sim::driver {
 namespace {
 
 constexpr std::string_view kUnsupportedNames =
-    " AscendAntiQuant AscendDequant AscendQuant BatchNorm CastDeq CastDequant ConfusionTranspose "
-    "CrossCoreSetFlag CrossCoreWaitFlag DataSyncBarrier DeepNorm Digamma Divs DropOut "
-    "EXTERN_IMPL_BUFPOOL FasterGelu FasterGeluV2 GetAxpyMaxMinTmpSize GetMrgSortResult "
-    "GetSelectMaxMinTmpSize GetTransposeMaxMinTmpSize GroupBarrier GroupNorm IBSet IBWait "
-    "InitDetermineComputeWorkspace IsBasicBlockInSoftMax LayerNorm LayerNormGrad Mean Normalize "
-    "NotifyNextBlock Pad ReadGmByPassDCache Scatter SelectWithBytesMask "
-    "SelectWithBytesMaskShapeInfo SetNextTaskStart SoftmaxFlashV2 SoftmaxFlashV3 SoftmaxGrad "
-    "SoftmaxGradFront SortConfig Subs TopK TransData UnPad WaitPreBlock "
-    "WaitPreTaskEnd WelfordFinalize WelfordUpdate WriteGmByPassDCache aclmdlRI ";
+    " CastDeq CastDequant ConfusionTranspose DataSyncBarrier Digamma Divs EXTERN_IMPL_BUFPOOL "
+    "GetAxpyMaxMinTmpSize GetMrgSortResult GetTransposeMaxMinTmpSize GroupBarrier Mean Pad "
+    "ReadGmByPassDCache Scatter SetNextTaskStart SoftmaxFlashV3 SortConfig Subs TransData UnPad "
+    "WaitPreTaskEnd WriteGmByPassDCache aclmdlRI ";
 
 /// Code that is written in the compiler's own intrinsics has at least one of these.
 bool is_raw_intrinsic(std::string_view word) {

@@ -153,6 +153,7 @@ std::uint64_t least_scratch(const Routine& routine, Type type) {
 void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argument y,
            const Local* scratch, uint32_t count, Site site) {
   Core& core = Core::enter(site);
+  if (&routine == &routines::kExp) core.require_call("Exp by a series", site);
   if (count == 0) return;
   const std::uint64_t element = size_of(type);
   const std::uint64_t bytes = count * element;

@@ -96,6 +96,7 @@ void leave_mask_of(Core& core, const AxisReduction& it, std::uint64_t element, S
 void reduce_axis(const AxisReduction& reduction, Site site) {
   Core& core = Core::enter(site);
   const AxisReduction& it = reduction;
+  if (it.by_pattern) core.require_call("reduction by pattern", site);
   const Lines source(it);
   if (!has_whole_rows(core, it, source.element, site)) return;
   const Bursts written = {it.dst.address, source.lines * source.element};

@@ -15,6 +15,7 @@
   void tilecast_assign(const ::Name& plain) { FIELDS(TILECAST_COPY_FIELD) } \
   END_TILING_DATA_DEF
 namespace optiling {
+TILECAST_HOST_STRUCT(TopkTiling, TILECAST_TOP_K_FIELDS)
 TILECAST_HOST_STRUCT(SoftMaxTiling, TILECAST_SOFTMAX_FIELDS)
 TILECAST_HOST_STRUCT(LogSoftMaxTiling, TILECAST_SOFTMAX_FIELDS)
 TILECAST_HOST_STRUCT(RmsNormTiling, TILECAST_RMS_NORM_FIELDS)
@@ -158,6 +159,17 @@ inline void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, 
                                    uint32_t& minValue, bool /*isReuseSource*/) {
   tilecast_sim::host::gate_sizes(tilecast_sim::Gate::swish, shape, typeSize, maxValue, minValue);
 }
+
+#define TILECAST_GATE_FACTOR(Name, gate)                                                    \
+  inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t& maxLiveNodeCount, \
+                                             uint32_t& extraBuf) {                          \
+    maxLiveNodeCount = static_cast<uint32_t>(                                               \
+        tilecast_sim::gate_scratch_tensors(tilecast_sim::Gate::gate, typeSize));            \
+    extraBuf = 0;                                                                           \
+  }
+TILECAST_GATE_FACTOR(GeGLU, gelu)
+TILECAST_GATE_FACTOR(SwiGLU, swish)
+#undef TILECAST_GATE_FACTOR
 
 inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
                                uint32_t count, uint32_t /*typeSize*/) {

@@ -152,6 +152,8 @@ RUNS_CLEAN(Composite, EveryFunctionHasItsValue) {
   VALUE(Cosh, 0.5, 1.12762597);
   VALUE(Erf, 0.5, 0.520499878);
   VALUE(Erfc, 0.5, 0.479500122);
+  VALUE(FasterGelu, 0.5, 0.35038844);
+  VALUE(FasterGeluV2, 0.5, 0.35534738);
   VALUE(Floor, -1.5, -2);
   VALUE(Frac, -1.25, -0.25);
   VALUE(Gelu, 0.5, 0.34571401);

@@ -11,14 +11,6 @@ using namespace AscendC;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-template <class T>
-void expect_near(const LocalTensor<T>& tensor, const std::vector<float>& values, TILECAST_HERE) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    EXPECT_NEAR(static_cast<float>(tensor.GetValue(i)), values[i], sizeof(T) == 2 ? 2e-3 : 1e-5)
-        << "at " << i << ", line " << site.position();
-  }
-}
-
 /// Sorted lists of two, in which each score's index is ten times as large.
 MrgSortSrcList<float> lists_of(const std::vector<float>& scores) {
   const auto pairs = holding(0);

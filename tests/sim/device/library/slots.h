@@ -15,6 +15,20 @@ AscendC::LocalTensor<T> holding(int slot, const std::vector<float>& values = {})
   return tensor;
 }
 
+/// Temporary space of just so many bytes.
+inline AscendC::LocalTensor<uint8_t> spare(uint32_t bytes = 4096) {
+  return holding<uint8_t>(9)[4096 - bytes];
+}
+
+template <class T>
+void expect_near(const AscendC::LocalTensor<T>& tensor, const std::vector<float>& values,
+                 TILECAST_HERE) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    EXPECT_NEAR(static_cast<float>(tensor.GetValue(i)), values[i], sizeof(T) == 2 ? 2e-3 : 1e-5)
+        << "at " << i << ", line " << site.position();
+  }
+}
+
 }  // namespace tilecast_sim::test
 
 /// A test whose body is a kernel, in which nothing may be found.

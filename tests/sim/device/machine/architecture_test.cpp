@@ -57,6 +57,32 @@ TEST(Architectures, EachLaunchHasItsOwnCastModes) {
   EXPECT_THAT(checks_on(with_ub(64 << 10), kernel), ElementsAre(Check::bad_parameter));
 }
 
+TEST(Architectures, ACallThatTheChipLacksIsNamed) {
+  const auto kernel = [] {
+    const auto at = [](uint32_t slot) {
+      return LocalTensor<float>(TPosition::VECCALC, slot * 256, 64);
+    };
+    const uint32_t shape[] = {8, 8};
+    Duplicate(at(0), 1.0F, 64);
+    Exp(at(1), at(0), 64);
+    Exp<float, 10>(at(1), at(0), 64);
+    ReduceSum(at(1), at(0), at(2), 64);
+    ReduceSum<float, Pattern::Reduce::AR>(at(1), at(0), shape, true);
+    AscendQuant(at(1).ReinterpretCast<int8_t>(), at(0), 1.0F, 0.0F, 64);
+    CrossCoreSetFlag<0, PIPE_MTE3>(0);
+  };
+  const auto lacks = [&](const char* name) {
+    std::string text;
+    for (const Finding& finding : run({.architecture = find_architecture(name)}, kernel))
+      text += finding.message.substr(finding.message.find(" has no ") + 8) + ";";
+    return text;
+  };
+  EXPECT_EQ(lacks("dav-2201"), "");
+  EXPECT_EQ(lacks("dav-2002"), "reduction by pattern;CrossCoreSetFlag;");
+  EXPECT_EQ(lacks("dav-3002"),
+            "Exp by a series;reduction by pattern;AscendQuant;CrossCoreSetFlag;");
+}
+
 TEST(Architectures, NoTimeIsModelledWithoutTimingData) {
   Profiler profiler;
   Device::get().add_listener(profiler);

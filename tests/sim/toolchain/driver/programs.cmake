@@ -20,7 +20,7 @@ expect(2 "overwrite" ${TILECAST} cc main.cpp -o ./main.cpp)
 
 expect(0 "^$" ${TILECAST} cc ${here}/built_ins.asc -std=c++14 -Wall -Wextra -o built_ins)
 expect(0 "^6400 2048.800.0/2 -0.5.1/2 -1.5.$" ./built_ins)
-expect(1 "built_ins.asc:17:[^\n]*'LayerNorm' is a part of CANN that tilecast does not simulate"
+expect(1 "built_ins.asc:18:[^\n]*'Digamma' is a part of CANN that tilecast does not simulate"
   ${TILECAST} cc -fsyntax-only -DUNSUPPORTED ${here}/built_ins.asc)
 
 file(WRITE ${WORK}/parts.cpp [[
