@@ -127,10 +127,10 @@ Command add_export(CLI::App& app) {
 
 void add_project(CLI::App& parser, judge::ProjectOptions& project) {
   parser.add_option("--type", project.type, "Which of a project's operators")->type_name("NAME");
-  parser.add_option("-I", project.includes, "A folder of headers for a project")
+  parser.add_option("-I", project.includes, "A folder of headers")
       ->type_name("DIR")
       ->allow_extra_args(false);
-  parser.add_option("-D", project.macros, "A macro for a project")
+  parser.add_option("-D", project.macros, "A macro to define")
       ->type_name("MACRO")
       ->allow_extra_args(false);
   parser.add_flag("--no-device-rules", project.skips_device_rules,

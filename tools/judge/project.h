@@ -9,10 +9,10 @@ namespace tilecast::judge {
 inline constexpr const char* kNoDeviceRules = "TILECAST_NO_DEVICE_RULES";
 
 struct ProjectOptions {
-  std::string type;  ///< Which of its operators. Empty for the only one that fits.
+  std::string type;  ///< Which of a project's operators. Empty for the only one that fits.
   std::vector<std::string> includes;
   std::vector<std::string> macros;
-  bool skips_device_rules = false;  ///< This one is for a single file too.
+  bool skips_device_rules = false;
 
   bool is_empty() const { return type.empty() && includes.empty() && macros.empty(); }
 };

@@ -8,6 +8,7 @@
 
 #include "sim/device/machine/settings.h"
 #include "sim/listeners/timing/profile_file.h"
+#include "sim/toolchain/driver/unsupported.h"
 #include "tilecast/error.h"
 #include "tools/judge/contract.h"
 #include "tools/judge/wire.h"
@@ -136,8 +137,8 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
     open_project();
     return;
   }
-  if (!interface_.project.is_empty()) {
-    throw ValueError("--type, -I and -D are only for the folder of an operator project");
+  if (!interface_.project.type.empty()) {
+    throw ValueError("--type is only for the folder of an operator project");
   }
   check_readable(source);
   compile(source, compile_time);
@@ -167,10 +168,16 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
                                       "-o",
                                       folder_.path() / kLibrary};
   if (interface_.project.skips_device_rules) command.push_back(std::string("-D") + kNoDeviceRules);
+  for (const auto& path : interface_.project.includes) command.insert(command.end(), {"-I", path});
+  for (const auto& macro : interface_.project.macros) command.insert(command.end(), {"-D", macro});
   Process compiler(command, contained(folder_.path()));
   const Ending ending = compiler.wait({.time = time});
   compilation_.printed = compiler.take_output();
   if (ending.is_success()) return;
+  const std::string& printed = compilation_.printed;
+  if (printed.ends_with(std::string(tilecast_sim::driver::kNotSimulated) + "\n")) {
+    throw CannotJudge(printed.substr(0, printed.size() - 1));
+  }
   // Only status 1 blames the source.
   if (ending.kind == Ending::Kind::signal ||
       (ending.kind == Ending::Kind::exit && ending.number != 1)) {
@@ -181,7 +188,6 @@ void Submission::compile(const std::string& source, std::chrono::milliseconds ti
     message += ": the compiler " + ending.message;
   }
   // Only if nothing else is wrong, since an earlier error can hide run_kernel.
-  const std::string& printed = compilation_.printed;
   if (printed.find("the judge's driver:") < printed.find("error")) {
     message += ": run_kernel must take " + parameters_for(interface_);
   }

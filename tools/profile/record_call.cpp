@@ -233,7 +233,7 @@ Recording record_call(const ProfileOptions& options, const sim::Settings& settin
     recording.subject += " --kernel " + *options.kernel;
     run_theirs(*options.kernel, options, work, settings, recording);
   } else if (!options.project.is_empty()) {
-    throw ValueError("--type, -I and -D need --kernel with the folder of an operator project");
+    throw ValueError("--type, -I and -D need --kernel");
   } else {
     run_ours(work, settings, recording);
   }

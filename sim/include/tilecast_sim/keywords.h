@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+namespace AscendC {}
+namespace tik2 = AscendC;  // Its name until 2023.
+
 // `tilecast cc` defines some of these itself, to find device code.
 #ifndef __global__
 #define __global__
@@ -15,6 +18,9 @@
 #endif
 #ifndef __mix__
 #define __mix__(cube, vector)
+#endif
+#ifndef __schedmode__
+#define __schedmode__(mode)
 #endif
 #ifndef __host__
 #define __host__

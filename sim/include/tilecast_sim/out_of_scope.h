@@ -2,14 +2,9 @@
 #pragma once
 
 #include "tilecast_sim/base.h"
+#include "tilecast_sim/cube.h"
 
 namespace tilecast_sim {
-
-template <class... T>
-struct Cube {
-  static_assert(never<T...>(),
-                "tilecast simulates the vector core: Cube and Matmul are out of scope");
-};
 
 template <class... T>
 struct RegisterApi {

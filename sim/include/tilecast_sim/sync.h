@@ -130,6 +130,17 @@ void set_atomic(Atomic operation, Site site) {
 
 inline void pipe_barrier(pipe_t pipe, TILECAST_HERE) { tilecast_sim::drain(pipe, site); }
 
+enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+/// The compiler's own form of DataCacheCleanAndInvalid.
+template <class T>
+void dcci(T* address, uint64_t lines, uint64_t target = CACHELINE_ALL, TILECAST_HERE) {
+  tilecast_sim::flush_scalar_cache({reinterpret_cast<uint64_t>(address)},
+                                   lines == ENTIRE_DATA_CACHE,
+                                   target == CACHELINE_ALL || target == CACHELINE_OUT, site);
+}
+
 inline void set_flag(pipe_t from, pipe_t to, int32_t id, TILECAST_HERE) {
   tilecast_sim::set_flag(tilecast_sim::route_of(from, to), id, site);
 }

@@ -1,6 +1,7 @@
 // What host code may ask in order to tile a kernel.
 #pragma once
 
+#include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tilecast_sim/host/library_sizes.h"
 #include "tilecast_sim/host/norm_sizes.h"
@@ -9,8 +10,3 @@
 #include "tilecast_sim/host/softmax_sizes.h"
 #include "tilecast_sim/scratch_sizes.h"
 #include "tiling/platform/platform_ascendc.h"
-
-// This explains why Cube tiling is refused, but it needs the kernel's headers, which are C++14.
-#if __cplusplus >= 201402L
-#include "kernel_tiling/kernel_tiling.h"
-#endif

@@ -10,7 +10,7 @@ function(_tilecast_architecture name macros chips)
       "ASCENDC_CPU_DEBUG=1;__CCE_KT_TEST__=1;${macros}"
     INTERFACE_COMPILE_FEATURES cxx_std_17
     INTERFACE_COMPILE_OPTIONS
-      "-g;-fno-strict-aliasing;-ffp-contract=off;${TILECAST_SIM_INSTRUMENT_FLAGS_${CMAKE_CXX_COMPILER_ID}}"
+      "-idirafter${_tikicpulib_toolkit}/include/highlevel_api;-g;-fno-strict-aliasing;-ffp-contract=off;${TILECAST_SIM_INSTRUMENT_FLAGS_${CMAKE_CXX_COMPILER_ID}}"
     INTERFACE_INCLUDE_DIRECTORIES "${_tikicpulib_toolkit}/include"
     INTERFACE_LINK_DIRECTORIES "${_tikicpulib_toolkit}/lib64"
     INTERFACE_LINK_OPTIONS "${TILECAST_SIM_INSTRUMENT_LINK_FLAGS}"

@@ -13,7 +13,6 @@
 #include "sim/toolchain/driver/projects.h"
 #include "sim/toolchain/driver/rewrite.h"
 #include "sim/toolchain/driver/rules/check.h"
-#include "sim/toolchain/driver/unsupported.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -97,7 +96,7 @@ class Builder {
     }
     // These hold bare names such as "types.h", which must not hide anyone else's.
     for (const char* folder :
-         {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api"}) {
+         {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api", "/include/adv_api"}) {
       command = command + Words{"-idirafter", toolkit_ + folder};
     }
     return command + users_flags +
@@ -171,7 +170,6 @@ class Builder {
     try {
       run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
     } catch (const CommandFailed&) {
-      blame_unsupported_name(text);
       if (rules.valid()) std::fputs(rules.get().findings.c_str(), stderr);
       throw;
     }

@@ -2,6 +2,7 @@
 #include "sim/toolchain/driver/edits.h"
 
 #include "sim/arch/chip.h"
+#include "sim/toolchain/driver/unsupported.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -13,7 +14,7 @@ void refuse_other_hardware(const Tokens& tokens, Index i) {
   const auto refuse = [&](const std::string& what) {
     tokens.fail(i, "'" + std::string(word) + "' needs " + what +
                        ", and tilecast simulates only the vector cores of " +
-                       describe_architectures());
+                       describe_architectures() + std::string(kNotSimulated));
   };
   if (word == "__cube__") refuse("cube cores");
   if (word == "__mix__" && tokens[i + 2] != "0") refuse("cube cores unless it is __mix__(0, N)");

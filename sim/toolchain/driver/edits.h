@@ -14,6 +14,9 @@ struct Edit {
 
 std::string with_edits(std::string_view text, std::vector<Edit> edits);
 
+/// Spells `[aicore]` as `__aicore__`, and `[host, aicore]` as `for_both_sides`.
+std::string without_bracket_qualifiers(std::string_view text, std::string_view for_both_sides);
+
 /// Each argument passes through the function `conversion`, if one is named.
 void edit_launches(const Tokens& tokens, std::vector<Edit>& edits,
                    const std::string& conversion = "");

@@ -113,6 +113,11 @@ class Parser {
     return word_ == "--version" && aim_at(Goal::version);
   }
 
+  void choose_soc(const std::string& soc) {
+    options_.architecture = architecture_for_soc(soc);
+    if (options_.architecture == nullptr) refuse_hardware(soc);
+  }
+
   bool take_ascend_flag() {
     if (const auto arch = value_of("--npu-arch")) {
       options_.architecture = find_architecture(*arch);
@@ -121,13 +126,17 @@ class Parser {
       options_.architecture = find_architecture(*core);
       if (options_.architecture == nullptr) refuse_hardware("--cce-aicore-arch=" + *core);
     } else if (const auto soc = value_of("--npu-soc")) {
-      options_.architecture = architecture_for_soc(*soc);
-      if (options_.architecture == nullptr) refuse_hardware("--npu-soc=" + *soc);
+      choose_soc(*soc);
+    } else if (const auto version = value_of("--cce-soc-version")) {
+      choose_soc(*version);
     } else if (const auto mode = value_of("--run-mode")) {
       if (!is_any(*mode, {"npu", "sim", "cpu"})) {
         throw std::invalid_argument("unknown run mode '" + *mode + "'; use npu, sim or cpu");
       }
-      if (*mode == "cpu") options_.preprocessor.emplace_back("-DASCENDC_CPU_DEBUG=1");
+      if (*mode == "cpu") {
+        options_.preprocessor.insert(options_.preprocessor.end(),
+                                     {"-DASCENDC_CPU_DEBUG=1", "-D__CCE_KT_TEST__=1"});
+      }
     } else if (is_any(word_, {"--cce-auto-sync", "--cce-auto-sync=on"})) {
       options_.preprocessor.emplace_back("-UTILECAST_SIM_NO_AUTO_SYNC");
     } else if (word_ == "--cce-auto-sync=off") {
@@ -135,11 +144,21 @@ class Parser {
     } else if (starts_with_any(word_, {"--enable-simt", "--cce-simd-vf", "--cce-aicpu"})) {
       refuse_hardware(word_);
     } else {
-      // The checks are always on, and one pass compiles both sides with all the flags.
-      return is_any(
-          word_, {"--sanitizer", "-Xaicore-start", "-Xaicore-end", "-Xhost-start", "-Xhost-end"});
+      return take_idle_flag();
     }
     return true;
+  }
+
+  /// The checks are always on, one pass compiles both sides with all the flags, and there is no
+  /// back end to tune.
+  bool take_idle_flag() {
+    if (word_ == "-mllvm") return value_of("-mllvm").has_value();
+    return is_any(word_, {"--sanitizer", "--cce-enable-sanitizer", "-Xaicore-start", "-Xaicore-end",
+                          "-Xhost-start", "-Xhost-end", "--cce-aicore-lang", "--cce-fatobj-link",
+                          "--cce-mask-opt", "--cce-res-usage", "--cce-enable-print",
+                          "--cce-disable-kernel-global-attr-check"}) ||
+           starts_with_any(word_, {"--cce-long-call", "--cce-aicore-input-parameter-size="}) ||
+           word_ == "--cce-soc-core-type=VecCore";
   }
 
   bool take_preprocessor_flag() {
@@ -184,8 +203,6 @@ class Parser {
       options_.standard = word_;
       return true;
     }
-    if (word_ == "-mllvm")
-      throw std::invalid_argument("-mllvm tunes bisheng's back end; remove it");
     if (!starts_with_any(word_, {"-O", "-g", "-W", "-f", "-m", "-pedantic",
                                  "-stdlib=", "--sysroot=", "--gcc-toolchain="}) &&
         !is_any(word_, {"-w", "-pthread", "-pipe", "--coverage"})) {
@@ -269,7 +286,7 @@ A FOLDER is an operator project, whose generated aclnn API the files may call.
   -x asc                   Take the files that follow as Ascend C
   --npu-arch=NAME          The architecture, by default the first of: )" +
          describe_architectures() + R"(
-  --run-mode=cpu           Define ASCENDC_CPU_DEBUG
+  --run-mode=cpu           Define ASCENDC_CPU_DEBUG and __CCE_KT_TEST__
   --cce-auto-sync=off      Check kernels as if the compiler added no synchronisation
   --no-device-rules        Do not look for code that the vendor's compiler refuses
   --strict                 Fail on a warning of those rules too

@@ -20,7 +20,8 @@ std::string with_edits(std::string_view text, std::vector<Edit> edits) {
   return result.append(text.substr(done));
 }
 
-std::string rewrite(std::string_view text) {
+std::string rewrite(std::string_view source) {
+  const std::string text = without_bracket_qualifiers(source, "");
   const Tokens tokens(text);
   std::vector<Edit> edits;
   edit_kernel_linkage(tokens, edits);

@@ -11,7 +11,7 @@ inline constexpr std::string_view kPrelude = "tilecast_sim/prelude.h";
 
 /// Replaces launches and the qualifiers of device functions. Plain C++ comes back unchanged.
 /// Throws SourceError.
-std::string rewrite(std::string_view text);
+std::string rewrite(std::string_view source);
 
 /// Makes a C++ file of one that has not been preprocessed. What it includes is not rewritten, and a
 /// qualifier that is spelled through a macro is not seen.

@@ -8,6 +8,8 @@
 #include "base/process.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/driver/tokens.h"
+#include "sim/toolchain/driver/unsupported.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -70,6 +72,9 @@ void run(const Words& command, bool verbose) {
   const tilecast::Ending ending = tool.wait();
   std::string errors = tool.take_output(std::string::npos);
   const bool blames_input = ending.kind == tilecast::Ending::Kind::exit && ending.number == 1;
+  if (blames_input) {
+    if (const auto lack = lack_behind(errors, toolkit_folder())) throw SourceError(*lack);
+  }
   const std::string reason = ending.is_success() || blames_input ? "" : take_own_reason(errors);
   std::fwrite(errors.data(), 1, errors.size(), stderr);
   if (ending.is_success()) return;

@@ -1,12 +1,17 @@
-// Explains a failed build that used a part of Ascend C that the simulator lacks.
+// Tells a build that needs what the simulator lacks from one whose source is at fault.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace tilecast_sim::driver {
 
-/// Throws a SourceError at the first such name. Only for a source that did not compile, since a
-/// program may define these names itself.
-void blame_unsupported_name(std::string_view text);
+/// Ends the line that says what is not simulated.
+inline constexpr std::string_view kNotSimulated = " [not-simulated]";
+
+/// That line, if the first error that a compiler or a linker printed is such a lack, or if
+/// `errors` ends with the line already.
+std::optional<std::string> lack_behind(std::string_view errors, const std::string& toolkit);
 
 }  // namespace tilecast_sim::driver

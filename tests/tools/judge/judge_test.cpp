@@ -252,6 +252,16 @@ TEST_F(JudgeCommand, ReportsACompileErrorAndBannedWords) {
   EXPECT_THAT(test::read_file("r.xml"), HasSubstr("no &#60;luck&#62;"));
 }
 
+TEST_F(JudgeCommand, GivesNoVerdictOnWhatIsNotSimulated) {
+  test::write_file("k.asc", "#include <mine.h>\n");
+  test::write_file("mine.h", "#include LIBRARY\n");
+  const Outcome outcome = shell("tilecast judge k.asc --op add -I . -D 'LIBRARY=<hccl/hccl.h>'");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("mine.h:1: error: 'hccl/hccl.h' is a header of CANN"));
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
+}
+
 TEST_F(JudgeCommand, SaysWhatRunKernelMustTake) {
   test::write_file("k.asc", "void run_kernel() {}\n");
   EXPECT_THAT(shell("tilecast judge k.asc --op addr").out,

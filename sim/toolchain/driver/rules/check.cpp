@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/temporary_folder.h"
+#include "sim/toolchain/driver/edits.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/rules/code_rules.h"
 #include "sim/toolchain/driver/rules/diagnostics.h"
@@ -98,7 +99,7 @@ class RulesChecker {
       throw Unchecked("Clang cannot preprocess this source: " +
                       first_error(printed_, SourceMap("", toolkit_)));
     }
-    return {tilecast::read_file(file), toolkit_};
+    return {without_bracket_qualifiers(tilecast::read_file(file), "__host_aicore__"), toolkit_};
   }
 
   bool compile(const SourceMap& map, const DeviceView& view, bool with_address_spaces) {

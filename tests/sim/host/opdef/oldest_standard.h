@@ -16,3 +16,7 @@
 
 // They also use the standard library without including it.
 inline void print(const std::unordered_map<int, std::set<int>>& all) { std::cout << all.size(); }
+
+// Host code may use the names of the kernel's types for its own.
+struct half {};
+struct bfloat16_t {};

@@ -20,12 +20,19 @@ expect(2 "overwrite" ${TILECAST} cc main.cpp -o ./main.cpp)
 
 expect(0 "^$" ${TILECAST} cc ${here}/built_ins.asc -std=c++14 -Wall -Wextra -o built_ins)
 expect(0 "^6400 2048.800.0/2 -0.5.1/2 -1.5.$" ./built_ins)
-expect(1 "built_ins.asc:18:[^\n]*'Digamma' is a part of CANN that tilecast does not simulate"
-  ${TILECAST} cc -fsyntax-only -DUNSUPPORTED ${here}/built_ins.asc)
+expect(1 "^[^\n]*built_ins.asc:17: error: 'BilinearInterpolation' [^\n]* not simulate[^\n]*\n$"
+  ${TILECAST} cc -fsyntax-only --no-device-rules -DUNSUPPORTED ${here}/built_ins.asc)
+
+expect(0 "" ${TILECAST} cc ${here}/old_spellings.asc --run-mode=cpu --cce-enable-sanitizer
+  -mllvm -api-deps-filter -o old_spellings)
+expect(0 "^1 2\n$" ./old_spellings)
 
 file(WRITE ${WORK}/parts.cpp [[
   #include "lib/math/kernel_operator_sin_intf.h"
   #include "tiling/math/sin_tiling.h"
+  #include "adv_api/activation/gelu.h"
+  #include "lib/normalization/layernorm_tiling.h"
+  #include "basic_api/kernel_tpipe.h"
   auto* sizes = AscendC::GetSinMaxMinTmpSize;
   AscendC::TPipe* owner;]])
 expect(0 "^$" ${TILECAST} cc -fsyntax-only parts.cpp)

@@ -66,6 +66,15 @@ TEST(Rewrite, PutsOnlyDeviceBodiesUnderTheRules) {
               AllOf(EndsWith("{" + kRules + "}"), Not(HasSubstr("0"))));
 }
 
+TEST(Rewrite, TakesQualifiersInBrackets) {
+  EXPECT_THAT(rewrite("inline[aicore]int f() {}"),
+              AllOf(EndsWith(" int f() {" + kRules + "}"), StartsWith("inline  ")));
+  EXPECT_EQ(rewrite("[host, aicore] int f() {}"), "    int f() {}");
+  for (const char* source : {"a[aicore] = 1;", "[aicore]() {}", "auto [host, aicore] = p;"}) {
+    EXPECT_EQ(rewrite(source), source);
+  }
+}
+
 TEST(Rewrite, RefusesAtTheUsersLine) {
   for (const char* source : {"__cube__ void k();", "__mix__(1, 2) void k();", "__simt_vf__ f();",
                              "k<<<1, 0>>(x);", "; <<<1>>>();", "k<<<(", "a]<<<1>>>();"}) {
