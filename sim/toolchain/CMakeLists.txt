@@ -86,14 +86,16 @@ endfunction()
 
 tilecast_toolkit_library(tilecast_sim_hooks)
 tilecast_toolkit_library(tilecast_sim
-  acl_op_compiler acl_rt ascendalog ascendc_runtime ascendcl c_sec error_manager
-  graph_base mmpa nnopbase platform profapi register runtime tiling_api unified_dlog)
+  acl_op_compiler acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager
+  graph_base mmpa nnopbase platform profapi register runtime runtime_camodel tiling_api
+  unified_dlog)
 
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH sim)
 tilecast_toolkit_headers(${sim}/include)
 tilecast_forwarding_headers(${sim}/include/forwarding_headers.txt)
 
 include(architectures.cmake)
+include(other_paths.cmake)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cmake ${toolkit}/cmake SYMBOLIC)
 configure_file(set_env.sh ${toolkit}/set_env.sh COPYONLY)

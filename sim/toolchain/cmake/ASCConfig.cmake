@@ -9,3 +9,5 @@ set(ASCEND_CANN_PACKAGE_LINUX_PATH "${TILECAST_TOOLKIT}")
 # For C++ sources that include acl/acl.h, and targets that link ascendcl and the like by name.
 include_directories(SYSTEM "${TILECAST_TOOLKIT}/include")
 link_directories("${TILECAST_TOOLKIT}/lib64")
+
+include("${CMAKE_CURRENT_LIST_DIR}/kernel_library.cmake")

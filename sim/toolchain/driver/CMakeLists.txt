@@ -1,7 +1,7 @@
 # The compiler that `tilecast cc` runs.
 add_library(tilecast_driver STATIC
-  brackets.cpp build.cpp device_functions.cpp host.cpp launches.cpp options.cpp projects.cpp rewrite.cpp
-  linkage.cpp run.cpp tokens.cpp unsupported.cpp vendor_names.cpp
+  brackets.cpp build.cpp device_functions.cpp host.cpp kernel_library.cpp launches.cpp
+  options.cpp projects.cpp rewrite.cpp linkage.cpp run.cpp tokens.cpp unsupported.cpp vendor_names.cpp
   rules/check.cpp rules/code_rules.cpp rules/device_view.cpp rules/diagnostics.cpp
   rules/llvm_text.cpp rules/source_map.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)

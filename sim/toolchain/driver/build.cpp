@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <future>
 #include <stdexcept>
@@ -10,6 +11,7 @@
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
+#include "sim/toolchain/driver/kernel_library.h"
 #include "sim/toolchain/driver/projects.h"
 #include "sim/toolchain/driver/rewrite.h"
 #include "sim/toolchain/driver/rules/check.h"
@@ -33,6 +35,18 @@ Words device_macros(const Architecture& architecture) {
 /// Asking the compiler would cost a process. GCC spells this marker with a hyphen.
 bool is_from_clang(std::string_view preprocessed) {
   return preprocessed.find("\n# 1 \"<command line>\"") != std::string_view::npos;
+}
+
+WorkspaceParameter workspace_parameter(const Words& preprocessor_flags) {
+  const auto defines = [&](const std::string& macro) {
+    const auto is_definition = [&](const std::string& flag, const std::string& value) {
+      return flag == "-D" && (value == macro || value.starts_with(macro + "="));
+    };
+    return std::ranges::adjacent_find(preprocessor_flags, is_definition) !=
+           preprocessor_flags.end();
+  };
+  if (!defines("HAVE_WORKSPACE")) return WorkspaceParameter::none;
+  return defines("HAVE_TILING") ? WorkspaceParameter::before_last : WorkspaceParameter::last;
 }
 
 class Builder {
@@ -95,13 +109,22 @@ class Builder {
       command = command + Words{"-include", toolkit_ + "/include/" + std::string(kPrelude)};
     }
     // These hold bare names such as "types.h", which must not hide anyone else's.
-    for (const char* folder :
-         {"/include/ge", "/include/graph", "/include/op_proto", "/include/highlevel_api", "/include/adv_api"}) {
+    for (const char* folder : {"/include/ge", "/include/graph", "/include/op_proto",
+                               "/include/highlevel_api", "/include/adv_api"}) {
       command = command + Words{"-idirafter", toolkit_ + folder};
     }
     return command + users_flags +
            Words{"-isystem", toolkit_ + "/include", "-x",
                  source.language == Language::c ? "c" : "c++", source.text};
+  }
+
+  /// Also writes their headers.
+  std::string add_launch_functions(const std::string& text) const {
+    KernelLibrary library = as_kernel_library(text, workspace_parameter(options_.preprocessor));
+    for (const auto& [name, header] : library.headers) {
+      update_file(options_.launch_headers, name, header);
+    }
+    return std::move(library.source);
   }
 
   struct Translation {
@@ -113,7 +136,8 @@ class Builder {
     const std::string file = temporary_.file("preprocessed.ii");
     run(preprocessor_for(source) + Words{"-E", "-o", file});
     const std::string text = tilecast::read_file(file);
-    std::string rewritten = rewrite(text);
+    std::string rewritten =
+        rewrite(options_.launch_headers.empty() ? text : add_launch_functions(text));
     // Plain C++ is spared the prelude, whose global names may clash with its own.
     const bool lacks_prelude = source.language == Language::cpp && rewritten != text;
     if (lacks_prelude) return translate({source.text, Language::ascend_c});

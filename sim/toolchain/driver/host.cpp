@@ -29,7 +29,7 @@ Words command_in(const char* variable) {
 bool is_this_program(const Words& command) {
   for (const std::string& word : command) {
     const fs::path name = fs::path(word).filename();
-    if (name == "bisheng" || name == "tilecast") return true;
+    if (name == "bisheng" || name == "ccec" || name == "tilecast") return true;
   }
   return false;
 }
@@ -66,6 +66,12 @@ void write_output(const std::string& path, std::string_view text) {
   } else {
     tilecast::write_file(path, text);
   }
+}
+
+void update_file(const std::string& folder, const std::string& name, std::string_view text) {
+  fs::create_directories(folder);
+  const fs::path file = fs::path(folder) / name;
+  if (!fs::exists(file) || tilecast::read_file(file) != text) tilecast::write_file(file, text);
 }
 
 std::string stem_of(const std::string& path) { return fs::path(path).stem(); }

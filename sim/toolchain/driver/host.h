@@ -30,6 +30,9 @@ std::string toolkit_folder();
 /// An empty path or "-" stands for standard output.
 void write_output(const std::string& path, std::string_view text);
 
+/// Leaves a file that has this text alone, so that what includes it is not built again.
+void update_file(const std::string& folder, const std::string& name, std::string_view text);
+
 /// The file's name without its folder and extension.
 std::string stem_of(const std::string& path);
 std::string with_extension(const std::string& path, const char* extension);

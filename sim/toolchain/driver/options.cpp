@@ -226,6 +226,8 @@ class Parser {
       options_.output = *output;
     } else if (const auto name = value_of("-x")) {
       language_ = language_named(*name);
+    } else if (const auto folder = value_of("--launch-headers")) {
+      options_.launch_headers = *folder;
     } else if (word_ == "--no-device-rules") {
       options_.check_device_rules = false;
     } else if (word_ == "--keep-remarks") {
@@ -288,6 +290,7 @@ A FOLDER is an operator project, whose generated aclnn API the files may call.
          describe_architectures() + R"(
   --run-mode=cpu           Define ASCENDC_CPU_DEBUG and __CCE_KT_TEST__
   --cce-auto-sync=off      Check kernels as if the compiler added no synchronisation
+  --launch-headers=DIR     Give each kernel an aclrtlaunch_ function, with its header in DIR
   --no-device-rules        Do not look for code that the vendor's compiler refuses
   --strict                 Fail on a warning of those rules too
   -v                       Print the commands that are run

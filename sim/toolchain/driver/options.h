@@ -40,10 +40,11 @@ struct Options {
   Goal goal = Goal::program;
   const Architecture* architecture = &architectures().front();
   std::string output;
-  std::vector<Input> inputs;  ///< In order, which matters to the linker.
-  Words projects;             ///< Folders of operator projects.
-  Words preprocessor;         ///< For that step alone.
-  Words compiler;             ///< For every step.
+  std::string launch_headers;  ///< The folder for a kernel library's headers, if it is one.
+  std::vector<Input> inputs;   ///< In order, which matters to the linker.
+  Words projects;              ///< Folders of operator projects.
+  Words preprocessor;          ///< For that step alone.
+  Words compiler;              ///< For every step.
   std::string standard = "-std=c++17";
   bool check_pointers = true;
   bool check_device_rules = true;

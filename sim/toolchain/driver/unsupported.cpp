@@ -14,12 +14,11 @@ namespace {
 using Lines = std::span<const std::string>;
 
 /// How GCC, Clang and the linkers say that they do not know a name.
-constexpr std::array kUnknownNameWords = {"not declared",       "not been declared",
-                                          "is not a member of", "does not name a",
-                                          "no member named",    "there are no arguments to",
-                                          "undeclared",         "unknown type name",
-                                          "no template named",  "no type named",
-                                          "is not a namespace", "undefined reference to"};
+constexpr std::array kUnknownNameWords = {
+    "not declared",    "not been declared",  "is not a member of",
+    "does not name a", "no member named",    "there are no arguments to",
+    "undeclared",      "unknown type name",  "no template named",
+    "no type named",   "is not a namespace", "undefined reference to"};
 
 bool mentions(std::string_view text, std::string_view words) {
   return text.find(words) != std::string_view::npos;

@@ -1,4 +1,4 @@
-tilecast_add_test(sim_driver_tests SOURCES rewrite_test.cpp unsupported_test.cpp
+tilecast_add_test(sim_driver_tests SOURCES kernel_library_test.cpp rewrite_test.cpp unsupported_test.cpp
   LIBRARIES tilecast_driver)
 target_compile_definitions(sim_driver_tests PRIVATE TOOLKIT="${PROJECT_BINARY_DIR}/lib/tilecast/cann")
 target_compile_options(sim_driver_tests PRIVATE -O0)

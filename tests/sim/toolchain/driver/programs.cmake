@@ -20,7 +20,7 @@ expect(2 "overwrite" ${TILECAST} cc main.cpp -o ./main.cpp)
 
 expect(0 "^$" ${TILECAST} cc ${here}/built_ins.asc -std=c++14 -Wall -Wextra -o built_ins)
 expect(0 "^6400 2048.800.0/2 -0.5.1/2 -1.5.$" ./built_ins)
-expect(1 "^[^\n]*built_ins.asc:17: error: 'BilinearInterpolation' [^\n]* not simulate[^\n]*\n$"
+expect(1 "^[^\n]*built_ins.asc:18: error: 'BilinearInterpolation' [^\n]* not simulate[^\n]*\n$"
   ${TILECAST} cc -fsyntax-only --no-device-rules -DUNSUPPORTED ${here}/built_ins.asc)
 
 expect(0 "" ${TILECAST} cc ${here}/old_spellings.asc --run-mode=cpu --cce-enable-sanitizer
@@ -66,6 +66,13 @@ if(GENERATOR)
     expect(0 "^${length} elements[^\n]* 0 wrong[^\n]*\n$" build/add ${length} 1000)
   endforeach()
   expect(1 "add.asc:[0-9]+: error: .*ub-overflow" build/add 100 20000)
+
+  file(COPY ${here}/kernel_library DESTINATION ${WORK})
+  expect(0 "" bash -c [[. "$0" && exec "$@"]] ${BUILD}/lib/tilecast/cann/bin/setenv.bash
+    ${CMAKE_COMMAND} -S kernel_library -B kernel_library/build -G ${GENERATOR})
+  expect(0 "" ${CMAKE_COMMAND} --build kernel_library/build)
+  expect(0 "^116 121\n$" kernel_library/build/fill 16)
+  expect(1 "fill.asc:7: error: .*out-of-bounds" kernel_library/build/fill 64)
 
   configure_file(${here}/cpu_debug.asc ${WORK}/debug/main.cpp COPYONLY)
   file(WRITE ${WORK}/debug/CMakeLists.txt [[
