@@ -1,4 +1,5 @@
 add_library(tilecast_formula STATIC
+  derivative.cpp
   evaluate.cpp
   graph_builder.cpp
   lexer.cpp
@@ -7,6 +8,7 @@ add_library(tilecast_formula STATIC
   primitive_table.cpp
   printer.cpp
   program_builder.cpp
+  ranges.cpp
   scalar.cpp
   suggestions.cpp
   type_rules.cpp

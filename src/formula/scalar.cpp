@@ -33,8 +33,6 @@ Element saturated(double value) {
   return element_of(static_cast<T>(value));
 }
 
-bool is_float(DType dtype) { return kind_of(dtype) == Kind::floating; }
-
 Element cast(const Element& element, DType from, DType to) {
   return is_float(from) ? from_real(real_in(element, from), to)
                         : from_integer(integer_in(element, from), to);
@@ -119,6 +117,14 @@ Element from_real(double value, DType dtype) {
       break;
   }
   return element_of(value != 0);
+}
+
+Element leaf_value(const Step& step, std::span<const Element> inputs,
+ std::span<const Element> uniforms) {
+  if (step.primitive == Primitive::constant) return step.value;
+  const Element& value = (step.primitive == Primitive::input ? inputs : uniforms)[step.index];
+  // Any byte but 0 is true, and results are 0 or 1.
+  return step.type == DType::boolean ? cast(value, step.type, step.type) : value;
 }
 
 Element apply(const Step& step, DType from, const Element& a, const Element& b, const Element& c) {
