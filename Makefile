@@ -38,8 +38,8 @@ sanitize: setup-build setup-clang ## Run the C++ tests under ASan and UBSan
 	$(call compile,sanitize)
 	$(call run_tests,sanitize)
 
-fuzz: setup-build setup-clang ## Fuzz the .npy reader
-	$(call compile,sanitize,npy_fuzzer)
+fuzz: setup-build setup-clang ## Fuzz the formula parser and the .npy reader
+	$(call compile,sanitize,formula_fuzzer npy_fuzzer)
 	$(call run_tests,fuzz)
 
 build-arm: setup-build setup-arm ## Compile the library and the simulator for 64-bit Arm

@@ -35,8 +35,7 @@ constexpr Rule kRules[] = {
      {"where(a == b, g * 0.5, g), ~(a > b)", "where(a == b, g * 0.5, g), ~(a < b)"}},
     {Primitive::maximum,
      {"where(a == b, g * 0.5, g), ~(a < b)", "where(a == b, g * 0.5, g), ~(a > b)"}},
-    {Primitive::clip,
-     {"g, (a >= b) & (a <= c)", "g, (a < b) & (b < c)", "g, (a > c) | (c < b)"}},
+    {Primitive::clip, {"g, (a >= b) & (a <= c)", "g, (a < b) & (b < c)", "g, (a > c) | (c < b)"}},
     {Primitive::abs, {"g * sign(a)"}},
     {Primitive::sqrt, {"g / (2 * y)"}},
     {Primitive::exp, {"g * y"}},
@@ -228,7 +227,8 @@ Graph derivative(const Graph& graph, std::span<const InputType> types,
   check_limit(std::ssize(graph.inputs) + std::ssize(outputs), kMostInputs, "inputs");
   Graph result = Backward(graph, types).run(wanted, outputs);
   const auto is_step = [](const Node& node) { return node.operands[0] != kNoStep; };
-  check_limit(std::count_if(result.nodes.begin(), result.nodes.end(), is_step), kMostSteps, "steps");
+  check_limit(std::count_if(result.nodes.begin(), result.nodes.end(), is_step), kMostSteps,
+              "steps");
   return result;
 }
 

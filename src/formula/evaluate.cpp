@@ -8,9 +8,8 @@ namespace tilecast::formula {
 void evaluate(const Program& program, std::span<const Element> inputs,
               std::span<const Element> uniforms, std::span<Element> outputs) {
   const IeeeMode mode;
-  const StepValues values(program, [&](const Step& step) {
-return leaf_value(step, inputs, uniforms);
-  });
+  const StepValues values(program,
+                          [&](const Step& step) { return leaf_value(step, inputs, uniforms); });
   for (std::size_t i = 0; i < program.outputs.size(); ++i) outputs[i] = values[program.outputs[i]];
 }
 

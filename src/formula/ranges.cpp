@@ -70,8 +70,9 @@ std::vector<Element> samples(const Interval& interval, const Interval& other) {
     if (interval.surrounds(point)) points.push_back(point);
   };
   const double most = interval.type == DType::f64 ? std::numeric_limits<double>::max()
-                                              : std::numeric_limits<float>::max();
-  for (const double point : {-most, -1.0, -0.0, 0.0, 1.0, most}) offer(from_real(point, interval.type));
+                                                  : std::numeric_limits<float>::max();
+  for (const double point : {-most, -1.0, -0.0, 0.0, 1.0, most})
+    offer(from_real(point, interval.type));
   if (other.type == interval.type) {
     offer(other.range.low);
     offer(other.range.high);
@@ -93,7 +94,8 @@ bool wraps(const Step& step, DType from, const Element& a, const Element& b, con
 Interval sampled(const Step& step, const Operands& operands) {
   const auto& [a, b, c] = operands;
   const bool is_wide = a.is_wide() || b.is_wide() || c.is_wide();
-  Interval result = Interval::of(apply(step, a.type, a.range.low, b.range.low, c.range.low), step.type);
+  Interval result =
+      Interval::of(apply(step, a.type, a.range.low, b.range.low, c.range.low), step.type);
   const auto is_never_nan = [](const Interval& interval) { return !interval.range.may_be_nan; };
   if (!is_wide && std::all_of(operands.begin(), operands.end(), is_never_nan)) return result;
   const std::vector<Element> seconds = samples(b, a);
@@ -205,7 +207,8 @@ void evaluate_ranges(const Program& program, std::span<const Element> inputs,
       continue;
     }
     Operands operands;
-    for (int i = 0; i < 3 && step.operands[i] != kNoStep; ++i) operands[i] = intervals[step.operands[i]];
+    for (int i = 0; i < 3 && step.operands[i] != kNoStep; ++i)
+      operands[i] = intervals[step.operands[i]];
     Interval result = sampled(step, operands);
     include_turns(step, operands, result);
     if (is_float(step.type)) include_error(step, error, result);

@@ -120,7 +120,7 @@ Element from_real(double value, DType dtype) {
 }
 
 Element leaf_value(const Step& step, std::span<const Element> inputs,
- std::span<const Element> uniforms) {
+                   std::span<const Element> uniforms) {
   if (step.primitive == Primitive::constant) return step.value;
   const Element& value = (step.primitive == Primitive::input ? inputs : uniforms)[step.index];
   // Any byte but 0 is true, and results are 0 or 1.

@@ -21,7 +21,7 @@ Element from_integer(std::int64_t value, DType dtype);
 Element from_real(double value, DType dtype);
 
 Element leaf_value(const Step& step, std::span<const Element> inputs,
- std::span<const Element> uniforms);
+                   std::span<const Element> uniforms);
 
 /// The result of `step`, which is not a leaf, and whose first operand has the type `from`.
 Element apply(const Step& step, DType from, const Element& a, const Element& b, const Element& c);

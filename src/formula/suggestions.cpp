@@ -208,7 +208,10 @@ std::string suggest(std::string_view name, std::span<const std::string_view> can
   std::string_view best;
   for (const std::string_view candidate : candidates) {
     const std::size_t edits = distance(name, candidate);
-    if (edits < least) {
+    // Of two that are equally near, one of the same length is the likelier.
+    const bool wins_tie =
+        !best.empty() && best.size() != name.size() && candidate.size() == name.size();
+    if (edits < least || (edits == least && wins_tie)) {
       least = edits;
       best = candidate;
     }
