@@ -56,6 +56,15 @@ tilecast_require(fmt 9 TARGET fmt::fmt
 tilecast_require(nlohmann_json 3.10 TARGET nlohmann_json::nlohmann_json
   GITHUB nlohmann/json COMMIT 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03) # 3.11.3
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  set(TILECAST_NATIVE_CODE ON)
+  # No version is named, since Xbyak's package would then refuse every later major version.
+  tilecast_require(xbyak "" TARGET xbyak::xbyak
+    GITHUB herumi/xbyak COMMIT 2d985610ec07c601c8a0f6f516e3419e91a17ae4) # 7.37.5
+else()
+  set(TILECAST_NATIVE_CODE OFF)
+endif()
+
 if(TILECAST_BUILD_CLI)
   tilecast_require(CLI11 2.1 TARGET CLI11::CLI11
     GITHUB CLIUtils/CLI11 COMMIT 37bb6edc5317e99af72ef48405e65d9ca5218861) # 2.6.2

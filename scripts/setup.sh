@@ -10,7 +10,7 @@ case ${1:-} in
   build)
     tools=("${CXX:-c++}:g++" cmake:cmake ninja:ninja-build make:make)
     libraries=(libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev
-      ca-certificates)
+      libxbyak-dev ca-certificates)
     ;;
   rules)
     tools=()

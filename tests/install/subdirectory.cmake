@@ -3,7 +3,8 @@ cmake_minimum_required(VERSION 3.22)
 
 # It takes the dependencies from wherever this build found them.
 load_cache(${BUILD} READ_WITH_PREFIX ours_
-  hwy_DIR fmt_DIR nlohmann_json_DIR hwy_SOURCE_DIR FMT_SOURCE_DIR nlohmann_json_SOURCE_DIR)
+  hwy_DIR fmt_DIR nlohmann_json_DIR hwy_SOURCE_DIR FMT_SOURCE_DIR nlohmann_json_SOURCE_DIR
+  xbyak_DIR xbyak_SOURCE_DIR)
 
 file(REMOVE_RECURSE ${WORK})
 execute_process(
@@ -11,6 +12,7 @@ execute_process(
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_BUILD_TYPE= -DTILECAST_SOURCE=${SOURCE}
     -Dhwy_DIR=${ours_hwy_DIR} -DFETCHCONTENT_SOURCE_DIR_HWY=${ours_hwy_SOURCE_DIR}
     -Dfmt_DIR=${ours_fmt_DIR} -DFETCHCONTENT_SOURCE_DIR_FMT=${ours_FMT_SOURCE_DIR}
+    -Dxbyak_DIR=${ours_xbyak_DIR} -DFETCHCONTENT_SOURCE_DIR_XBYAK=${ours_xbyak_SOURCE_DIR}
     -Dnlohmann_json_DIR=${ours_nlohmann_json_DIR}
     -DFETCHCONTENT_SOURCE_DIR_NLOHMANN_JSON=${ours_nlohmann_json_SOURCE_DIR}
   COMMAND_ERROR_IS_FATAL ANY)

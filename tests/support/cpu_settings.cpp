@@ -10,6 +10,7 @@
 #include "api/instruction_set.h"
 #include "cpu/machine.h"
 #include "support/checker.h"
+#include "support/crash_note.h"
 
 namespace tilecast::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "support/checker.h"
+#include "support/crash_note.h"
 
 namespace tilecast::test {
 namespace {
