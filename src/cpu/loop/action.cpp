@@ -271,6 +271,8 @@ Routine find_routine_here(Op op, Lane lane, Lane from) { return operations::find
 
 Routine find_streaming_copy_here() { return operations::stream; }
 
+std::int64_t routine_target_here() { return HWY_TARGET; }
+
 }  // namespace tilecast::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -279,12 +281,15 @@ namespace tilecast::cpu {
 
 HWY_EXPORT(find_routine_here);
 HWY_EXPORT(find_streaming_copy_here);
+HWY_EXPORT(routine_target_here);
 
 Routine find_routine(Op op, Lane lane, Lane from) {
   return HWY_DYNAMIC_DISPATCH(find_routine_here)(op, lane, from);
 }
 
 Routine find_streaming_copy() { return HWY_DYNAMIC_DISPATCH(find_streaming_copy_here)(); }
+
+std::int64_t routine_target() { return HWY_DYNAMIC_DISPATCH(routine_target_here)(); }
 
 }  // namespace tilecast::cpu
 #endif

@@ -41,4 +41,7 @@ Routine find_routine(Op op, Lane lane, Lane from);
 /// A copy that bypasses the caches. The result must be aligned to a line.
 Routine find_streaming_copy();
 
+/// The instruction set in use, as Highway's bit.
+std::int64_t routine_target();
+
 }  // namespace tilecast::cpu

@@ -1,3 +1,3 @@
 tilecast_add_test(loop_tests
-  SOURCES interpreter_test.cpp
+  SOURCES interpreter_test.cpp loop_check.cpp loop_test.cpp lower_test.cpp
   LIBRARIES tilecast_loops)
