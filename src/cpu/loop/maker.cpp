@@ -10,6 +10,7 @@
 #include "cpu/loop/interpreter.h"
 #include "cpu/loop/loop.h"
 #include "cpu/loop/lower.h"
+#include "cpu/native/native.h"
 #include "cpu/targets.h"
 #include "tilecast/error.h"
 
@@ -56,6 +57,18 @@ LoopMaker current_maker() {
                                kNames[static_cast<std::size_t>(code)]));
 }
 
+/// Null where the interpreter is to run it.
+std::unique_ptr<Loop> native_loop(const Code& code, const LoopKind& kind, CpuCode way) {
+  if (way == CpuCode::interpreter) return nullptr;
+  return generate(code, kind, way == CpuCode::avx512 ? VectorWidth::avx512 : VectorWidth::avx2);
+}
+
+/// Only trying shows whether the system allows native code.
+bool is_native(CpuCode way) {
+  const Code fill = {{{Op::constant, Lane::i32}}, {0}, {}, {}};
+  return native_loop(fill, {}, way) != nullptr;
+}
+
 }  // namespace
 
 CpuCode cpu_code_named(std::string_view name) {
@@ -69,8 +82,10 @@ CpuCode cpu_code_named(std::string_view name) {
 std::vector<LoopMaker> runnable_loop_makers() {
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   std::vector<LoopMaker> makers;
-  if (wanted() == CpuCode::avx512) makers.push_back(current_maker());
-  if (has(targets.front(), CpuCode::avx2)) makers.push_back({CpuCode::avx2, targets.front()});
+  if (wanted() == CpuCode::avx512 && is_native(CpuCode::avx512)) makers.push_back(current_maker());
+  if (has(targets.front(), CpuCode::avx2) && is_native(CpuCode::avx2)) {
+    makers.push_back({CpuCode::avx2, targets.front()});
+  }
   for (const std::int64_t target : targets) makers.push_back({CpuCode::interpreter, target});
   return makers;
 }
@@ -86,7 +101,9 @@ ScopedLoopMaker::~ScopedLoopMaker() {
 }
 
 std::unique_ptr<Loop> make_loop(const formula::Program& program, const LoopKind& kind) {
-  return interpret(lower(program, kind.held), kind);
+  const Code code = lower(program, kind.held);
+  std::unique_ptr<Loop> loop = native_loop(code, kind, current_maker().code);
+  return loop != nullptr ? std::move(loop) : interpret(code, kind);
 }
 
 std::uint64_t loop_maker_version() {
@@ -96,7 +113,9 @@ std::uint64_t loop_maker_version() {
 }
 
 std::string describe_loop_maker() {
-  return fmt::format("{}, interpreted", hwy::TargetName(current_maker().target));
+  const auto [code, target] = current_maker();
+  if (!is_native(code)) return fmt::format("{}, interpreted", hwy::TargetName(target));
+  return code == CpuCode::avx512 ? "AVX-512, native code" : "AVX2, native code";
 }
 
 }  // namespace tilecast::cpu

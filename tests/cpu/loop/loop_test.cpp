@@ -109,6 +109,8 @@ TEST(LoopMaker, EachHasItsOwnVersion) {
   for (const cpu::LoopMaker& maker : cpu::runnable_loop_makers()) {
     const cpu::ScopedLoopMaker scoped(maker);
     EXPECT_TRUE(versions.insert(cpu::loop_maker_version()).second);
+    EXPECT_THAT(cpu::describe_loop_maker(),
+                HasSubstr(maker.code == cpu::CpuCode::interpreter ? "interpreted" : "native code"));
   }
   EXPECT_EQ(cpu::loop_maker_version(), usual);
 }
