@@ -1,27 +1,19 @@
 #include "support/cpu_settings.h"
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
 
 #include <limits>
 #include <string>
 #include <vector>
 
-#include "api/instruction_set.h"
+#include "cpu/loop/loop.h"
+#include "cpu/loop/maker.h"
 #include "cpu/machine.h"
 #include "support/checker.h"
 #include "support/crash_note.h"
 
 namespace tilecast::test {
 namespace {
-
-class ScopedTarget {
- public:
-  explicit ScopedTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
-  ScopedTarget(const ScopedTarget&) = delete;
-  ScopedTarget& operator=(const ScopedTarget&) = delete;
-  ~ScopedTarget() { hwy::SetSupportedTargetsForTest(0); }
-};
 
 /// The engine streams when a call outgrows the cache, so this pretends to have a tiny or a vast
 /// one.
@@ -38,12 +30,12 @@ class ScopedStreaming {
   std::int64_t earlier_;
 };
 
-const std::vector<std::int64_t>& targets() {
-  static const std::vector<std::int64_t> kTargets = runnable_targets();
-  return kTargets;
+const std::vector<cpu::LoopMaker>& makers() {
+  static const std::vector<cpu::LoopMaker> kMakers = cpu::runnable_loop_makers();
+  return kMakers;
 }
 
-testing::AssertionResult right_on_target(Checker& checker, const char* target) {
+testing::AssertionResult right_on_target(Checker& checker, const std::string& target) {
   for (const int threads : {1, 2, 3, 7}) {
     const ScopedThreads scoped_threads(threads);
     for (const bool streaming : {false, true}) {
@@ -61,20 +53,20 @@ testing::AssertionResult right_on_target(Checker& checker, const char* target) {
 }  // namespace
 
 void on_every_target(const std::function<void()>& body) {
-  for (const std::int64_t target : targets()) {
-    const ScopedTarget scoped_target(target);
-    SCOPED_TRACE(hwy::TargetName(target));
+  for (const cpu::LoopMaker& maker : makers()) {
+    const cpu::ScopedLoopMaker scoped_maker(maker);
+    SCOPED_TRACE(cpu::describe_loop_maker());
     body();
   }
 }
 
 testing::AssertionResult right_on_cpu(const Call& call) {
-  if (targets().empty()) return testing::AssertionFailure() << "no instruction set is runnable";
+  if (makers().empty()) return testing::AssertionFailure() << "no instruction set is runnable";
   Checker checker(call);
   const CrashNote note(describe(call));
-  for (const std::int64_t target : targets()) {
-    const ScopedTarget scoped_target(target);
-    testing::AssertionResult result = right_on_target(checker, hwy::TargetName(target));
+  for (const cpu::LoopMaker& maker : makers()) {
+    const cpu::ScopedLoopMaker scoped_maker(maker);
+    testing::AssertionResult result = right_on_target(checker, cpu::describe_loop_maker());
     if (!result) return result;
   }
   return testing::AssertionSuccess();

@@ -21,10 +21,10 @@ class ScopedThreads {
   int earlier_;
 };
 
-/// Runs `body` once with each instruction set that this machine has.
+/// Runs `body` with native code, and interpreted with each instruction set that this machine has.
 void on_every_target(const std::function<void()>& body);
 
-/// Checks the call against the reference on every instruction set, at 1, 2, 3 and 7 threads, with
+/// Checks the call against the reference in each of those ways, at 1, 2, 3 and 7 threads, with
 /// and without streaming stores. The result stays in `call.out`.
 testing::AssertionResult right_on_cpu(const Call& call);
 
