@@ -113,7 +113,7 @@ class Allocator {
       waiting_loads_.push_back(id);
       return;
     }
-    if (node.form == Form::store) finish_loads();
+    if (node.form == Form::store) finish_loads(node.element);
     for (std::size_t k = 0; k < node.operands.size(); ++k) {
       if (node.operands[k] == kNoNode) continue;
       Value& operand = values_[node.operands[k]];
@@ -208,14 +208,15 @@ class Allocator {
   }
 
   /// A store may overwrite an input, so what is still needed of the inputs is read before it.
-  void finish_loads() {
+  void finish_loads(int last_element) {
+    const auto is_overwritten = [&](NodeId id) { return graph_[id].element <= last_element; };
     for (const NodeId id : waiting_loads_) {
-      if (values_[id].next_use == kNever) continue;
+      if (values_[id].next_use == kNever || !is_overwritten(id)) continue;
       in_register(id);
       values_[id].home = {};
       locked_ = 0;
     }
-    waiting_loads_.clear();
+    std::erase_if(waiting_loads_, is_overwritten);
   }
 
   bool has_home(NodeId id) const { return values_[id].home.kind != Place::Kind::nowhere; }

@@ -28,6 +28,9 @@ constexpr int kUnsavedRowRegisters = 2;
 constexpr std::array kCallerSaved = {Operand::RCX, Operand::RDX, Operand::RSI, Operand::RDI,
                                      Operand::R8,  Operand::R9,  Operand::R10, Operand::R11};
 
+/// If more instructions than this run for each row, a few jumps do not show.
+constexpr std::size_t kLongestCopiedRow = 24;
+
 constexpr std::uint32_t kEndBranch = 0xFA1E0FF3;  // endbr64, which marks an indirect call's target.
 
 struct StreamUse {
@@ -64,7 +67,8 @@ class Assembler final : Encoder {
         graph_(graph),
         plan_(plan),
         routine_(routine),
-        streams_(streams_of(code, kind)) {
+        streams_(streams_of(code, kind)),
+        passes_(plan.passes.size()) {
     setDefaultJmpNEAR(true);
     for (std::size_t i = 0; i < streams_.size(); ++i)
       rank_[streams_[i].stream] = static_cast<int>(i);
@@ -166,7 +170,8 @@ class Assembler final : Encoder {
     ret();
   }
 
-  void write_next_row(const Label& row) {
+  /// Sets the zero flag after the last row.
+  void write_next_row() {
     for (int rank = 0; rank < std::ssize(streams_); ++rank) {
       const Address step = field(streams_[rank].stream, offsetof(Stream, row_step));
       if (rank < row_registers()) {
@@ -177,13 +182,12 @@ class Assembler final : Encoder {
       }
     }
     sub(rows_, 1);
-    jnz(row);
   }
 
   /// Every row of a call takes the same branches, so they are predicted well.
   void write_rows() {
     const int most = plan_.passes[0].elements;
-    Label row, repeat, rest, next;
+    Label row, rest;
     mov(repeated_end_, count_);
     and_(repeated_end_, -most);
     L(row);
@@ -191,43 +195,61 @@ class Assembler final : Encoder {
     xor_(cursor_.cvt32(), cursor_.cvt32());
     test(repeated_end_, repeated_end_);
     jz(rest);
-    L(repeat);
+    L(passes_[0]);
     write_pass(0);
     add(cursor_, most);
     cmp(cursor_, repeated_end_);
-    jb(repeat);
-    if (plan_.passes.size() > 1) {
-      cmp(cursor_, count_);
-      jne(rest);
-    }
-    L(next);
-    write_next_row(row);
+    jb(passes_[0]);
+    cmp(cursor_, count_);
+    jne(rest);
+    L(row_done_);
+    write_next_row();
+    jnz(row);
+    L(exit_);
     write_exit();
     L(rest);
-    for (std::size_t i = 1; i < plan_.passes.size(); ++i) write_rest(i, next);
-    jmp(next);
+    write_choice_after(0);
+    for (std::size_t i = 1; i < passes_.size(); ++i) write_shorter_pass(i);
   }
 
-  void write_rest(std::size_t index, const Label& next) {
+  /// Jumps to the first later pass that suits what is left of the row.
+  void write_choice_after(std::size_t index) {
+    while (++index < passes_.size()) {
+      const auto [kind, elements] = plan_.passes[index];
+      if (kind == Pass::Kind::exact) {
+        lea(rax, ptr[cursor_ + elements]);
+        cmp(rax, count_);
+        je(passes_[index]);
+      } else {
+        test(count_.cvt32(), kind == Pass::Kind::once ? elements : elements / 2);
+        jnz(passes_[index]);
+      }
+    }
+    jmp(row_done_);
+  }
+
+  /// If one pass does a whole row, it goes straight on to the next row, with only one jump.
+  void write_shorter_pass(std::size_t index) {
     const auto [kind, elements] = plan_.passes[index];
-    Label skip;
-    if (kind == Pass::Kind::exact) {
-      lea(rax, ptr[cursor_ + elements]);
-      cmp(rax, count_);
-      jne(skip);
-    } else {
-      test(count_.cvt32(), kind == Pass::Kind::once ? elements : elements / 2);
-      jz(skip);
+    Label again;
+    const bool loops = routine_.row.size() <= kLongestCopiedRow;
+    if (loops) {
+      L(again);
+      write_next_row();
+      jz(exit_);
+      write(routine_.row);
     }
+    L(passes_[index]);
     write_pass(index);
-    if (kind == Pass::Kind::once) {
-      add(cursor_, elements);
-      cmp(cursor_, count_);
-      je(next);
-    } else {
-      jmp(next);
+    if (loops) {
+      cmp(count_, elements);
+      jbe(again);
     }
-    L(skip);
+    if (kind != Pass::Kind::once) return jmp(row_done_);
+    add(cursor_, elements);
+    cmp(cursor_, count_);
+    je(row_done_);
+    write_choice_after(index);
   }
 
   void write_pass(std::size_t index) {
@@ -309,7 +331,8 @@ class Assembler final : Encoder {
   const Routine& routine_;
   std::vector<StreamUse> streams_;
   std::array<int, kMostOperands> rank_ = {};  ///< Where each stream is in `streams_`.
-  Label pool_;
+  Label pool_, row_done_, exit_;
+  std::deque<Label> passes_;
   std::deque<Call> calls_;
 };
 
@@ -319,7 +342,7 @@ Image assemble(const Code& code, const LoopKind& kind, int vector_bytes) {
   const RowPlan plan = plan_row(code, kind, vector_bytes);
   Graph graph(vector_bytes);
   const std::vector<NodeRange> passes = select_instructions(graph, code, plan);
-  const Routine routine = allocate_registers(graph, schedule(graph, passes, plan.vector_elements));
+  const Routine routine = allocate_registers(graph, schedule(graph, plan, passes));
   return Assembler(code, kind, graph, plan, routine).run();
 }
 

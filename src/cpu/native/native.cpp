@@ -14,7 +14,7 @@ struct alignas(kLineBytes) Line {
 };
 
 /// A larger frame comes from the heap, since the caller's thread may have a small stack.
-constexpr std::size_t kStackLines = 56;
+constexpr std::size_t kStackLines = 120;
 
 /// Pages that are written first and executable afterwards, but never both.
 class CodePages {

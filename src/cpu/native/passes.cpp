@@ -5,12 +5,14 @@
 namespace tilecast::cpu::native {
 namespace {
 
-/// The main pass takes this many registers of each value, to hide the latency of long chains.
-constexpr int kUnroll = 4;
+// The main pass takes this many registers of each value. Long formulas need more to hide latency.
+constexpr int kShortUnroll = 4;
+constexpr int kLongUnroll = 8;
+constexpr int kFewestForLong = 12;
 
 // Limits on the operations in the main pass. Beyond the first, it would not fit the CPU's cache of
 // decoded instructions. Beyond the second, memory is not what the loop waits for.
-constexpr int kMostUnrolled = 1536;
+constexpr int kMostUnrolled = 3072;
 constexpr int kMostStreamed = 4096;
 
 /// In longer formulas, a second load and store for a row's tail do not show.
@@ -74,7 +76,7 @@ RowPlan plan_row(const Code& code, const LoopKind& kind, int vector_bytes) {
       .suits_even_odd = found.has_high_halves && !found.has_f16 && found.widest_stream <= 2,
       .varies = found.varies};
 
-  int unroll = kUnroll;
+  int unroll = found.operations < kFewestForLong ? kShortUnroll : kLongUnroll;
   while (unroll > 1 && unroll * found.operations > kMostUnrolled) unroll /= 2;
   const int least = plan.streaming ? line : vector;
   const int most = std::max(least, unroll * vector);

@@ -1,13 +1,21 @@
 #include "cpu/native/schedule.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <iterator>
+#include <span>
 
 namespace tilecast::cpu::native {
 namespace {
 
-/// How many registers of each value go through the formula side by side.
-constexpr int kMostInterleaved = 4;
+// A CPU looks only a few dozen instructions ahead, so one long chain leaves it idle. Up to this
+// many registers of elements go through the formula side by side.
+constexpr int kMostSideBySide = 4;
+
+// More than that would not fit the registers. They go through a short stage of the formula two at
+// a time, so that what waits for the next stage can wait in memory.
+constexpr int kSideBySideInStage = 2;
+constexpr int kShortestStage = 3;
+constexpr int kLongestStage = 6;
 
 std::vector<bool> find_needed(const Graph& graph) {
   std::vector<bool> needed(graph.size());
@@ -29,33 +37,18 @@ Order collect(const Graph& graph, const std::vector<bool>& needed, NodeRange ran
   return order;
 }
 
-/// Finishes one group of elements before it starts on the next. A group's stores come last.
-Order in_groups(const Graph& graph, const Order& order, int group_elements) {
-  std::vector<Order> groups;
-  for (const NodeId id : order) {
-    const auto group = static_cast<std::size_t>(graph[id].element / group_elements);
-    if (group >= groups.size()) groups.resize(group + 1);
-    groups[group].push_back(id);
-  }
-  Order result;
-  for (Order& group : groups) {
-    std::ranges::stable_partition(group, [&](NodeId id) { return graph[id].form != Form::store; });
-    result.insert(result.end(), group.begin(), group.end());
-  }
-  return result;
-}
-
-/// A load takes a register only from its first use on.
-int demand_of(const Graph& graph, const Order& order) {
+/// How many of a pass's own values need a register after each node. A load needs one only from its
+/// first use on.
+std::vector<int> count_live(const Graph& graph, const Order& order) {
   std::vector<int> uses_left(graph.size());
   for (const NodeId id : order) {
     for (const NodeId operand : graph[id].operands) {
-      if (operand != kNoNode && graph[operand].rate == Rate::pass) ++uses_left[operand];
+      if (operand != kNoNode) ++uses_left[operand];
     }
   }
-  std::vector<bool> is_live(graph.size());
+  std::vector<int> is_live(graph.size());
+  std::vector<int> counts;
   int live = 0;
-  int most = 0;
   for (const NodeId id : order) {
     for (const NodeId operand : graph[id].operands) {
       if (operand == kNoNode || graph[operand].rate != Rate::pass) continue;
@@ -65,31 +58,57 @@ int demand_of(const Graph& graph, const Order& order) {
     }
     is_live[id] = graph[id].form != Form::load && graph[id].form != Form::store;
     live += is_live[id];
-    most = std::max(most, live);
+    counts.push_back(live);
   }
-  return most;
+  return counts;
+}
+
+/// Finishes one group of elements before it starts on the next. A group's stores come last.
+Order in_groups(const Graph& graph, std::span<const NodeId> nodes, int group_elements) {
+  Order order(nodes.begin(), nodes.end());
+  std::ranges::stable_sort(order, {}, [&](NodeId id) {
+    return 2 * (graph[id].element / group_elements) + (graph[id].form == Form::store);
+  });
+  return order;
+}
+
+/// Each stage ends where few values have to be kept.
+Order in_stages(const Graph& graph, const Order& nodes, int vectors, int group_elements) {
+  const std::vector<int> live = count_live(graph, nodes);
+  const int shortest = kShortestStage * vectors;
+  const int longest = kLongestStage * vectors;
+  Order order;
+  for (auto first = live.begin(); first != live.end();) {
+    auto end = live.end();
+    if (end - first > longest) {
+      const std::reverse_iterator latest(std::min(first + longest, end - shortest / 2));
+      end = std::min_element(latest, std::reverse_iterator(first + shortest)).base();
+    }
+    const auto stage = std::span(nodes).subspan(first - live.begin(), end - first);
+    std::ranges::copy(in_groups(graph, stage, group_elements), std::back_inserter(order));
+    first = end;
+  }
+  return order;
 }
 
 }  // namespace
 
-Schedule schedule(const Graph& graph, const std::vector<NodeRange>& passes, int vector_elements) {
+Schedule schedule(const Graph& graph, const RowPlan& plan, const std::vector<NodeRange>& passes) {
   const std::vector<bool> needed = find_needed(graph);
   Schedule result = {.entry = collect(graph, needed, {0, graph.size()}, Rate::call),
                      .row = collect(graph, needed, {0, graph.size()}, Rate::row),
                      .passes = {},
                      .demand = 0};
-
-  const Order main = collect(graph, needed, passes[0], Rate::pass);
-  const int registers = register_count(graph.vector_bytes());
-  int interleaved = kMostInterleaved;
-  for (;; interleaved /= 2) {
-    result.demand = demand_of(graph, in_groups(graph, main, interleaved * vector_elements));
-    if (interleaved == 2 || result.demand <= 2 * registers) break;
-  }
-  for (const NodeRange& pass : passes) {
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const Order nodes = collect(graph, needed, passes[i], Rate::pass);
+    const int elements = plan.passes[i].elements;
+    const int vectors = elements / plan.vector_elements;
     result.passes.push_back(
-        in_groups(graph, collect(graph, needed, pass, Rate::pass), interleaved * vector_elements));
+        vectors <= kMostSideBySide
+            ? in_groups(graph, nodes, elements)
+            : in_stages(graph, nodes, vectors, kSideBySideInStage * plan.vector_elements));
   }
+  result.demand = std::ranges::max(count_live(graph, result.passes[0]));
   return result;
 }
 

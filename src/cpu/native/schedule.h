@@ -19,6 +19,6 @@ struct Schedule {
 
 constexpr int register_count(int vector_bytes) { return vector_bytes / 2; }
 
-Schedule schedule(const Graph& graph, const std::vector<NodeRange>& passes, int vector_elements);
+Schedule schedule(const Graph& graph, const RowPlan& plan, const std::vector<NodeRange>& passes);
 
 }  // namespace tilecast::cpu::native
