@@ -3,6 +3,8 @@
 ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]:-$0}")" >/dev/null && pwd)
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME=$ASCEND_HOME_PATH
+# The samples' scripts ask for one of these.
+export ASCEND_HOME_DIR=$ASCEND_HOME_PATH ASCEND_INSTALL_PATH=$ASCEND_HOME_PATH
 export PATH=$ASCEND_HOME_PATH/bin:$PATH
 export CMAKE_PREFIX_PATH=$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 # For programs that the host's compiler links by itself, without a run path.

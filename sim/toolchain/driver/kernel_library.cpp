@@ -112,15 +112,12 @@ LaunchFunction launch_function(const KernelDefinition& kernel,
 }
 
 std::string header_for(const LaunchFunction& function) {
-  return R"(#pragma once
-
-#include "acl/acl_base.h"
-
-#ifndef ACLRT_LAUNCH_KERNEL
-#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel
-#endif
-
-extern "C" )" +
+  return "#pragma once\n\n"
+         "#include \"acl/acl_base.h\"\n\n"
+         "#ifndef ACLRT_LAUNCH_KERNEL\n"
+         "#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel\n"
+         "#endif\n\n"
+         "extern \"C\" " +
          function.declaration + ";\n";
 }
 
