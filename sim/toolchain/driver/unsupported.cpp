@@ -61,6 +61,10 @@ std::string place_in(std::string_view line) {
 
 /// An error in a template of ours is best shown where the user's code asks for the template.
 std::string users_place(Lines lines, Lines::iterator error) {
+  constexpr std::string_view kIncluded = "In file included from ";
+  if (mentions(*error, "#error") && lines.front().starts_with(kIncluded)) {
+    return place_in(std::string_view(lines.front()).substr(kIncluded.size()));
+  }
   const auto is_users = [](const std::string& line) {
     return !line.starts_with(' ') && !mentions(place_in(line), "/tilecast_sim/");
   };

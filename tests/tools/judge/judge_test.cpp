@@ -254,11 +254,11 @@ TEST_F(JudgeCommand, ReportsACompileErrorAndBannedWords) {
 
 TEST_F(JudgeCommand, GivesNoVerdictOnWhatIsNotSimulated) {
   test::write_file("k.asc", "#include <mine.h>\n");
-  test::write_file("mine.h", "#include LIBRARY\n");
-  const Outcome outcome = shell("tilecast judge k.asc --op add -I . -D 'LIBRARY=<hccl/hccl.h>'");
+  test::write_file("mine.h", "#if MODELS\n#include <acl/acl_mdl.h>\n#endif\n");
+  const Outcome outcome = shell("tilecast judge k.asc --op add -I . -D MODELS");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(outcome.err, HasSubstr("mine.h:1: error: 'hccl/hccl.h' is a header of CANN"));
+  EXPECT_THAT(outcome.err, HasSubstr("mine.h:2: error: 'acl/acl_mdl.h' is a header of CANN"));
   EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1);
 }
 

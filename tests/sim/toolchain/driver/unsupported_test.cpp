@@ -24,6 +24,8 @@ TEST(Lack, NamesWhatEitherCompilerDoesNotKnow) {
       {"k.asc:3:1: error: 'P' is no type\n 3 | EXTERN_IMPL_BUFPOOL(P);", "'EXTERN_IMPL_BUFPOOL'"},
       {"k.asc:3:1: fatal error: hccl/hccl.h: No such file or directory", "'hccl/hccl.h' is a h"},
       {"k.asc:3:1: fatal error: 'acl/acl_mdl.h' file not found", "'acl/acl_mdl.h' is a header"},
+      {"In file included from k.asc:3:\nc.h:1:2: error: #error \"tilecast simulates less\"",
+       "tilecast simulates less ["},
       {"k.asc:3:1:   required from here\n/i/tilecast_sim/cube.h:8:2: error: static assertion "
        "failed: tilecast simulates less",
        "tilecast simulates less"},
