@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/float16.h"
 #include "cpu/loop/loop.h"
 #include "cpu/targets.h"
 
@@ -58,6 +59,32 @@ void map(const Action& action, std::byte* const* bases, int64_t count) {
     a.advance();
     b.advance();
     c.advance();
+  }
+}
+
+/// A plain loop, for the compiler to vectorise.
+template <class To, class From, To (*Convert)(From)>
+void map_plainly(const Action& action, std::byte* const* bases, int64_t count) {
+  Cursor<To> result(action.result, bases);
+  Cursor<From> a(action.operands[0], bases);
+  for (; count > 0; count -= kInLine<float>) {
+    From from[kInLine<float>];
+    To to[kInLine<float>];
+    std::memcpy(from, a.at, sizeof from);
+    for (int i = 0; i < kInLine<float>; ++i) to[i] = Convert(from[i]);
+    std::memcpy(result.at, to, sizeof to);
+    result.advance();
+    a.advance();
+  }
+}
+
+/// Highway's f16 conversions are right only where the hardware does them.
+template <Op O, class To, class From, To (*Convert)(From)>
+Routine half_conversion() {
+  if constexpr (kHasFmaAndHalves) {
+    return map<O, 1, To, From>;
+  } else {
+    return map_plainly<To, From, Convert>;
   }
 }
 
@@ -225,6 +252,7 @@ Routine find(Op op, Lane lane, Lane from) {
     case shift_left_by: return on_words<shift_left_by, uint32_t, uint64_t>(lane);
     case shift_right_by: return on_words<shift_right_by, uint32_t, uint64_t>(lane);
     case shift_right_signed_by: return on_words<shift_right_by, int32_t, int64_t>(lane);
+    case round_high: return map<round_high, 1, uint32_t>;
     case divide: return on_floats<divide, 2>(lane);
     case sqrt: return on_floats<sqrt, 1>(lane);
     case multiply_add: return on_floats<multiply_add, 3>(lane);
@@ -252,8 +280,8 @@ Routine find(Op op, Lane lane, Lane from) {
     case to_float: return operations::to_float(lane, from);
     case to_integer:
       return from == Lane::f32 ? map<to_integer, 1, int32_t, float> : map<to_integer, 1, int32_t, double>;
-    case from_half: return map<from_half, 1, float, uint16_t>;
-    case to_half: return map<to_half, 1, uint16_t, float>;
+    case from_half: return half_conversion<from_half, float, uint16_t, f16_to_f32>();
+    case to_half: return half_conversion<to_half, uint16_t, float, f32_to_f16>();
     case lookup: return look_up;
     case call:
       return by_width(lane, operations::call<uint8_t>, operations::call<uint16_t>,

@@ -52,6 +52,7 @@ enum class Op : std::uint8_t {
   shift_left_by,  ///< These three, for i32 and i64, by b, which is less than the width.
   shift_right_by,
   shift_right_signed_by,
+  round_high,  ///< a + 0x7FFF + (a >> 16 & 1), which rounds an i32's upper half to nearest even.
 
   // Floats.
   divide,

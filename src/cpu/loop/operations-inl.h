@@ -15,7 +15,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/float16.h"
 #include "cpu/loop/code.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -37,8 +36,6 @@ HWY_INLINE To on_one_lane(From a, [[maybe_unused]] From b, [[maybe_unused]] From
   if constexpr (O == Op::ceil) return std::ceil(a);
   if constexpr (O == Op::trunc) return std::trunc(a);
   if constexpr (O == Op::to_float) return static_cast<To>(a);
-  if constexpr (O == Op::from_half) return f16_to_f32(a);
-  if constexpr (O == Op::to_half) return f32_to_f16(a);
 }
 
 template <Op O, class D, class V>
@@ -106,6 +103,34 @@ HWY_INLINE V shifted(V a, [[maybe_unused]] V b, [[maybe_unused]] int count) {
   if constexpr (O == Op::shift_right_by) return hn::Shr(a, b);
 }
 
+/// a * b + c for f32, rounded once, where std::fma is a slow call. The product
+/// is exact in f64. The sum is rounded to odd there, which leaves the last rounding unbiased.
+template <class D, class V>
+HWY_INLINE V fused_in_f64(D d, V a, V b, V c) {
+  const hn::Rebind<double, D> wide;
+  const hn::Rebind<std::uint64_t, D> bits;
+  const auto product = hn::Mul(hn::PromoteTo(wide, a), hn::PromoteTo(wide, b));
+  const auto addend = hn::PromoteTo(wide, c);
+  const auto sum = hn::Add(product, addend);
+  const auto part = hn::Sub(sum, product);
+  const auto error = hn::Add(hn::Sub(product, hn::Sub(sum, part)), hn::Sub(addend, part));
+  const auto is_inexact = hn::VecFromMask(wide, hn::Gt(hn::Abs(error), hn::Zero(wide)));
+  const auto inexact = hn::ShiftRight<63>(hn::BitCast(bits, is_inexact));
+  const auto too_far = hn::And(hn::ShiftRight<63>(hn::BitCast(bits, hn::Xor(sum, error))), inexact);
+  const auto odd = hn::Or(hn::Sub(hn::BitCast(bits, sum), too_far), inexact);
+  return hn::DemoteTo(d, hn::BitCast(wide, odd));
+}
+
+/// Names that the scalar target lacks are found through their arguments.
+template <Op O, class D, class V>
+HWY_INLINE V fused_by_halves(D d, V a, V b, V c) {
+  if constexpr (O == Op::multiply_subtract) c = hn::Neg(c);
+  if constexpr (O == Op::negated_multiply_add) a = hn::Neg(a);
+  const hn::Half<D> half;
+  return Combine(d, fused_in_f64(half, UpperHalf(half, a), UpperHalf(half, b), UpperHalf(half, c)),
+                 fused_in_f64(half, LowerHalf(half, a), LowerHalf(half, b), LowerHalf(half, c)));
+}
+
 template <Op O, class D, class V>
 HWY_INLINE V float_operation([[maybe_unused]] D d, V a, [[maybe_unused]] V b,
                              [[maybe_unused]] V c) {
@@ -113,6 +138,8 @@ HWY_INLINE V float_operation([[maybe_unused]] D d, V a, [[maybe_unused]] V b,
     return hn::Div(a, b);
   } else if constexpr (O == Op::sqrt) {
     return hn::Sqrt(a);
+  } else if constexpr (O < Op::round && HWY_TARGET == HWY_SSE4 && sizeof(hn::TFromD<D>) == 4) {
+    return fused_by_halves<O>(d, a, b, c);
   } else if constexpr (O >= Op::round ? kEmulated : !kHasFmaAndHalves) {
     return lane_by_lane<O>(d, a, b, c);
   } else {
@@ -189,8 +216,6 @@ HWY_INLINE hn::Vec<D> conversion(D d, V a) {
   } else if constexpr (O == Op::to_integer) {
     const auto fits = hn::Lt(hn::Abs(a), hn::Set(from, 0x1p31F));
     return converted(d, hn::IfThenElse(fits, a, hn::Set(from, -0x1p31F)));
-  } else if constexpr (!kHasFmaAndHalves) {
-    return lane_by_lane<O>(d, a, a, a);
   } else if constexpr (O == Op::from_half) {
     return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), a));
   } else {
@@ -208,6 +233,9 @@ HWY_INLINE hn::Vec<D> operate([[maybe_unused]] D d, V a, [[maybe_unused]] V b, [
     return arithmetic<O>(d, a, b);
   } else if constexpr (O <= Op::shift_right_signed_by) {
     return shifted<O>(a, b, shift);
+  } else if constexpr (O == Op::round_high) {
+    const V odd = hn::And(hn::ShiftRight<16>(a), hn::Set(d, 1));
+    return hn::Add(hn::Add(a, hn::Set(d, 0x7FFF)), odd);
   } else if constexpr (O <= Op::trunc) {
     return float_operation<O>(d, a, b, c);
   } else if constexpr (O <= Op::select) {

@@ -72,6 +72,8 @@ class Arithmetic {
         return graph_.binary(pick(vpsrlvd, vpsrlvq), a_, b_);
       case Op::shift_right_signed_by:
         return shift_right_signed_by();
+      case Op::round_high:
+        return round_high();
       case Op::divide:
         return graph_.binary(pick(vdivps, vdivpd), a_, b_);
       case Op::sqrt:
@@ -183,6 +185,11 @@ class Arithmetic {
     if (!lacks_instruction()) return graph_.binary(pick(vpsravd, vpsravq), a_, b_);
     const NodeId shifted = compute(Op::shift_right_by);
     return spread_sign(shifted, graph_.binary(vpsrlvq, splat(sign_bit()), b_));
+  }
+
+  NodeId round_high() {
+    const NodeId odd = graph_.commutative(vandps, graph_.with_immediate(vpsrld, a_, 16), splat(1));
+    return graph_.commutative(vpaddd, graph_.commutative(vpaddd, a_, splat(0x7FFF)), odd);
   }
 
   NodeId fused(Mnemonic mnemonic) {

@@ -49,6 +49,16 @@ TEST(Interpreter, FusedOperationsRoundOnce) {
                  [](float x) { return std::fma(-x, x, x * x); });
 }
 
+TEST(Interpreter, FusedOperationsRoundOnceNearTies) {
+  // The product is a little less than half of the addend's last bit. In f64 the sum would be a tie.
+  constexpr float kAbove = 0x1.000002p0F;
+  constexpr float kBelow = 0x1.fffffcp-1F;
+  for (const float factor : {0x1p-18F, -0x1p-18F, 0x1p-19F, -0x1p-19F}) {
+    expect_results([&](Value x) { return multiply_add(kAbove, kBelow * factor, x); },
+                   [&](float x) { return std::fma(kAbove, kBelow * factor, x); });
+  }
+}
+
 TEST(Interpreter, LooksUpByTheLowThreeBits) {
   const Table table = {3, 1, 4, 15, 9, 2, 6, 5};
   expect_results(

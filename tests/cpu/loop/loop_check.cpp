@@ -202,6 +202,14 @@ Column edge_values(DType type) {
   return column;
 }
 
+Column random_values(DType type, int count, unsigned seed) {
+  std::mt19937 random(seed);
+  const std::vector<Element> values = edge_values(type).values;
+  Column column = {type, {}};
+  for (int i = 0; i < count; ++i) column.values.push_back(values[random() % values.size()]);
+  return column;
+}
+
 Column every_value(DType type) {
   Column column = {type, {}};
   for (int i = 0; i < 1 << (8 * size_of(type)); ++i) column.values.push_back(element_of(i, type));

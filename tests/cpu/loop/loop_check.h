@@ -19,6 +19,9 @@ struct Column {
 /// Where a type's arithmetic and conversions change their behaviour, and some random values.
 Column edge_values(DType type);
 
+/// Drawn from the edge values.
+Column random_values(DType type, int count, unsigned seed);
+
 /// Of a type of 8 or 16 bits.
 Column every_value(DType type);
 

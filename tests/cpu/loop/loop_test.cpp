@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
-#include <random>
 #include <set>
 
 #include "cpu/loop/loop_check.h"
@@ -34,13 +33,8 @@ const std::vector<Case> kCases = {
 };
 
 std::vector<Column> random_inputs(const std::vector<DType>& types, int count) {
-  std::mt19937 random(count);
   std::vector<Column> inputs;
-  for (const DType type : types) {
-    const std::vector<Element> values = edge_values(type).values;
-    Column& column = inputs.emplace_back(Column{type, {}});
-    for (int i = 0; i < count; ++i) column.values.push_back(values[random() % values.size()]);
-  }
+  for (const DType type : types) inputs.push_back(random_values(type, count, inputs.size()));
   return inputs;
 }
 

@@ -2,12 +2,14 @@
 #include "cpu/loop/lower.h"
 
 #include <fmt/core.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <random>
 
 #include "cpu/loop/loop_check.h"
 #include "formula/scalar.h"
+#include "tilecast/error.h"
 
 namespace tilecast::test {
 namespace {
@@ -160,12 +162,61 @@ TEST(Lower, BoolsAsBytesAndAsMasksOfEveryWidth) {
 }
 
 TEST(Lower, NanStaysNanInBf16) {
-  for (const char* value : {"a", "a * 3", "-a", "abs(a)", "maximum(a, 1)", "where(a > 1, 0.1, a)",
-                            "a % 3", "sign(a)", "round(a)", "a + nan", "sqrt(a)"}) {
+  for (const char* value :
+       {"a", "a * 3", "-a", "abs(a)", "maximum(a, 1)", "where(a > 1, 0.1, a)", "a % 3", "sign(a)",
+        "round(a)", "sigmoid(a * 0)", "log(a * 0 - 1)", "exp(a * 0)", "a + nan", "sqrt(a)"}) {
     for (const DType type : {f32, f16, bf16, f64}) {
       EXPECT_TRUE(loops_are_right(fmt::format("bf16({})", value), {edge_values(type)}));
     }
   }
+}
+
+/// Mostly steps whose lowering leans on what is known of their operands.
+std::string random_expression(std::mt19937& random, int depth) {
+  constexpr std::array kLeaves = {"a", "b", "a",   "b",    "a",   "0",
+                                  "1", "4", "127", "-0.0", "2.5", "-300.0"};
+  constexpr std::array kForms = {"minimum({}, {})",
+                                 "maximum({}, {})",
+                                 "clip({}, {}, {})",
+                                 "where({} > 1, {}, {})",
+                                 "round({})",
+                                 "floor({})",
+                                 "({} + {})",
+                                 "(i16({}) - {})",
+                                 "(i32({}) & i32({}))",
+                                 "(i16({}) // {})",
+                                 "({} * {})",
+                                 "f32({})",
+                                 "f16({})",
+                                 "bf16({})",
+                                 "f64({})",
+                                 "i8({})",
+                                 "u8({})",
+                                 "i32({})",
+                                 "i64({})"};
+  if (depth == 0 || random() % 4 == 0) return kLeaves[random() % kLeaves.size()];
+  std::array<std::string, 3> operands;
+  for (std::string& operand : operands) operand = random_expression(random, depth - 1);
+  return fmt::format(fmt::runtime(kForms[random() % kForms.size()]), operands[0], operands[1],
+                     operands[2]);
+}
+
+TEST(Lower, RandomFormulas) {
+  std::mt19937 random(1);
+  int checked = 0;
+  for (int i = 0; i < 150; ++i) {
+    const std::string text = "a, b: " + random_expression(random, 4);
+    const DType first = kDTypes[random() % kDTypes.size()].dtype;
+    const DType second = kDTypes[random() % kDTypes.size()].dtype;
+    try {
+      ASSERT_TRUE(
+          loops_are_right(text, {random_values(first, 500, 1), random_values(second, 500, 2)}));
+      ++checked;
+    } catch (const ValueError& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("fit"));
+    }
+  }
+  EXPECT_GT(checked, 100);
 }
 
 int count_of(cpu::Op op, std::string_view text, const std::vector<DType>& types) {

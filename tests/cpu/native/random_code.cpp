@@ -44,6 +44,7 @@ std::vector<Overload> list_overloads() {
   add_same_lane(all, {minimum_unsigned, maximum_unsigned}, {i8, i16, i32, i64}, 2);
   add_same_lane(all, {shift_left, shift_right, shift_right_signed}, {i8, i16, i32, i64}, 1);
   add_same_lane(all, {shift_left_by, shift_right_by, shift_right_signed_by}, {i32, i64}, 2);
+  add_same_lane(all, {round_high}, {i32}, 1);
   add_same_lane(all, {divide}, {f32, f64}, 2);
   add_same_lane(all, {sqrt, round, floor, ceil, trunc}, {f32, f64}, 1);
   add_same_lane(all, {Op::multiply_add, multiply_subtract, negated_multiply_add}, {f32, f64}, 3);

@@ -21,11 +21,10 @@ Value Bf16Rounder::rounded(Value x) {
   }
   const Value bits = reinterpret(Lane::i32, x);
   if (known_[x.id] <= Bits::upper_half_only) return bits;
-  const Value bias = (shift(Op::shift_right, bits, 16) & 1) + 0x7FFF;
-  if (known_[x.id] == Bits::nan_in_upper_half_only) return bits + bias;
-  const Value is_nan = compare(Op::not_equal, x, x);
-  if (known_[x.id] == Bits::any) return select(is_nan, bits | kQuiet, bits + bias);
-  return bits + apply(Op::and_not, reinterpret(Lane::i32, is_nan), bias);
+  const Value number = apply(Op::round_high, bits);
+  if (known_[x.id] == Bits::nan_in_upper_half_only) return number;
+  const Value nan = known_[x.id] == Bits::any ? bits | kQuiet : bits;
+  return select(compare(Op::not_equal, x, x), nan, number);
 }
 
 Bf16Rounder::Bits Bf16Rounder::of_constant(std::uint64_t bits) {
