@@ -81,20 +81,4 @@ void SetVectorMask(int32_t length, TILECAST_HERE) {
   }
 }
 
-/// The vendor keeps this class for itself, but its operators use these parts.
-struct AscendCUtils {
-  static constexpr int32_t GetC0Size() { return 32; }
-  static constexpr int32_t GetC0Count(int32_t element) { return GetC0Size() / element; }
-
-  template <class T, bool isSetMask = true>
-  static void SetMask(uint64_t high, uint64_t low, TILECAST_HERE) {
-    if (isSetMask) SetVectorMask<T>(high, low, site);
-  }
-
-  template <class T, bool isSetMask = true>
-  static void SetMask(int32_t length, TILECAST_HERE) {
-    if (isSetMask) SetVectorMask<T>(length, site);
-  }
-};
-
 }  // namespace AscendC

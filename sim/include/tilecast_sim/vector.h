@@ -267,6 +267,27 @@ void SetCtrlSpr(int64_t value, TILECAST_HERE) {
   SetSaturationFlag<SaturationMode::FLOAT>((value & 1) == 0, site);
 }
 
+/// The vendor keeps this class for itself, but its operators use these parts.
+struct AscendCUtils {
+  static constexpr int32_t GetC0Size() { return 32; }
+  static constexpr int32_t GetC0Count(int32_t element) { return GetC0Size() / element; }
+
+  template <class T, bool isSetMask = true>
+  static void SetMask(uint64_t high, uint64_t low, TILECAST_HERE) {
+    if (isSetMask) SetVectorMask<T>(high, low, site);
+  }
+
+  template <class T, bool isSetMask = true>
+  static void SetMask(int32_t length, TILECAST_HERE) {
+    if (isSetMask) SetVectorMask<T>(length, site);
+  }
+
+  /// With 1, floats overflow to infinity. Otherwise they saturate.
+  static void SetOverflow(uint64_t mode, TILECAST_HERE) {
+    SetSaturationFlag<SaturationMode::FLOAT>(mode != 1, site);
+  }
+};
+
 }  // namespace AscendC
 
 #undef TILECAST_FILL

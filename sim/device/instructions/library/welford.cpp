@@ -36,11 +36,18 @@ void welford_update(const WelfordCall& it, Type type, const Local& src,
     flows.by_element(squares, earlier_squares, length);
   };
   if (!call.issue(Family::add, 6, list_flows)) return;
+  // The vendor's routine is a few plain instructions. Rounding after each gives the same bits.
+  const auto rounded = [](double value) -> double { return static_cast<float>(value); };
   for (std::uint64_t i = 0; i < length; ++i) {
-    const double deviation = i < used ? x.at(0, i) - earlier_mean.at(0, i) : 0;
-    const double step = deviation * shape.nRec;
-    mean.set(0, i, earlier_mean.at(0, i) + step);
-    squares.set(0, i, earlier_squares.at(0, i) + deviation * (deviation - step));
+    double level = earlier_mean.at(0, i);
+    double added = 0;
+    if (i < used) {
+      const double deviation = rounded(x.at(0, i) - level);
+      level = rounded(level + rounded(deviation * shape.nRec));
+      added = rounded(deviation * rounded(x.at(0, i) - level));
+    }
+    mean.set(0, i, level);
+    squares.set(0, i, earlier_squares.at(0, i) + added);
   }
 }
 

@@ -37,9 +37,9 @@ RUNS_CLEAN(EdgeValues, TheProductOfAMultiplyAddOverflowsByItself) {
   MulAddDst(sum, largest, largest, 1);
   EXPECT_TRUE(std::isnan(first_of(sum)));
   sum.SetValue(0, -65504);
-  SetSaturationFlag<SaturationMode::FLOAT>(true);
+  AscendCUtils::SetOverflow(0);
   Axpy(sum, largest, half(65504), 1);
-  SetSaturationFlag<SaturationMode::FLOAT>(false);
+  AscendCUtils::SetOverflow(1);
   EXPECT_EQ(first_of(sum), 0);
 }
 

@@ -124,6 +124,14 @@ RUNS_CLEAN(Norms, WelfordAgreesWithTwoPasses) {
   expect_near(holding(7), {24});
 }
 
+RUNS_CLEAN(Norms, WelfordRoundsEachStepToFloat) {
+  // The new mean, 2^24 + 1, rounds down, so the second deviation is 2 and not 1.
+  WelfordUpdate(mean(), spread(), holding(1, {0x1p24F}), holding(2, {0}), holding(0, {0x1p24F + 2}),
+                {1, 8, 1, 0.5F});
+  expect_near(mean(), {0x1p24F});
+  expect_near(spread(), {4});
+}
+
 /// A row whose exponentials are `first`, `first + 1` and so on.
 LocalTensor<float> logarithms(int first) {
   std::vector<float> values = counting<float>(8, first);
