@@ -9,8 +9,8 @@
 
 namespace tilecast::cpu::native {
 
-/// A node with its operands placed. A fused one has only two, and 132, 213 or 231 as `immediate`.
-/// The result of a call is in the register of d.
+/// A node with its operands placed. An operand that the result replaces is left out. A fused
+/// instruction says which that is with 132, 213 or 231 as `immediate`.
 struct Placed {
   Mnemonic mnemonic;
   Place result;

@@ -86,8 +86,7 @@ class Assembler final : Encoder {
     write_calls();
     ready();
     const auto bytes = std::as_bytes(std::span(getCode(), getSize()));
-    const int in_frame = std::max(0, static_cast<int>(streams_.size()) - row_registers());
-    return {{bytes.begin(), bytes.end()}, entry, frame_offset(row_registers() + in_frame)};
+    return {{bytes.begin(), bytes.end()}, entry, frame_offset(static_cast<int>(streams_.size()))};
   }
 
  private:

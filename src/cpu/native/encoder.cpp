@@ -115,7 +115,8 @@ void Encoder::broadcast(const Xmm& result, const Address& from, int bytes) {
 
 void Encoder::compute(const Placed& placed, const Operand& last) {
   const Ymm result = at_least_ymm(vector(placed.result.index));
-  const Ymm a = at_least_ymm(vector(placed.operands[0].index % 32));
+  const Place first = placed.operands[0];
+  const Ymm a = first.kind == Place::Kind::reg ? at_least_ymm(vector(first.index)) : result;
   const auto immediate = static_cast<std::uint8_t>(placed.immediate);
   switch (placed.mnemonic) {
 #define TILECAST_UNARY(name) \
@@ -189,8 +190,18 @@ void Encoder::blend(const Placed& placed, const Operand& yes) {
   if (!is_avx512()) {
     return placed.bytes < 4 ? vpblendvb(result, no, yes, mask) : vblendvps(result, no, yes, mask);
   }
-  vpmovb2m(k1, mask);
-  vpblendmb(result | k1, no, yes);
+  // vpternlogd also reads its result. These are the truth tables of its three operands.
+  constexpr int kFirst = 0xF0, kSecond = 0xCC, kThird = 0xAA;
+  const auto table = [](int choice, int if_set, int if_clear) {
+    return static_cast<std::uint8_t>((choice & if_set) | (~choice & if_clear));
+  };
+  const auto is_result = [&](const Operand& operand) {
+    return !operand.isMEM() && operand.getIdx() == result.getIdx();
+  };
+  if (is_result(no)) return vpternlogd(result, mask, yes, table(kSecond, kThird, kFirst));
+  if (is_result(yes)) return vpternlogd(result, mask, no, table(kSecond, kFirst, kThird));
+  if (!is_result(mask)) vmovaps(result, mask);
+  vpternlogd(result, no, yes, table(kFirst, kThird, kSecond));
 }
 
 void Encoder::fuse(const Placed& placed, const Operand& last) {

@@ -7,11 +7,18 @@
 
 namespace tilecast::cpu::native {
 
+/// Keeps Xbyak from changing the protection of pages.
+struct PlainMemory {
+  struct : Xbyak::Allocator {
+    bool useProtect() const override { return false; }
+  } allocator;
+};
+
 /// The code is written to ordinary memory, and must work wherever it is copied to.
-class Encoder : private Xbyak::Allocator, protected Xbyak::CodeGenerator {
+class Encoder : private PlainMemory, protected Xbyak::CodeGenerator {
  protected:
   explicit Encoder(int vector_bytes)
-      : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, this),
+      : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, &allocator),
         vector_bytes_(vector_bytes) {}
 
   /// May write instructions that put an address in rax.
@@ -30,8 +37,7 @@ class Encoder : private Xbyak::Allocator, protected Xbyak::CodeGenerator {
   Xbyak::Xmm vector(int reg) const { return vector(reg, vector_bytes_); }
 
  private:
-  bool useProtect() const override { return false; }  // NOLINT(readability-identifier-naming)
-  bool is_avx512() const { return vector_bytes_ == 64; }
+  bool is_avx512() const { return vector_bytes_ == kMostVectorBytes; }
 
   void load(int reg, const Xbyak::Address& from, int bytes);
   void store(const Xbyak::Address& to, int reg, int bytes);

@@ -39,7 +39,7 @@ NodeId Graph::add(Node node) {
 }
 
 NodeId Graph::repeat(std::span<const std::byte> pattern) {
-  std::vector<std::byte> bytes(vector_bytes_);
+  std::array<std::byte, kMostVectorBytes> bytes;
   for (std::size_t i = 0; i < bytes.size(); i += pattern.size()) {
     std::ranges::copy(pattern, &bytes[i]);
   }
@@ -47,7 +47,7 @@ NodeId Graph::repeat(std::span<const std::byte> pattern) {
   if (is_new) {
     const Place place = {Place::Kind::pool, 0, static_cast<int>(pool_.size())};
     nodes_.push_back({.mnemonic = Mnemonic::move, .form = Form::constant, .place = place});
-    pool_.insert(pool_.end(), bytes.begin(), bytes.end());
+    pool_.insert(pool_.end(), bytes.begin(), bytes.begin() + vector_bytes_);
   }
   return entry->second;
 }

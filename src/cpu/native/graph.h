@@ -19,6 +19,8 @@ namespace tilecast::cpu::native {
 using NodeId = int;
 inline constexpr NodeId kNoNode = -1;
 
+inline constexpr int kMostVectorBytes = 64;
+
 /// Shuffles and packs work within pieces of this size.
 inline constexpr int kPieceBytes = 16;
 
@@ -79,7 +81,7 @@ class Graph {
   explicit Graph(int vector_bytes) : vector_bytes_(vector_bytes) {}
 
   int vector_bytes() const { return vector_bytes_; }
-  bool is_avx512() const { return vector_bytes_ == 64; }
+  bool is_avx512() const { return vector_bytes_ == kMostVectorBytes; }
   int size() const { return static_cast<int>(nodes_.size()); }
   const Node& operator[](NodeId id) const { return nodes_[id]; }
   const std::vector<std::byte>& pool() const { return pool_; }
@@ -106,7 +108,7 @@ class Graph {
   std::vector<Node> nodes_;
   std::map<Node, NodeId> shared_;
   std::vector<std::byte> pool_;
-  std::map<std::vector<std::byte>, NodeId> constants_;
+  std::map<std::array<std::byte, kMostVectorBytes>, NodeId> constants_;
 };
 
 }  // namespace tilecast::cpu::native

@@ -77,11 +77,14 @@ Order in_stages(const Graph& graph, const Order& nodes, int vectors, int group_e
   const std::vector<int> live = count_live(graph, nodes);
   const int shortest = kShortestStage * vectors;
   const int longest = kLongestStage * vectors;
+  // The stores are the last nodes. They stay in one stage, so that no line is left half written.
+  const auto is_store = [&](NodeId id) { return graph[id].form == Form::store; };
+  const auto stores = live.end() - std::ranges::count_if(nodes, is_store);
   Order order;
   for (auto first = live.begin(); first != live.end();) {
     auto end = live.end();
-    if (end - first > longest) {
-      const std::reverse_iterator latest(std::min(first + longest, end - shortest / 2));
+    if (stores - first > longest) {
+      const std::reverse_iterator latest(std::min(first + longest, stores - shortest / 2));
       end = std::min_element(latest, std::reverse_iterator(first + shortest)).base();
     }
     const auto stage = std::span(nodes).subspan(first - live.begin(), end - first);

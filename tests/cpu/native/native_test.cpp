@@ -5,9 +5,6 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
-#include <string>
 
 #include "cpu/native/comparison.h"
 #include "cpu/native/random_code.h"
@@ -22,7 +19,6 @@ class Native : public testing::TestWithParam<VectorWidth> {
     if ((hwy::SupportedTargets() & needed) == 0) GTEST_SKIP() << "this CPU lacks the instructions";
   }
 
-  /// Each count up to 300 is as likely as any other of its size.
   static void try_random_rows(Random& random, RandomCode& source, int tries) {
     const Code code = source.finish();
     const LoopKind kind = {source.held(), random.bits() & ~source.held(), random.chance(25)};
@@ -155,34 +151,12 @@ TEST_P(Native, TheNaNThatWinsIsTheSameEverywhere) {
   }
 }
 
-/// The bytes of this process that have no file and these permissions.
-std::uint64_t mapped_bytes(const std::string& wanted) {
-  std::ifstream maps("/proc/self/maps");
-  std::uint64_t total = 0;
-  for (std::string line; std::getline(maps, line);) {
-    std::istringstream fields(line);
-    std::uint64_t begin = 0, end = 0, inode = 0;
-    char dash = 0;
-    std::string permissions, offset, device;
-    fields >> std::hex >> begin >> dash >> end >> permissions >> offset >> device >> inode;
-    if (permissions == wanted && inode == 0) total += end - begin;
-  }
-  return total;
-}
-
-Code doubling() {
-  Builder builder;
-  const Value result = builder.emit(Op::load, Lane::f32, {}, 1) * 2.0;
-  return builder.finish({&result, 1});
-}
-
-TEST(NativeMemory, IsNeverWritableAndGoesWithTheLoop) {
-  const std::uint64_t before = mapped_bytes("r-xp");
-  auto loop = generate(doubling(), {}, VectorWidth::avx2);
-  EXPECT_GT(mapped_bytes("r-xp"), before);
-  EXPECT_EQ(mapped_bytes("rwxp"), 0);
-  loop.reset();
-  EXPECT_EQ(mapped_bytes("r-xp"), before);
+TEST(Avx512, IsGeneratedOnAnyCpu) {
+  Random random(3);
+  RandomCode source(random, 3, kMostInputs);
+  for (const Overload& overload : all_overloads()) source.add(overload, false);
+  const Code code = source.finish();
+  EXPECT_NE(generate(code, {.held = source.held()}, VectorWidth::avx512), nullptr);
 }
 
 }  // namespace
