@@ -1,4 +1,4 @@
-tilecast_add_test(aclnn_tests SOURCES aclnn_test.cpp
+tilecast_add_test(aclnn_tests SOURCES aclnn_test.cpp layer_test.cpp
   LIBRARIES tilecast_opapi tilecast_sim_test_support)
 target_precompile_headers(aclnn_tests REUSE_FROM tilecast_sim_test_support)
 set_target_properties(aclnn_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "sim/host/nnopbase/objects.h"
+#include "tilecast_sim/host/aclnn_executor.h"
 
 namespace tilecast_sim::nnopbase {
 
@@ -33,17 +34,3 @@ aclnnStatus phase_two(const char* name, Site site, void* workspace, std::uint64_
                       aclOpExecutor* executor, aclrtStream stream) noexcept;
 
 }  // namespace tilecast_sim::nnopbase
-
-struct aclOpExecutor {
-  static constexpr const char* kName = "aclOpExecutor";
-
-  std::vector<aclTensor> inputs = {};
-  std::vector<aclTensor> outputs = {};
-  std::uint64_t workspace_bytes = 0;
-  /// Puts the work on the stream, or throws a Failure. Empty if there is nothing to do.
-  std::function<void(const tilecast_sim::nnopbase::Run&)> run = {};
-  /// Whether aclSetTensorAddr and its kin go by their index, as for a generated operator. For a
-  /// built-in one they go by the tensor.
-  bool rebinds_by_index = false;
-  bool is_repeatable = false;
-};

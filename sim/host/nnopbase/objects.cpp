@@ -7,6 +7,15 @@
 
 bool aclTensor::is_empty() const { return std::find(shape.begin(), shape.end(), 0) != shape.end(); }
 
+bool aclTensor::is_dense() const {
+  std::int64_t stride = 1;
+  for (std::size_t axis = shape.size(); axis-- > 0 && !is_empty();) {
+    if (shape[axis] != 1 && strides[axis] != stride) return false;
+    if (__builtin_mul_overflow(stride, shape[axis], &stride)) return false;
+  }
+  return true;
+}
+
 void* aclTensor::data() const {
   if (*storage == nullptr) return nullptr;
   // Unsigned, since the offset may not have been checked yet.

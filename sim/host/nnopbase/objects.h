@@ -1,4 +1,4 @@
-// What is inside the aclnn objects, for the fronts that read them. Use these only within `call`,
+// The handles of the aclnn objects, for the fronts that read them. Use these only within `call`,
 // whose Failure they throw.
 #pragma once
 
@@ -10,54 +10,7 @@
 #include "aclnn/aclnn_base.h"
 #include "aclnn/opdev/op_errno.h"
 #include "sim/host/acl/call.h"
-
-/// A copy shares the original's address, so it follows aclSetRawTensorAddr and can outlive it.
-struct aclTensor {
-  static constexpr const char* kName = "aclTensor";
-
-  std::vector<std::int64_t> shape;
-  std::vector<std::int64_t> strides;
-  std::vector<std::int64_t> storage_shape;
-  std::int64_t offset = 0;
-  aclDataType dtype = ACL_DT_UNDEFINED;
-  aclFormat format = ACL_FORMAT_ND;
-  std::shared_ptr<void*> storage = std::make_shared<void*>();  ///< Its address, without the offset.
-
-  bool is_empty() const;
-  void* data() const;  ///< The address of element [0, 0, ...]. Null if the storage's is.
-};
-
-struct aclScalar {
-  static constexpr const char* kName = "aclScalar";
-
-  aclDataType dtype;
-  std::array<std::byte, 16> bytes;
-};
-
-struct aclIntArray {
-  static constexpr const char* kName = "aclIntArray";
-  std::vector<std::int64_t> values;
-};
-
-struct aclFloatArray {
-  static constexpr const char* kName = "aclFloatArray";
-  std::vector<float> values;
-};
-
-struct aclBoolArray {
-  static constexpr const char* kName = "aclBoolArray";
-  std::vector<std::uint8_t> values;
-};
-
-struct aclTensorList {
-  static constexpr const char* kName = "aclTensorList";
-  std::vector<const aclTensor*> values;
-};
-
-struct aclScalarList {
-  static constexpr const char* kName = "aclScalarList";
-  std::vector<const aclScalar*> values;
-};
+#include "tilecast_sim/host/aclnn_objects.h"
 
 namespace tilecast_sim::nnopbase {
 
@@ -79,7 +32,8 @@ class Handles {
   }
 
   void check(const void* handle, std::string_view type, const char* name) const;
-  void destroy(const void* handle) { live_.erase(handle); }
+  /// The object leaves the map before it dies, since an executor destroys others.
+  void destroy(const void* handle) { live_.extract(handle); }
   std::size_t count() const { return live_.size(); }
 
  private:

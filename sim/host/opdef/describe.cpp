@@ -26,18 +26,6 @@ std::string snake_case(const std::string& type) {
   return name;
 }
 
-const Architecture& architecture_for(const host::DefinitionRecord& definition) {
-  if (const Chip* named = named_chip()) return architecture_of(*named);
-  const Architecture& usual = architectures().front();
-  const Architecture* first = nullptr;
-  for (const auto& [chip, ignored] : definition.chips) {
-    const Architecture* listed = architecture_for_soc(chip);
-    if (listed == &usual) return usual;
-    if (first == nullptr) first = listed;
-  }
-  return first != nullptr ? *first : usual;
-}
-
 ConfigRecord config_for(const Architecture& architecture,
                         const host::DefinitionRecord& definition) {
   for (const char* wanted : architecture.families) {
@@ -167,12 +155,12 @@ void describe_parameters(const ConfigRecord& common, const ConfigRecord& config,
 Operator describe_definition(const host::DefinitionRecord& definition) {
   Operator op;
   op.type = definition.type;
-  op.architecture = &architecture_for(definition);
+  for (const auto& [chip, ignored] : definition.chips) op.chips.push_back(chip);
+  op.architecture = &architecture_for(op.chips);
   ConfigRecord config = config_for(*op.architecture, definition);
   op.kernel_file = config.settings.emplace("opFile.value", snake_case(op.type)).first->second;
   op.kernel_function =
       config.settings.emplace("opInterface.value", snake_case(op.type)).first->second;
-  for (const auto& [chip, ignored] : definition.chips) op.chips.push_back(chip);
   for (const host::AttributeRecord& record : definition.attributes) {
     if (!record.typed) mistake("attribute %s has no type", record.attribute.name.c_str());
     op.attributes.push_back(record.attribute);
@@ -184,6 +172,18 @@ Operator describe_definition(const host::DefinitionRecord& definition) {
 }
 
 }  // namespace
+
+const Architecture& architecture_for(const std::vector<std::string>& chips) {
+  if (const Chip* named = named_chip()) return architecture_of(*named);
+  const Architecture& usual = architectures().front();
+  const Architecture* first = nullptr;
+  for (const std::string& chip : chips) {
+    const Architecture* listed = architecture_for_soc(chip);
+    if (listed == &usual) return usual;
+    if (first == nullptr) first = listed;
+  }
+  return first != nullptr ? *first : usual;
+}
 
 Operator describe(const std::string& type) {
   const host::Registry& registry = host::Registry::get();

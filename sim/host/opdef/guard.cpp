@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "sim/device/machine/faults.h"
+#include "sim/host/acl/call.h"
 #include "sim/host/opdef/operator.h"
 #include "tilecast_sim/host/report.h"
 
@@ -110,6 +111,18 @@ void log(LogLevel level, const char* file, int line, const char* format, ...) {
   constexpr const char* kLevels[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
   if (prints(level)) std::printf("[%s] %s\n", kLevels[level], entry.c_str());
   if (level == kError && current_run != nullptr) current_run->errors += "\n  " + entry;
+}
+
+void log_refusal(const char* file, int line, const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  const std::string text = formatted(format, values);
+  va_end(values);
+  log(kError, file, line, "%s", text.c_str());
+  if (current_run != nullptr) return;
+  const std::string place = fmt::format("{}:{}", file, line);
+  std::fprintf(stderr, "tilecast: %s: %s\n", place.c_str(), text.c_str());
+  acl::call("op_api", [&] { throw acl::Failure(ACL_ERROR_INVALID_PARAM, "{}", text); });
 }
 
 void mistake(const char* format, ...) {

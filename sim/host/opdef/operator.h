@@ -126,6 +126,9 @@ struct Operator {
 /// The types that OP_ADD has registered in this process, in order.
 std::vector<std::string> operator_types();
 
+/// Where an operator runs whose definition names these chips.
+const Architecture& architecture_for(const std::vector<std::string>& chips);
+
 /// Runs the definition's constructor. Throws Error if there is none or it contradicts itself.
 Operator describe(const std::string& type);
 

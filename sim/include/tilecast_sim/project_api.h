@@ -1,6 +1,8 @@
 // What the aclnn functions that are generated for a project call.
 #pragma once
 
+#include <initializer_list>
+
 #include "aclnn/acl_meta.h"
 
 namespace tilecast_sim {
@@ -20,5 +22,13 @@ aclnnStatus plan_generated(const GeneratedFunction& function, const void* const*
                            uint64_t* workspace_bytes, aclOpExecutor** executor);
 aclnnStatus run_generated(const char* name, const void* return_address, void* workspace,
                           uint64_t workspace_bytes, aclOpExecutor* executor, void* stream);
+
+using Names = std::initializer_list<const char*>;
+
+/// Takes the chip on which a project with a hand-written layer runs, before the layer asks.
+void choose_chip_among(Names chips);
+/// Lets a layer launch the operator, if that runs on the present chip. `project` is its folder and
+/// its flags.
+void offer_operator(const char* type, Names chips, Names project);
 
 }  // namespace tilecast_sim

@@ -1,5 +1,7 @@
 #include "sim/toolchain/driver/projects.h"
 
+#include <sstream>
+
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
@@ -35,6 +37,7 @@ Options with_projects_built(Options options) {
   // These flags also reach the host's compiler, so the choice travels as a macro.
   if (!options.check_device_rules) flags.emplace_back("-DTILECAST_NO_DEVICE_RULES");
   tilecast::TemporaryFolder temporary;
+  int layers = 0;
   for (const std::string& project : options.projects) {
     const std::string file = temporary.file("result");
     Words command = {toolkit_folder() + "/libexec/project-builder", file, "api",
@@ -43,13 +46,26 @@ Options with_projects_built(Options options) {
     command.push_back(project);
     command.insert(command.end(), flags.begin(), flags.end());
     run(command, options.verbose);
-    const std::string result = tilecast::read_file(file);
-    const std::size_t end = result.find('\0');
-    options.preprocessor.insert(options.preprocessor.begin(), {"-I", result.substr(0, end)});
-    options.inputs.push_back({result.substr(end + 1), Language::linker});
+    std::istringstream parts(tilecast::read_file(file));
+    std::string headers;
+    std::string object;
+    std::getline(std::getline(parts, headers, '\0'), object, '\0');
+    options.preprocessor.insert(options.preprocessor.begin(), {"-I", headers});
+    options.inputs.push_back({object, Language::linker});
+    if (std::string layer; std::getline(parts, layer, '\0')) {
+      options.preprocessor.insert(options.preprocessor.begin(), {"-I", layer});
+      ++layers;
+    }
   }
   if (options.goal < Goal::static_library) {
     options.inputs.push_back({"-ltilecast_project", Language::linker});
+    // A layer names no symbol of this library, which offers its stand-ins when it is loaded.
+    if (layers > 0) {
+      options.inputs.push_back(
+          {"-Wl,--push-state,--no-as-needed,-ltilecast_opapi,--pop-state", Language::linker});
+    }
+    // Each layer brings the l0op functions that it uses, and two may use the same.
+    if (layers > 1) options.inputs.push_back({"-Wl,--allow-multiple-definition", Language::linker});
   }
   return options;
 }

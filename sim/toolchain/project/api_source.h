@@ -15,9 +15,11 @@ std::string api_type(const opdef::Parameter& parameter, bool takes_arrays);
 /// The parameters of phase one before `workspaceSize`, with their names.
 std::string api_parameters(const opdef::Operator& op, bool takes_arrays);
 
-std::string api_header_name(const opdef::Operator& op);
-std::string api_header(const opdef::Operator& op);
-std::string api_definitions(const std::vector<opdef::Operator>& operators, const Words& project);
+// `prefix` starts each function's name.
+std::string api_header_name(const opdef::Operator& op, const std::string& prefix);
+std::string api_header(const opdef::Operator& op, const std::string& prefix);
+std::string api_definitions(const std::vector<opdef::Operator>& operators, const Words& project,
+                            const std::string& prefix);
 
 /// Throws driver::SourceError if `program` calls a function that the project's hand-written layer
 /// declares, and that is not generated with the same parameters.

@@ -180,13 +180,13 @@ Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) 
   return library;
 }
 
-Words Builder::api(const std::vector<opdef::Operator>& operators) const {
-  Words files = {"api.cpp", api_definitions(operators, joined({layout_.folder()}, flags_))};
+Words Builder::api(const std::vector<opdef::Operator>& operators, const std::string& prefix) const {
+  Words files = {"api.cpp", api_definitions(operators, joined({layout_.folder()}, flags_), prefix)};
   std::map<std::string, std::string> headers;
   std::string all;
   for (const opdef::Operator& op : operators) {
-    headers[api_header_name(op)] = api_header(op);
-    all += "#include \"" + api_header_name(op) + "\"\n";
+    headers[api_header_name(op, prefix)] = api_header(op, prefix);
+    all += "#include \"" + api_header_name(op, prefix) + "\"\n";
   }
   // A generated function may stand in for a hand-written one, whose header has another name.
   for (const Path& header : layout_.api_headers()) {

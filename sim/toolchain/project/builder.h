@@ -20,9 +20,15 @@ class Builder {
   Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const;
 
   /// The folder of the generated headers, and the object file of their functions.
-  Words api(const std::vector<opdef::Operator>& operators) const;
+  Words api(const std::vector<opdef::Operator>& operators,
+            const std::string& prefix = "aclnn") const;
+  /// The same with the hand-written layer in front, and then the folder of the layer's headers.
+  /// `operators` is empty if the project has no kernel for a simulated chip.
+  Words layer(const std::vector<opdef::Operator>& operators) const;
 
  private:
+  /// Throws if `object` needs a function that the toolkit lacks.
+  void check_links(const Path& object) const;
   Built host_object(const Words& source) const;
   /// An include folder from which "../other/file.h" leads to that operator's kernel file.
   Path among_gathered_kernels() const;

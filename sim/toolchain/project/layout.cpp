@@ -57,15 +57,19 @@ bool has_tiling(const Paths& sources) {
   });
 }
 
-/// Some repositories keep a hand-written aclnn layer among the host sources.
 Paths host_sources_of(const Path& project) {
   Paths all = without(files_under(project / "op_host", is_source), project, is_never_built);
-  std::erase_if(all, [](const Path& source) {
-    const std::string text = tilecast::read_file(source);
-    return text.find("aclOpExecutor") != std::string::npos &&
-           text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
-  });
+  std::erase_if(all, is_layer_source);
   return without_second_copies(all, project);
+}
+
+void require_both_sides(const Path& folder) {
+  for (const char* part : {"op_host", "op_kernel"}) {
+    if (!fs::is_directory(folder / part)) {
+      throw std::invalid_argument("'" + folder.string() +
+                                  "' is not an operator project: it has no " + part + "/");
+    }
+  }
 }
 
 bool is_under(const Path& file, const Path& folder) {
@@ -74,18 +78,21 @@ bool is_under(const Path& file, const Path& folder) {
 
 }  // namespace
 
+bool is_layer_source(const Path& source) {
+  const std::string text = tilecast::read_file(source);
+  return text.find("aclOpExecutor") != std::string::npos &&
+         text.find("IMPL_OP") == std::string::npos && text.find("OP_ADD(") == std::string::npos;
+}
+
 bool declares_template_keys(const Path& file) {
   return tilecast::read_file(file).find("\nASCENDC_TPL_ARGS_DECL") != std::string::npos;
 }
 
 Layout::Layout(const Path& folder, const Architecture& architecture)
     : architecture_(&architecture) {
-  for (const char* part : {"op_host", "op_kernel"}) {
-    if (!fs::is_directory(folder / part)) {
-      throw std::invalid_argument("'" + folder.string() +
-                                  "' is not an operator project: it has no " + part + "/");
-    }
-  }
+  // A layer may only combine other operators.
+  if (!fs::is_directory(folder / "op_api") && !fs::is_directory(folder / "op_host/op_api"))
+    require_both_sides(folder);
   folder_ = fs::canonical(folder);
   for (Path above = folder_; common_.empty() && above.has_relative_path();
        above = above.parent_path()) {
@@ -112,6 +119,7 @@ Paths Layout::sources_lent_by(const Path& other) const {
 }
 
 Paths Layout::host_sources() const {
+  require_both_sides(folder_);
   const Paths all = host_sources_of(folder_);
   Paths sources = without_other_chips(all, folder_);
   // Some projects serve every chip from one chip's folder. The definition then says which.

@@ -15,6 +15,8 @@ using Path = std::filesystem::path;
 using Paths = std::vector<Path>;
 
 bool declares_template_keys(const Path& file);
+/// Some repositories keep a hand-written aclnn layer among the host sources.
+bool is_layer_source(const Path& source);
 
 /// Every path is absolute, and every list sorted.
 class Layout {

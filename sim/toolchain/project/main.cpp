@@ -3,10 +3,13 @@
 //
 //     OUT host PROJECT...                      the library of the host code, and its sources
 //     OUT kernel TYPE COLUMN KEY PROJECT...    the library of one kernel
-//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, and an object file
+//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, an object file, and for a
+//                                              hand-written layer the folder of its headers
 //
 // Nulls separate the parts of a result. The status is 1 if the project is at fault, and
 // otherwise 2.
+#include <fmt/format.h>
+
 #include <cstdio>
 
 #include "base/files.h"
@@ -15,10 +18,48 @@
 #include "sim/toolchain/driver/tokens.h"
 #include "sim/toolchain/project/api_source.h"
 #include "sim/toolchain/project/builder.h"
+#include "sim/toolchain/project/layer.h"
 #include "sim/toolchain/project/project.h"
 
 namespace tilecast_sim::project {
 namespace {
+
+std::string parts(const Words& words) {
+  return fmt::to_string(fmt::join(words, std::string(1, 0)));
+}
+
+/// Says why, if the layer does not build.
+std::optional<Words> try_layer(const Builder& builder,
+                               const std::vector<opdef::Operator>& operators) {
+  const char* warning =
+      "tilecast: warning: the op_api layer does not build, so only generated functions are left";
+  try {
+    return builder.layer(operators);
+  } catch (const driver::CommandFailed&) {
+    std::fprintf(stderr, "%s\n", warning);
+  } catch (const driver::SourceError& lack) {
+    std::fprintf(stderr, "%s\n%s\n", lack.what(), warning);
+  }
+  return std::nullopt;
+}
+
+std::string api_for(const Paths& programs, const Builder& builder) {
+  const Layout& layout = builder.layout();
+  const bool has_layer = calls_layer(programs, layout);
+  if (has_layer && simulated_definitions(layout.folder()).empty()) {
+    std::fprintf(stderr,
+                 "tilecast: note: '%s' has no kernel for a simulated chip, so only its op_api "
+                 "layer is built\n",
+                 layout.folder().c_str());
+    return parts(builder.layer({}));
+  }
+  const std::vector<opdef::Operator> operators = load_host(builder.host().file);
+  if (has_layer) {
+    if (const std::optional<Words> layer = try_layer(builder, operators)) return parts(*layer);
+  }
+  for (const Path& program : programs) refuse_hand_written_calls(operators, layout, program);
+  return parts(builder.api(operators));
+}
 
 std::string build(const Words& words) {
   const auto from = [&](std::size_t i) {
@@ -41,12 +82,8 @@ std::string build(const Words& words) {
   }
   const std::size_t sources = std::stoul(words.at(1));
   const Builder builder(from(2 + sources), presumed);
-  const std::vector<opdef::Operator> operators = load_host(builder.host().file);
-  for (std::size_t i = 0; i < sources; ++i) {
-    refuse_hand_written_calls(operators, builder.layout(), words[2 + i]);
-  }
-  const Words api = builder.api(operators);
-  return api[0] + '\0' + api[1];
+  const Words rest = from(2);
+  return api_for({rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(sources)}, builder);
 }
 
 }  // namespace

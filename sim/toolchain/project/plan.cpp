@@ -23,7 +23,7 @@ void check_density(const Parameters& parameters, const Operands& operands, bool 
     const opdef::Parameter& parameter = parameters[i];
     if (parameter.ignore_contiguous || (are_inputs && parameter.auto_contiguous)) continue;
     for (const Operand& operand : operands[i]) {
-      if (operand.values || is_dense(operand.tensor)) continue;
+      if (operand.values || operand.tensor.is_dense()) continue;
       throw Failure(ACLNN_ERR_PARAM_INVALID, "{} is not contiguous{}", parameter.name,
                     are_inputs ? ", and its definition lacks AutoContiguous()" : "");
     }
@@ -123,15 +123,6 @@ std::string chip_fault(const opdef::Operator& op) {
   return fmt::format("{} is registered for {}, {}", op.type, chips.empty() ? "no chip" : chips,
                      named != nullptr ? std::string("but the chosen chip is ") + named->name
                                       : "and tilecast simulates only " + describe_architectures());
-}
-
-bool is_dense(const aclTensor& tensor) {
-  std::int64_t stride = 1;
-  for (std::size_t axis = tensor.shape.size(); axis-- > 0 && !tensor.is_empty();) {
-    if (tensor.shape[axis] != 1 && tensor.strides[axis] != stride) return false;
-    if (__builtin_mul_overflow(stride, tensor.shape[axis], &stride)) return false;
-  }
-  return true;
 }
 
 opdef::Call call_of(const opdef::Operator& op, const Arguments& arguments) {

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "sim/host/nnopbase/executor.h"
+#include "sim/host/nnopbase/values.h"
 #include "sim/toolchain/project/project.h"
-#include "sim/toolchain/project/values.h"
 
 namespace tilecast_sim::project {
+
+using nnopbase::Bytes;
+using nnopbase::bytes_at;
+using nnopbase::converted;
 
 struct Operand {
   aclTensor tensor;
@@ -37,8 +41,6 @@ std::string chip_fault(const opdef::Operator& op);
 
 /// Phase one. Throws acl::Failure, or BuildError.
 aclOpExecutor plan(Project& project, const opdef::Operator& op, Arguments arguments);
-
-bool is_dense(const aclTensor& tensor);
 
 /// Phase two.
 void start(const Launchable& launchable, const nnopbase::Run& run);

@@ -1,9 +1,8 @@
 // Phase two: lays a call's arguments out on the device as the vendor's runtime does, and launches.
-#include <cstring>
-
 #include "sim/device/machine/device.h"
 #include "sim/host/acl/runtime.h"
 #include "sim/host/nnopbase/extent.h"
+#include "sim/host/nnopbase/staging.h"
 #include "sim/toolchain/project/plan.h"
 #include "tilecast_sim/launch.h"
 
@@ -11,43 +10,8 @@ namespace tilecast_sim::project {
 namespace {
 
 using Address = std::uint8_t*;
-
-void put(void* to, const Bytes& bytes, Site site) {
-  if (bytes.empty()) return;
-  std::memcpy(to, bytes.data(), bytes.size());
-  Device::get().note_copy(to, bytes.data(), bytes.size(), site);
-}
-
-/// Device memory that lasts for one launch.
-class Staging {
- public:
-  explicit Staging(Site site) : site_(site) {}
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-
-  ~Staging() {
-    for (const Allocation* allocation : allocations_) {
-      acl::Runtime::get().timeline().forget(allocation->padded);
-      Device::get().free(*allocation);
-    }
-    acl::Runtime::begin_epoch();
-  }
-
-  Address add(const Bytes& bytes) {
-    const std::uint64_t size = std::max<std::uint64_t>(bytes.size(), 1);
-    const Allocation* made =
-        Device::get().allocate(size, (size + 31) / 32 * 32 + 32, Allocation::Kind::device, site_);
-    if (made == nullptr) throw std::bad_alloc();
-    allocations_.push_back(made);
-    auto* address = reinterpret_cast<Address>(made->bytes.begin);  // NOLINT(*-no-int-to-ptr)
-    put(address, bytes, site_);
-    return address;
-  }
-
- private:
-  Site site_;
-  std::vector<const Allocation*> allocations_;
-};
+using nnopbase::put;
+using nnopbase::Staging;
 
 void gather(const aclTensor& tensor, std::size_t axis, const std::byte* from, Bytes& to) {
   const auto size = static_cast<std::int64_t>(aclDataTypeSize(tensor.dtype));
@@ -71,7 +35,7 @@ Address address_of(const opdef::Parameter& parameter, const aclTensor& tensor, S
                    Site site) {
   const Range extent = nnopbase::checked_extent(tensor, parameter.name.c_str());
   if (parameter.initial_value) fill_output(tensor, extent, *parameter.initial_value, site);
-  if (parameter.ignore_contiguous || is_dense(tensor)) return static_cast<Address>(tensor.data());
+  if (parameter.ignore_contiguous || tensor.is_dense()) return static_cast<Address>(tensor.data());
   Bytes dense;
   gather(tensor, 0, static_cast<const std::byte*>(tensor.data()), dense);
   return staging.add(dense);

@@ -8,6 +8,8 @@ enum LogLevel { kDebug, kInfo, kWarning, kError };
 
 bool logs(LogLevel level);
 void log(LogLevel level, const char* file, int line, const char* format, ...);
+/// Logs an error. That of an op_api layer is printed too, and kept for aclGetRecentErrMsg.
+void log_refusal(const char* file, int line, const char* format, ...);
 
 /// Ends the host function with an error.
 [[noreturn]] void mistake(const char* format, ...) __attribute__((format(printf, 1, 2)));

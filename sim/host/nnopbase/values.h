@@ -6,7 +6,7 @@
 
 #include "acl/acl.h"
 
-namespace tilecast_sim::project {
+namespace tilecast_sim::nnopbase {
 
 using Bytes = std::vector<std::byte>;
 
@@ -15,4 +15,4 @@ Bytes bytes_at(const void* data, std::size_t size);
 /// Converts each element. Throws acl::Failure for a dtype that is not a real number's.
 Bytes converted(const Bytes& values, aclDataType from, aclDataType to);
 
-}  // namespace tilecast_sim::project
+}  // namespace tilecast_sim::nnopbase

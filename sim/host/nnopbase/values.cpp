@@ -1,4 +1,4 @@
-#include "sim/toolchain/project/values.h"
+#include "sim/host/nnopbase/values.h"
 
 #include <algorithm>
 #include <cstring>
@@ -7,7 +7,7 @@
 #include "sim/host/nnopbase/objects.h"
 #include "tilecast_sim/half.h"
 
-namespace tilecast_sim::project {
+namespace tilecast_sim::nnopbase {
 namespace {
 
 /// On x86-64 and AArch64 a long double holds every 64-bit integer.
@@ -75,4 +75,4 @@ Bytes converted(const Bytes& values, aclDataType from, aclDataType to) {
   return result;
 }
 
-}  // namespace tilecast_sim::project
+}  // namespace tilecast_sim::nnopbase
