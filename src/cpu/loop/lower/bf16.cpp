@@ -6,7 +6,7 @@ namespace tilecast::cpu::lowering {
 namespace {
 
 constexpr std::uint32_t kSign = 0x80000000;
-constexpr std::uint32_t kInfinity = 0x7F800000;
+constexpr std::uint32_t kInfinityBits = 0x7F800000;
 constexpr std::uint32_t kQuiet = 0x00400000;
 
 const Instruction& instruction(Value beside, int id) {
@@ -30,7 +30,7 @@ Value Bf16Rounder::rounded(Value x) {
 Bf16Rounder::Bits Bf16Rounder::of_constant(std::uint64_t bits) {
   if ((bits & ~kSign) == 0) return Bits::sign_only;
   if ((bits & 0xFFFF) == 0) return Bits::upper_half_only;
-  return (bits & ~kSign) < kInfinity ? Bits::nan_in_upper_half_only : Bits::any;
+  return (bits & ~kSign) < kInfinityBits ? Bits::nan_in_upper_half_only : Bits::any;
 }
 
 Bf16Rounder::Bits Bf16Rounder::of_bitwise(Value value) const {

@@ -1,13 +1,10 @@
 #include <cmath>
-#include <limits>
 
 #include "cpu/loop/lower/steps.h"
 #include "cpu/loop/maths.h"
 
 namespace tilecast::cpu::lowering {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 std::optional<double> number_in(const Item& item) {
   const std::optional<Element> constant = constant_in(item);

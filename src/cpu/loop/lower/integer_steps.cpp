@@ -92,7 +92,7 @@ ScalarFunction scalar_power(DType type) {
   return evaluated<Primitive::pow, DType::i64>;
 }
 
-Value power(const Item& a, const Item& b) {
+Value integer_power(const Item& a, const Item& b) {
   if (count_in(b) && b.range.low >= 0) return constant_power(a.value, *count_in(b));
   constexpr int kExponentBits = 5;  // Larger exponents overflow most types, so they are rare.
   Value square = a.value;
@@ -150,7 +150,7 @@ Value integer_step(Primitive primitive, const Item& a, const Item& b) {
     case Primitive::maximum: return maximum(x, y);
     case Primitive::abs: return maximum(x, 0 - x);
     case Primitive::sign: return maximum(minimum(x, 1), -1);
-    case Primitive::pow: return power(a, b);
+    case Primitive::pow: return integer_power(a, b);
     default: return x;  // Its whole part.
   }
   // clang-format on

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "formula/scalar.h"
 
@@ -10,8 +9,6 @@ namespace tilecast::cpu::lowering {
 namespace {
 
 using formula::Primitive;
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 double as(DType type, double value) {
   return formula::real_in(formula::from_real(value, type), type);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <array>
+#include <limits>
 
 #include "formula/program.h"
 
 namespace tilecast::cpu::lowering {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 struct Range {
   double low = 0;  ///< Bounds past 2^53 may have been rounded.
