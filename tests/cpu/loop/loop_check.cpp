@@ -8,6 +8,7 @@
 #include <cstring>
 #include <limits>
 #include <random>
+#include <set>
 
 #include "cpu/loop/maker.h"
 #include "formula/evaluate.h"
@@ -197,8 +198,9 @@ Column edge_values(DType type) {
   (kind_of(type) == Kind::floating ? add_floats : add_integers)(column);
   std::mt19937_64 random(index_of(type));
   for (int i = 0; i < 8; ++i) column.values.push_back(element_of(random(), type));
-  std::ranges::sort(column.values, {}, bits_of);
-  column.values.erase(std::ranges::unique(column.values, {}, bits_of).begin(), column.values.end());
+  std::set<std::uint64_t> seen;
+  std::erase_if(column.values,
+                [&](const Element& value) { return !seen.insert(bits_of(value)).second; });
   return column;
 }
 
