@@ -7,6 +7,11 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include "tilecast/error.h"
 #include "tilecast/export.h"
@@ -52,6 +57,51 @@ TILECAST_API void fused_mul_add_add(const Operand& x1, const Operand& x2, const 
 TILECAST_API void addr(const Operand& input, const ConstTensorView& vec1,
                        const ConstTensorView& vec2, const TensorView& out,
                        const AddrOptions& options = {});
+
+/// out = x1 * x2
+TILECAST_API void mul(const Operand& x1, const Operand& x2, const TensorView& out,
+                      const Options& options = {});
+
+/// Any named operator, as in `call_operator("addr", {input, vec1, vec2}, out, {beta, alpha})`.
+/// Factors that are left out are 1.
+TILECAST_API void call_operator(std::string_view name, std::initializer_list<Operand> inputs,
+                                const TensorView& out, std::initializer_list<Number> factors = {},
+                                const Options& options = {});
+
+class Fused;
+
+/// Any element-wise formula, computed in one pass over memory. The text is described in
+/// docs/formulas.md.
+///
+///     const Formula swiglu("a * sigmoid(a) * b");
+///     swiglu({a, b}, {y});
+///
+/// Code is made on the first call with new types, and kept. Copies share it.
+class TILECAST_API Formula {
+ public:
+  /// Throws ValueError, with the line and column, for a faulty text.
+  explicit Formula(std::string_view text);
+
+  // A move would leave a formula that cannot be called, so it copies too.
+  Formula(const Formula&) = default;
+  Formula& operator=(const Formula&) = default;
+  ~Formula() = default;
+
+  /// Every output is computed from the inputs' old values. Outputs must not overlap each other.
+  void operator()(std::span<const Operand> inputs, std::span<const TensorView> outputs,
+                  const Options& options = {}) const;
+
+  void operator()(std::initializer_list<Operand> inputs, std::initializer_list<TensorView> outputs,
+                  const Options& options = {}) const {
+    (*this)(std::span(inputs), std::span(outputs), options);
+  }
+
+  /// The text in its standard form, which starts with the inputs in their order.
+  std::string text() const;
+
+ private:
+  std::shared_ptr<const Fused> fused_;
+};
 
 /// Limits the threads that one call may use, for the whole process. Throws ValueError below 1.
 TILECAST_API void set_num_threads(int count);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/backends.h"
 #include "core/arguments.h"
 #include "core/operator.h"
 #include "tilecast/tilecast.h"
@@ -16,13 +17,8 @@ std::span<const Operator> operators();
 /// Null if there is none of that name.
 const Operator* find_operator(std::string_view name);
 
-/// These two throw ValueError, listing the names, for an unknown one.
+/// Throws ValueError, listing the names, for an unknown one.
 const Operator& operator_named(std::string_view name);
-Backend backend_named(std::string_view name);
-
-/// What $TILECAST_BACKEND chooses for the vendor's APIs, which have no such argument. Throws
-/// ValueError for a back end that this build lacks.
-Backend backend_from_environment();
 
 /// Checks the call, then runs it. A front that allocates the output asks `infer` for its shape.
 void run(const Operator& op, const Arguments& arguments, const TensorView& out, Backend backend);

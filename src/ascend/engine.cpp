@@ -34,8 +34,8 @@ std::byte* upload(Session& session, const Call& call, int operand) {
 }
 
 /// Copies the output's elements along the axes up to `axis`, and nothing between them.
-void copy_elements(const Plan& to_plan, std::byte* to, const Plan& from_plan, const std::byte* from,
-                   int axis, int bytes) {
+void copy_elements(const WidePlan& to_plan, std::byte* to, const Plan& from_plan,
+                   const std::byte* from, int axis, int bytes) {
   if (axis < 0) {
     std::memcpy(to, from, bytes);
     return;

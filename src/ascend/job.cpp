@@ -42,10 +42,12 @@ void check_types(const Call& call, const Variant& variant, std::string_view back
 }
 
 Plan device_plan(const Call& call) {
-  Plan plan = call.plan();
+  Plan plan = {.rank = call.plan().rank, .count = call.plan().count, .offset = {}, .axes = {}};
   std::int64_t dense = 1;
-  for (std::int64_t& offset : plan.offset) offset = 0;
-  for (Axis& axis : std::span(plan.axes, plan.rank)) {
+  for (int i = 0; i < plan.rank; ++i) {
+    Axis& axis = plan.axes[i];
+    axis.size = call.size(i);
+    std::copy_n(call.plan().axes[i].stride, call.operand_count(), axis.stride);
     if (needs_conversion(call, 0)) axis.stride[0] = dense;
     dense *= axis.size;
     for (int operand = 1; operand < kMaxOperands; ++operand) {

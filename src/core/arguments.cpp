@@ -14,34 +14,9 @@ namespace {
 
 bool is_vector(Role role) { return role == Role::column || role == Role::row; }
 
-bool strides_are_in_reach(const ConstTensorView& view) {
-  std::int64_t reach = 0;
-  for (int axis = 0; axis < view.rank(); ++axis) {
-    if (view.shape()[axis] <= 1) continue;
-    std::int64_t step = 0;
-    if (__builtin_mul_overflow(view.shape()[axis] - 1, view.strides()[axis], &step)) return false;
-    if (step < -kMaxElements || step > kMaxElements) return false;
-    reach += step < 0 ? -step : step;
-  }
-  return reach <= kMaxElements;
-}
-
-void check_view(const Signature& signature, const char* name, const ConstTensorView& view) {
-  if (index_of(view.dtype()) >= kDTypes.size()) {
-    refuse<TypeError>(signature, "{} has the unknown type code {}", name, index_of(view.dtype()));
-  }
-  if (!element_count(view.shape())) {
-    refuse<ValueError>(signature, "{} has the impossible shape {}", name, to_string(view.shape()));
-  }
-  if (view.strides().size() != view.rank() || !strides_are_in_reach(view)) {
-    refuse<ValueError>(signature, "{} has strides {}, which cannot go with shape {}", name,
-                       to_string(view.strides()), to_string(view.shape()));
-  }
-}
-
 void check_input(const Signature& signature, const Parameter& parameter, const Operand& input) {
   const ConstTensorView* tensor = input.tensor();
-  if (tensor != nullptr) check_view(signature, parameter.name, *tensor);
+  if (tensor != nullptr) check_view(signature.name, parameter.name, *tensor);
   if (is_vector(parameter.role) && (tensor == nullptr || tensor->rank() != 1)) {
     refuse<ValueError>(signature, "{} must have rank 1, but has shape {}", parameter.name,
                        to_string(tensor != nullptr ? tensor->shape() : Dims()));
@@ -80,18 +55,9 @@ void check_number(const Signature& signature, const char* name, const Number& nu
   }
 }
 
-/// As in "x1 [2, 3], x2 [4]".
 std::string list_shapes(const Signature& signature, std::span<const Operand> inputs) {
-  std::string text;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i].tensor() == nullptr) continue;
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", signature.inputs[i].name,
-                        to_string(inputs[i].tensor()->shape()));
-  }
-  return text;
+  return list_input_shapes(inputs, [&](std::size_t i) { return signature.inputs[i].name; });
 }
-
-ShapeView view_of(const Dims& shape) { return {shape.data(), shape.size()}; }
 
 /// The tensor in position `i`, if it has a say in the result's shape.
 const ConstTensorView* shaping_tensor(const Signature& signature, std::span<const Operand> inputs,
@@ -117,17 +83,6 @@ void find_shape(const Signature& signature, std::span<const Operand> inputs, Dim
     refuse<ValueError>(signature, "the result {} would be too large: {}", to_string(shape),
                        list_shapes(signature, inputs));
   }
-}
-
-void check_address(const Signature& signature, const char* name, const ConstTensorView& view) {
-  const auto address = reinterpret_cast<std::uintptr_t>(view.data());
-  const bool usable = address != 0 && (address & (size_of(view.dtype()) - 1)) == 0;
-  if (usable || element_count(view.shape()) == 0) return;
-  if (address == 0) {
-    refuse<ValueError>(signature, "{} has shape {} but a null data pointer", name,
-                       to_string(view.shape()));
-  }
-  refuse<ValueError>(signature, "{} is not aligned for {}", name, name_of(view.dtype()));
 }
 
 }  // namespace
@@ -165,27 +120,14 @@ Result infer(const Signature& signature, const Arguments& arguments) {
   return result;
 }
 
-void check_output(const Signature& signature, const Result& result, const ConstTensorView& out,
-                  Casting casting) {
-  check_view(signature, "out", out);
-  if (out.shape() != result.shape) {
-    refuse<ValueError>(signature, "out has shape {}, but the result has shape {}",
-                       to_string(out.shape()), to_string(result.shape));
-  }
-  if (casting == Casting::same_kind && !can_cast(result.dtype, out.dtype())) {
-    refuse<TypeError>(signature, "out is {}, which cannot hold a result of type {}",
-                      name_of(out.dtype()), name_of(result.dtype));
-  }
-}
-
 void check_addresses(const Signature& signature, const Arguments& arguments,
                      const ConstTensorView& out) {
   for (std::size_t i = 0; i < arguments.inputs.size(); ++i) {
     if (const ConstTensorView* tensor = arguments.inputs[i].tensor()) {
-      check_address(signature, signature.inputs[i].name, *tensor);
+      check_address(signature.name, signature.inputs[i].name, *tensor);
     }
   }
-  check_address(signature, "out", out);
+  check_address(signature.name, "out", out);
 }
 
 }  // namespace tilecast

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/signature.h"
+#include "core/view_checks.h"
 #include "tilecast/operand.h"
 
 namespace tilecast {
@@ -14,21 +15,9 @@ struct Arguments {
   std::span<const Number> factors;
 };
 
-struct Result {
-  DType dtype;
-  Dims shape;
-};
-
 /// The type and shape of the result. Throws TypeError or ValueError for inputs or factors that
 /// break the rules. Data pointers are not looked at.
 Result infer(const Signature& signature, const Arguments& arguments);
-
-/// Whether an output may be of a lower kind than the result, as an integer is to a float.
-enum class Casting { same_kind, any };
-
-/// Throws unless `out` has a shape and type that can take `result`.
-void check_output(const Signature& signature, const Result& result, const ConstTensorView& out,
-                  Casting casting);
 
 /// Throws unless every tensor that has elements points at suitably aligned memory.
 void check_addresses(const Signature& signature, const Arguments& arguments,

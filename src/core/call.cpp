@@ -6,33 +6,23 @@
 
 namespace tilecast {
 
-static_assert(kMaxAxes == kMaxRank);
-
-namespace {
-
-Layout layout_of(const ConstTensorView& view, int trailing) {
-  return {view.rank(), view.shape().data(), view.strides().data(), trailing};
-}
-
-}  // namespace
-
-Call::Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
-           Casting casting)
+Call::Call(const Operator& op, const Arguments& arguments, const ConstTensorView& out)
     : op_(op),
-      operand_count_(static_cast<int>(arguments.inputs.size()) + 1),
-      dtype_(check(arguments, out, casting)),
+      dtype_(check(arguments, out)),
       form_(choose_form(arguments.factors)),
-      reads_(op.reads(form_)),
-      plan_(bind(arguments.inputs, out)) {
-  if (output_overlaps_itself(plan_)) {
+      reads_(op.reads(form_)) {
+  add(out);
+  for (const Operand& input : arguments.inputs) add_input(input);
+  make_plan(1);
+  if (overlaps_itself(*this, 0)) {
     refuse<ValueError>(op.signature, "out overlaps itself: it has shape {} and strides {}",
                        to_string(out.shape()), to_string(out.strides()));
   }
 }
 
-DType Call::check(const Arguments& arguments, const ConstTensorView& out, Casting casting) const {
+DType Call::check(const Arguments& arguments, const ConstTensorView& out) const {
   const Result result = infer(op_.signature, arguments);
-  check_output(op_.signature, result, out, casting);
+  check_output(op_.signature.name, "out", result, out);
   return result.dtype;
 }
 
@@ -45,26 +35,15 @@ int Call::choose_form(std::span<const Number> factors) {
   return op_.form(kinds.data());
 }
 
-Plan Call::bind(std::span<const Operand> inputs, const ConstTensorView& out) {
-  std::array<Layout, kMaxOperands> layouts;
-  layouts[0] = layout_of(out, 0);
-  operands_[0] = {static_cast<const std::byte*>(out.data()), out.dtype(), dtype_};
-  for (int operand = 1; operand < operand_count_; ++operand) {
-    const Operand& input = inputs[operand - 1];
-    const Role role = op_.signature.inputs[operand - 1].role;
-    const ConstTensorView* tensor = input.tensor();
-    if (tensor != nullptr && touches(operand)) {
-      const DType seen = role == Role::condition ? tensor->dtype() : dtype_;
-      operands_[operand] = {static_cast<const std::byte*>(tensor->data()), tensor->dtype(), seen};
-      layouts[operand] = layout_of(*tensor, trailing_axes(role));
-    } else {
-      const DType dtype = role == Role::condition ? DType::boolean : dtype_;
-      numbers_[operand - 1] = to_element(input.number(), dtype);
-      operands_[operand] = {numbers_[operand - 1].bytes.data(), dtype, dtype};
-      layouts[operand] = Layout{};
-    }
+void Call::add_input(const Operand& input) {
+  const int operand = operand_count();
+  if (input.tensor() != nullptr && touches(operand)) {
+    add(*input.tensor(), trailing_axes(op_.signature.inputs[operand - 1].role));
+    return;
   }
-  return make_plan(layouts.data(), operand_count_);
+  const DType dtype = is_condition(operand) ? DType::boolean : dtype_;
+  numbers_[operand - 1] = to_element(input.number(), dtype);
+  add(numbers_[operand - 1].bytes.data(), dtype, Layout{});
 }
 
 }  // namespace tilecast

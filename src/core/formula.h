@@ -11,28 +11,29 @@ namespace formula {
 /// `kReads` has bit i set if input i is read, and `kComputes` says whether any value is rounded or
 /// wrapped rather than just moved.
 template <unsigned Reads, bool Computes>
-struct Node {
+struct Expression {
   static constexpr unsigned kReads = Reads;
   static constexpr bool kComputes = Computes;
 };
 
 template <int Index>
-struct Input : Node<1U << Index, false> {};
+struct Input : Expression<1U << Index, false> {};
 
 template <int Index>
-struct Factor : Node<0, true> {};
+struct Factor : Expression<0, true> {};
 
-struct Zero : Node<0, false> {};
-
-template <class A, class B>
-struct Sum : Node<A::kReads | B::kReads, true> {};
+struct Zero : Expression<0, false> {};
 
 template <class A, class B>
-struct Product : Node<A::kReads | B::kReads, true> {};
+struct Sum : Expression<A::kReads | B::kReads, true> {};
+
+template <class A, class B>
+struct Product : Expression<A::kReads | B::kReads, true> {};
 
 /// A where input `Condition` is non-zero, else B.
 template <int Condition, class A, class B>
-struct Choice : Node<(1U << Condition) | A::kReads | B::kReads, A::kComputes || B::kComputes> {};
+struct Choice
+    : Expression<(1U << Condition) | A::kReads | B::kReads, A::kComputes || B::kComputes> {};
 
 template <class A, class B, unsigned = A::kReads | B::kReads>
 Sum<A, B> operator+(A, B);

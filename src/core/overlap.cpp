@@ -3,13 +3,30 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <numeric>
 
 namespace tilecast {
 namespace {
 
-/// Whether steps along the output's axes 0 to `axis`, forwards or back, can add up to `distance`.
+/// One operand's axes in its own order.
+using OwnPlan = BasicPlan<1>;
+
+OwnPlan own_plan(const Pass& pass, int operand) {
+  Dims shape;
+  Dims strides;
+  for (int axis = pass.rank() - 1; axis >= 0; --axis) {
+    shape.push_back(pass.size(axis));
+    strides.push_back(pass.stride(axis, operand));
+  }
+  const Layout layout = {shape.size(), shape.data(), strides.data(), 0};
+  OwnPlan plan;
+  fill_plan(plan, &layout, 1, 1);
+  return plan;
+}
+
+/// Whether steps along the axes 0 to `axis`, forwards or back, can add up to `distance`.
 /// `reach` is the furthest that all those axes go together.
-bool can_cover(const Plan& plan, int axis, std::int64_t reach, std::int64_t distance) {
+bool can_cover(const OwnPlan& plan, int axis, std::int64_t reach, std::int64_t distance) {
   distance = std::abs(distance);
   if (distance == 0) return true;
   if (distance > reach) return false;
@@ -25,21 +42,7 @@ bool can_cover(const Plan& plan, int axis, std::int64_t reach, std::int64_t dist
   return false;
 }
 
-}  // namespace
-
-Extent extent_of(const Call& call, int operand) {
-  const Plan& plan = call.plan();
-  const int size = size_of(call.stored_type(operand));
-  Extent extent{call.start(operand), call.start(operand) + size};
-  for (int i = 0; i < plan.rank; ++i) {
-    const std::int64_t reach = (plan.axes[i].size - 1) * plan.axes[i].stride[operand] * size;
-    (reach < 0 ? extent.begin : extent.end) += reach;
-  }
-  return extent;
-}
-
-bool output_overlaps_itself(const Plan& plan) {
-  if (plan.count == 0) return false;
+bool meets_itself(const OwnPlan& plan) {
   std::int64_t reach = 0;
   for (int axis = 0; axis < plan.rank; ++axis) {
     const std::int64_t stride = plan.axes[axis].stride[0];
@@ -55,21 +58,83 @@ bool output_overlaps_itself(const Plan& plan) {
   return false;
 }
 
-bool is_in_place(const Call& call, int operand) {
-  const Plan& plan = call.plan();
-  return call.start(operand) == call.start(0) &&
-         size_of(call.stored_type(operand)) == size_of(call.stored_type(0)) &&
-         std::all_of(plan.axes, plan.axes + plan.rank, [operand](const Axis& axis) {
-           return axis.size == 1 || axis.stride[operand] == axis.stride[0];
-         });
+/// Whether each axis steps past all that the ones inside it reach, as in any ordinary layout.
+bool is_nested(const Pass& pass, int operand) {
+  std::int64_t reach = 0;
+  for (int axis = 0; axis < pass.rank(); ++axis) {
+    const std::int64_t stride = std::abs(pass.stride(axis, operand));
+    if (stride <= reach) return false;
+    reach += (pass.size(axis) - 1) * stride;
+  }
+  return true;
 }
 
-bool may_be_clobbered(const Call& call, int operand) {
-  const Extent out = extent_of(call, 0);
-  const Extent input = extent_of(call, operand);
+bool are_laid_alike(const Pass& pass, int a, int b) {
+  for (int axis = 0; axis < pass.rank(); ++axis) {
+    if (pass.size(axis) > 1 && pass.stride(axis, a) != pass.stride(axis, b)) return false;
+  }
+  return pass.element_bytes(a) == pass.element_bytes(b);
+}
+
+/// For operands whose extents meet, as the even and the odd columns of one matrix do.
+[[gnu::noinline]] bool may_share_elements(const Pass& pass, int output, int other) {
+  const std::int64_t distance = pass.start(other) - pass.start(output);
+  if (are_laid_alike(pass, output, other)) {
+    const OwnPlan plan = own_plan(pass, output);
+    const Extent extent = extent_of(pass, output);
+    const int bytes = pass.element_bytes(output);
+    return can_cover(plan, plan.rank - 1, (extent.end - extent.begin) / bytes - 1,
+                     distance / bytes);
+  }
+  std::int64_t period = 0;
+  for (int axis = 0; axis < pass.rank(); ++axis) {
+    period = std::gcd(period, std::gcd(pass.step(axis, output), pass.step(axis, other)));
+  }
+  const std::int64_t phase = (distance % period + period) % period;
+  return phase < pass.element_bytes(output) || phase + pass.element_bytes(other) > period;
+}
+
+bool meet(Extent a, Extent b) {
   const std::less<> before;
-  return before(input.begin, out.end) && before(out.begin, input.end) &&
-         !is_in_place(call, operand);
+  return before(a.begin, b.end) && before(b.begin, a.end);
+}
+
+}  // namespace
+
+Extent extent_of(const Pass& pass, int operand) {
+  Extent extent{pass.start(operand), pass.start(operand) + pass.element_bytes(operand)};
+  for (int axis = 0; axis < pass.rank(); ++axis) {
+    const std::int64_t reach = (pass.size(axis) - 1) * pass.step(axis, operand);
+    (reach < 0 ? extent.begin : extent.end) += reach;
+  }
+  return extent;
+}
+
+bool overlaps_itself(const Pass& pass, int output) {
+  return pass.count() != 0 && !is_nested(pass, output) && meets_itself(own_plan(pass, output));
+}
+
+bool may_overlap(const Pass& pass, int output, int other) {
+  return meet(extent_of(pass, output), extent_of(pass, other)) &&
+         may_share_elements(pass, output, other);
+}
+
+bool is_in_place(const Pass& pass, int output, int input) {
+  return pass.start(input) == pass.start(output) && are_laid_alike(pass, output, input);
+}
+
+std::uint64_t clobbered_operands(const Pass& pass) {
+  std::uint64_t clobbered = 0;
+  for (int output = 0; output < pass.output_count(); ++output) {
+    const Extent written = extent_of(pass, output);
+    for (int input = pass.output_count(); input < pass.operand_count(); ++input) {
+      if (meet(written, extent_of(pass, input)) && !is_in_place(pass, output, input) &&
+          may_share_elements(pass, output, input)) {
+        clobbered |= std::uint64_t{1} << input;
+      }
+    }
+  }
+  return clobbered;
 }
 
 }  // namespace tilecast

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
-#include "core/call.h"
-#include "core/plan.h"
+#include "core/pass.h"
 
 namespace tilecast {
 
@@ -14,16 +14,19 @@ struct Extent {
   const std::byte* end;
 };
 
-Extent extent_of(const Call& call, int operand);
+Extent extent_of(const Pass& pass, int operand);
 
 /// Exact: an output whose axes interleave without meeting does not overlap itself.
-bool output_overlaps_itself(const Plan& plan);
+bool overlaps_itself(const Pass& pass, int output);
+
+/// Exact for operands that have the same strides and element size. For others that interleave, it
+/// errs towards yes.
+bool may_overlap(const Pass& pass, int output, int other);
 
 /// Whether each element of the input lies exactly where the result computed from it goes.
-bool is_in_place(const Call& call, int operand);
+bool is_in_place(const Pass& pass, int output, int input);
 
-/// Whether writing the output might change the input before it has been read. This errs towards
-/// yes, since a needless copy costs only time.
-bool may_be_clobbered(const Call& call, int operand);
+/// A bit for each input, by its operand number, that might be overwritten before it has been read.
+std::uint64_t clobbered_operands(const Pass& pass);
 
 }  // namespace tilecast

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "core/signature.h"
 
@@ -12,7 +13,7 @@ namespace tilecast {
 
 constexpr int kMaxAxes = 64;
 
-/// Operand 0 is the output, and operand i + 1 is input i.
+/// For a named operator: operand 0 is the output, and operand i + 1 is input i.
 constexpr int kMaxOperands = kMaxInputs + 1;
 
 /// One operand's shape and strides, outermost axis first. Strides count elements.
@@ -23,19 +24,24 @@ struct Layout {
   int trailing;  ///< Unit axes imagined after the last one: 1 makes a vector a column.
 };
 
-struct Axis {
+template <int Capacity>
+struct BasicAxis {
   std::int64_t size;
-  std::int64_t stride[kMaxOperands];  ///< 0 where the operand is broadcast, or absent.
+  std::int64_t stride[Capacity];  ///< 0 where the operand is broadcast.
 };
 
-/// No axis has size 1, the output's strides are positive and rising, and no two neighbours could be
+/// No axis has size 1, operand 0's strides are positive and rising, and no two neighbours could be
 /// walked as one. A single element is the exception: it has one axis, of size 1.
-struct Plan {
+template <int Capacity>
+struct BasicPlan {
   int rank;
-  std::int64_t count;                 ///< Output elements. With 0, the axes mean nothing.
-  std::int64_t offset[kMaxOperands];  ///< Where each walk starts, from element [0, 0, ...].
-  Axis axes[kMaxAxes];                ///< Innermost first.
+  std::int64_t count;                  ///< Output elements. With 0, the axes mean nothing.
+  std::int64_t offset[Capacity];       ///< Where each walk starts, from element [0, 0, ...].
+  BasicAxis<Capacity> axes[kMaxAxes];  ///< Innermost first.
 };
+
+using Axis = BasicAxis<kMaxOperands>;
+using Plan = BasicPlan<kMaxOperands>;
 
 namespace plan_detail {
 
@@ -46,36 +52,45 @@ inline std::int64_t broadcast_stride(const Layout& layout, int from_end) {
 }
 
 /// Walks `axis` from its other end.
-inline void reverse(Axis& axis, Plan& plan) {
-  for (int operand = 0; operand < kMaxOperands; ++operand) {
-    plan.offset[operand] += (axis.size - 1) * axis.stride[operand];
-    axis.stride[operand] = -axis.stride[operand];
+template <int Capacity>
+void reverse(BasicAxis<Capacity>& axis, BasicPlan<Capacity>& plan, int operands) {
+  for (int i = 0; i < operands; ++i) {
+    plan.offset[i] += (axis.size - 1) * axis.stride[i];
+    axis.stride[i] = -axis.stride[i];
   }
 }
 
-/// Moves the last axis to its place in the order of output strides.
-inline void sort_last(Plan& plan) {
+/// Touches only the strides in use: copying a whole axis can cost more than a small call does.
+template <int Capacity>
+void exchange(BasicAxis<Capacity>& a, BasicAxis<Capacity>& b, int operands) {
+  std::swap(a.size, b.size);
+  for (int i = 0; i < operands; ++i) std::swap(a.stride[i], b.stride[i]);
+}
+
+/// Moves the last axis to its place in the order of operand 0's strides.
+template <int Capacity>
+void sort_last(BasicPlan<Capacity>& plan, int operands) {
   for (int i = plan.rank - 1; i > 0 && plan.axes[i - 1].stride[0] > plan.axes[i].stride[0]; --i) {
-    const Axis outer = plan.axes[i - 1];
-    plan.axes[i - 1] = plan.axes[i];
-    plan.axes[i] = outer;
+    exchange(plan.axes[i - 1], plan.axes[i], operands);
   }
 }
 
-inline bool continues(const Axis& inner, const Axis& outer) {
-  for (int operand = 0; operand < kMaxOperands; ++operand) {
-    if (outer.stride[operand] != inner.stride[operand] * inner.size) return false;
+template <int Capacity>
+bool continues(const BasicAxis<Capacity>& inner, const BasicAxis<Capacity>& outer, int operands) {
+  for (int i = 0; i < operands; ++i) {
+    if (outer.stride[i] != inner.stride[i] * inner.size) return false;
   }
   return true;
 }
 
-inline void merge_axes(Plan& plan) {
+template <int Capacity>
+void merge_axes(BasicPlan<Capacity>& plan, int operands = Capacity) {
   int last = 0;
   for (int i = 1; i < plan.rank; ++i) {
-    if (continues(plan.axes[last], plan.axes[i])) {
+    if (continues(plan.axes[last], plan.axes[i], operands)) {
       plan.axes[last].size *= plan.axes[i].size;
-    } else {
-      plan.axes[++last] = plan.axes[i];
+    } else if (++last != i) {
+      exchange(plan.axes[last], plan.axes[i], operands);
     }
   }
   plan.rank = last + 1;
@@ -83,28 +98,39 @@ inline void merge_axes(Plan& plan) {
 
 }  // namespace plan_detail
 
-/// `layouts[0]` is the output; every other one must broadcast to its shape.
-inline Plan make_plan(const Layout* layouts, int operands) {
-  Plan plan;  // Left uninitialised: clearing every axis would cost more than a small call does.
+/// The first layouts are the outputs, which have one shape. Every other must broadcast to it.
+template <int Capacity>
+void fill_plan(BasicPlan<Capacity>& plan, const Layout* layouts, int operands, int outputs) {
   plan.rank = 0;
   plan.count = 1;
-  for (std::int64_t& offset : plan.offset) offset = 0;
+  for (int i = 0; i < operands; ++i) plan.offset[i] = 0;
 
   const Layout& out = layouts[0];
   for (int from_end = 0; from_end < out.rank; ++from_end) {
     const std::int64_t size = out.shape[out.rank - 1 - from_end];
     plan.count *= size;
     if (size <= 1) continue;
-    Axis& axis = plan.axes[plan.rank++];
+    BasicAxis<Capacity>& axis = plan.axes[plan.rank++];
     axis.size = size;
-    for (int i = 0; i < kMaxOperands; ++i) {
-      axis.stride[i] = i < operands ? plan_detail::broadcast_stride(layouts[i], from_end) : 0;
+    for (int i = 0; i < operands; ++i) {
+      axis.stride[i] = plan_detail::broadcast_stride(layouts[i], from_end);
     }
-    if (axis.stride[0] < 0) plan_detail::reverse(axis, plan);
-    plan_detail::sort_last(plan);
+    if (axis.stride[0] < 0) plan_detail::reverse(axis, plan, operands);
+    plan_detail::sort_last(plan, operands);
   }
-  if (plan.rank == 0) plan.axes[plan.rank++] = Axis{1, {1}};
-  plan_detail::merge_axes(plan);
+  if (plan.rank == 0) {
+    plan.axes[plan.rank++].size = 1;
+    for (int i = 0; i < operands; ++i) plan.axes[0].stride[i] = i < outputs ? 1 : 0;
+  }
+  plan_detail::merge_axes(plan, operands);
+}
+
+/// For one output. Absent operands get stride 0.
+inline Plan make_plan(const Layout* layouts, int operands) {
+  Layout all[kMaxOperands] = {};
+  for (int i = 0; i < operands; ++i) all[i] = layouts[i];
+  Plan plan;
+  fill_plan(plan, all, kMaxOperands, 1);
   return plan;
 }
 

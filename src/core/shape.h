@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/broadcast.h"
 #include "tilecast/dims.h"
 
 namespace tilecast {
@@ -27,6 +28,8 @@ inline std::optional<std::int64_t> element_count(const Dims& shape) {
   if (product > kMaxElements) return std::nullopt;
   return empty ? 0 : product;
 }
+
+inline ShapeView view_of(const Dims& shape) { return {shape.data(), shape.size()}; }
 
 /// As in "[4096, 3]".
 inline std::string to_string(const Dims& dims) {

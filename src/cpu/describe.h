@@ -1,13 +1,14 @@
 #pragma once
 
+#include <span>
 #include <string>
-#include <string_view>
 
-#include "core/call.h"
+#include "cpu/kernel.h"
 
 namespace tilecast::cpu {
 
-/// The tiling of a call that is not empty, in lines of text for people.
-std::string describe(const Call& call, std::string_view instruction_set);
+/// How the engine would run a job that is not empty, in lines of text for people. An operand with
+/// an empty name is left out.
+std::string describe(const Job& job, std::span<const std::string> names);
 
 }  // namespace tilecast::cpu

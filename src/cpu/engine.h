@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/call.h"
 #include "cpu/kernel.h"
 
 namespace tilecast::cpu {
 
-/// Runs a call that is not empty, and whose inputs are either apart from the output or in place.
-void run(const Call& call, const KernelSet& kernels);
+/// Runs a job that is not empty. Its outputs are apart, and its inputs may overlap them in any way.
+void run(const Job& job);
 
 }  // namespace tilecast::cpu

@@ -2,44 +2,45 @@
 
 namespace tilecast::cpu {
 
-Feed::Feed(const Call& call, const Tiling& tiling, int operand, Scratch& scratch)
-    : access_(tiling.access[operand]),
-      stored_bytes_(size_of(call.stored_type(operand))),
-      seen_bytes_(size_of(call.formula_type(operand))),
-      convert_(find_conversion(call.stored_type(operand), call.formula_type(operand))) {
-  if (access_ == Access::strided) {
-    gather_.emplace(call, tiling, operand);
-    if (convert_ != nullptr)
-      unconverted_ = scratch.take(tiling.run() * stored_bytes_ + kOverrunBytes);
-  }
-  const bool constant = access_ == Access::constant;
-  if (!constant && !gather_ && convert_ == nullptr) return;
-  const int count = tiling.kept_runs[operand];
-  buffers_ = {scratch.take<Buffer>(count), static_cast<std::size_t>(count)};
-  for (Buffer& buffer : buffers_) {
-    buffer = {scratch.take(constant ? kLineBytes : tiling.run() * seen_bytes_ + kOverrunBytes),
-              nullptr, 0};
-  }
+Feed::Feed(const Tiling& tiling, const Extents& steps, int element_bytes, Extent memory,
+           int kept_runs, Scratch& scratch)
+    : row_bytes_(tiling.run.inner * element_bytes),
+      row_step_(tiling.run.by_rows && steps[tiling.run.cut] == 0 ? 0 : row_bytes_),
+      replay_(run_levels(tiling, steps, tiling.run.cut + (row_step_ == 0 ? 0 : 1), scratch),
+              element_bytes, &memory, scratch),
+      buffers_(scratch.take<Buffer>(kept_runs), kept_runs) {
+  const std::int64_t bytes = row_step_ == 0 ? row_bytes_ : tiling.run.steps * row_bytes_;
+  for (Buffer& buffer : buffers_) buffer = {scratch.take(bytes + kMoveBytes), nullptr, 0};
 }
 
-const std::byte* Feed::replace_oldest(const std::byte* from, std::int64_t count) {
-  Buffer& buffer = buffers_[oldest_];
-  oldest_ = oldest_ + 1 == buffers_.size() ? 0 : oldest_ + 1;
+// Kept runs come back in the order in which they were packed, so the search is short.
+std::byte* Feed::fetch_other(const std::byte* from, std::int64_t bytes) {
+  const auto after = [this](std::size_t i) { return i + 1 == buffers_.size() ? 0 : i + 1; };
+  for (std::size_t i = after(latest_); i != latest_; i = after(i)) {
+    if (buffers_[i].from == from && buffers_[i].bytes >= bytes) return buffers_[latest_ = i].data;
+  }
+  latest_ = oldest_;
+  oldest_ = after(oldest_);
+  Buffer& buffer = buffers_[latest_];
   buffer.from = from;
-  buffer.count = count;
-  prepare(from, count, buffer.data);
+  buffer.bytes = bytes;
+  replay_.pack(from, bytes, buffer.data);
   return buffer.data;
 }
 
-void Feed::prepare(const std::byte* from, std::int64_t count, std::byte* to) {
-  if (access_ == Access::constant) {
-    Element converted;
-    if (convert_ != nullptr) convert_(from, 1, converted.bytes.data());
-    fill_lines(convert_ != nullptr ? converted.bytes.data() : from, {1, 0}, seen_bytes_, to);
-    return;
+std::span<const Level> run_levels(const Tiling& tiling, const Extents& steps, int axes,
+                                  Scratch& scratch) {
+  auto* levels = scratch.take<Level>(axes);
+  for (int axis = 0; axis < axes; ++axis) {
+    levels[axis] = {axis == tiling.run.cut ? tiling.run.steps : tiling.extent[axis], steps[axis]};
   }
-  if (gather_) gather_->pack(from, count * stored_bytes_, convert_ != nullptr ? unconverted_ : to);
-  if (convert_ != nullptr) convert_(gather_ ? unconverted_ : from, count, to);
+  return {levels, static_cast<std::size_t>(axes)};
+}
+
+Extents steps_of(const Pass& pass, int operand) {
+  Extents steps;
+  for (int axis = 0; axis < pass.rank(); ++axis) steps[axis] = pass.step(axis, operand);
+  return steps;
 }
 
 }  // namespace tilecast::cpu

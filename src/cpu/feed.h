@@ -2,33 +2,30 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
-#include "cpu/convert.h"
-#include "cpu/gather.h"
+#include "cpu/replay.h"
 #include "cpu/scratch.h"
+#include "cpu/tiling.h"
 
 namespace tilecast::cpu {
 
-/// Hands one input to the kernel, run after run, as dense elements of the formula's type. Whatever
-/// it has to prepare stays in a buffer for a while, in case another run asks for the same elements.
+/// Hands a gathered input to the loop, run after run. What it has packed stays in a buffer for a
+/// while, in case another run asks for the same elements.
 class Feed {
  public:
-  Feed(const Call& call, const Tiling& tiling, int operand, Scratch& scratch);
+  /// `steps` are the input's strides in bytes, within `memory`.
+  Feed(const Tiling& tiling, const Extents& steps, int element_bytes, Extent memory, int kept_runs,
+       Scratch& scratch);
 
-  /// For Source::stride.
-  std::int64_t stride() const { return access_ == Access::constant ? 0 : seen_bytes_; }
+  /// From one step along the cut axis to the next, in a buffer. A row that repeats is packed once.
+  std::int64_t row_step() const { return row_step_; }
 
-  bool is_buffered() const { return !buffers_.empty(); }
-
-  /// `count` elements of the run that starts at `from`.
-  const std::byte* fetch(const std::byte* from, std::int64_t count) {
-    if (!is_buffered()) return from;
-    for (const Buffer& buffer : buffers_) {
-      if (buffer.from == from && buffer.count >= count) return buffer.data;
-    }
-    return replace_oldest(from, count);
+  /// The run that starts at `from` and takes `steps` along the cut axis.
+  std::byte* fetch(const std::byte* from, std::int64_t steps) {
+    const std::int64_t bytes = row_step_ == 0 ? row_bytes_ : steps * row_step_;
+    const Buffer& latest = buffers_[latest_];
+    return latest.from == from && latest.bytes >= bytes ? latest.data : fetch_other(from, bytes);
   }
 
   /// For when the memory that runs come from has changed.
@@ -40,20 +37,24 @@ class Feed {
   struct Buffer {
     std::byte* data;
     const std::byte* from;  ///< The run that it holds.
-    std::int64_t count;
+    std::int64_t bytes;
   };
 
-  const std::byte* replace_oldest(const std::byte* from, std::int64_t count);
-  void prepare(const std::byte* from, std::int64_t count, std::byte* to);
+  std::byte* fetch_other(const std::byte* from, std::int64_t bytes);
 
-  Access access_;
-  int stored_bytes_;
-  int seen_bytes_;
-  Convert convert_;
-  std::optional<Gather> gather_;
-  std::byte* unconverted_ = nullptr;  ///< Between a gather and a conversion.
+  std::int64_t row_bytes_;
+  std::int64_t row_step_;
+  Replay replay_;
   std::span<Buffer> buffers_;
+  std::size_t latest_ = 0;
   std::size_t oldest_ = 0;
 };
+
+/// The first `axes` axes of a run, for an operand with these strides in bytes.
+std::span<const Level> run_levels(const Tiling& tiling, const Extents& steps, int axes,
+                                  Scratch& scratch);
+
+/// The operand's strides in bytes.
+Extents steps_of(const Pass& pass, int operand);
 
 }  // namespace tilecast::cpu

@@ -1,57 +1,60 @@
-// What the engine asks of compiled code: a formula over whole cache lines, and nothing else.
-// Broadcasts, conversions, tails and threads are dealt with around it, once for all formulas.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
+#include <memory>
 
-#include "core/number.h"
-#include "core/signature.h"
+#include "core/pass.h"
+#include "cpu/cache.h"
+#include "cpu/loop/loop.h"
+#include "formula/program.h"
 
 namespace tilecast::cpu {
 
-inline constexpr int kLineBytes = 64;
+/// Roughly how many vector instructions a step takes.
+int cost_of(const formula::Step& step);
 
-/// The address need not be valid, which is why this adds to an integer rather than a pointer.
-/// It must be inlined: GCC drops calls to it, since they have no effect that it can see.
-[[gnu::always_inline]] inline void prefetch(const std::byte* data, std::int64_t ahead) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(data) + ahead));
-}
+/// A program as the engine runs it. Its loops are made when they are first needed.
+class Kernel {
+ public:
+  explicit Kernel(formula::Program program);
 
-/// One input of a kernel, already in the type that the formula reads.
-struct Source {
-  const std::byte* data;
-  /// Bytes from one element to the next. With 0, `data` is a whole line of one repeated value.
-  std::int64_t stride;
-  /// How many bytes ahead of each load to prefetch.
-  std::int64_t ahead;
-  /// Bytes from one row to the next.
-  std::int64_t row_step;
+  const formula::Program& program() const { return program_; }
+  std::int64_t weight() const { return std::ssize(program_.steps); }
+
+  /// The sum of its steps' costs.
+  std::int64_t cost() const { return cost_; }
+
+  /// For keys of what is made from this kernel: kLoops, kParts or kRests, added to this.
+  std::uint64_t identity() const { return identity_; }
+  enum Product : std::uint8_t { kLoops, kParts, kRests, kProducts };
+
+  /// The reference lasts until this thread next asks for a loop.
+  const std::shared_ptr<const Loop>& loop(const LoopKind& kind) const {
+    const CacheKey key = {identity_ + kLoops, kind.held, kind.prefetched, kind.streaming ? 1U : 0U,
+                          loop_maker_version()};
+    return cached<Loop>(key, [&] { return Weighed<Loop>{make_loop(program_, kind), weight()}; });
+  }
+
+ private:
+  formula::Program program_;
+  std::uint64_t identity_ = new_identity(kProducts);
+  std::int64_t cost_ = 0;
 };
 
-struct KernelInputs {
-  std::array<Source, kMaxInputs> sources;  ///< Not cleared, which would cost a small call a tenth.
-  std::array<Element, kMaxFactors> factors;
-  /// For data that is cached already, prefetches only get in the way of the loads.
-  bool prefetches = false;
-  /// A loop does the same for each row.
-  std::int64_t rows = 1;
-  std::int64_t output_row_step = 0;
+/// A kernel with the tensors that it is to run on, whose types are those of its steps.
+struct Job {
+  const Kernel& kernel;
+  const Pass& pass;
+  const Element* uniforms = nullptr;
+  /// Into how many such jobs a call was cut. They share the caches.
+  std::int64_t parts = 1;
 };
 
-/// Writes `lines` lines of results to `out`, starting from element `first` of the inputs.
-using Loop = void (*)(const KernelInputs& inputs, std::int64_t first, std::int64_t lines,
-                      std::byte* out);
+/// The job's size for the purpose of sharing it out: the bytes that loops load and store, broadcast
+/// ones counted every time, or what could be moved in the time that its arithmetic takes.
+std::int64_t work_bytes(const Job& job);
 
-struct Kernel {
-  Loop cached;
-  Loop streaming;  ///< Bypasses the caches. `out` must be aligned to a line.
-};
-
-/// A formula's kernels for one type. Entry 0 takes any inputs. Entry i + 1, if it exists, requires
-/// input i to have stride 0, and keeps it and whatever depends on it alone in registers.
-using KernelSet = std::array<Kernel, kMaxInputs + 1>;
+/// Converts input 0 to output 0. The reference lasts until this thread next asks for a kernel.
+const Kernel& cast_kernel(DType from, DType to);
 
 }  // namespace tilecast::cpu

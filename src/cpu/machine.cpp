@@ -1,9 +1,11 @@
 #include "cpu/machine.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cstdio>
+#include <fstream>
+#include <optional>
 
 namespace tilecast::cpu {
 namespace {
@@ -11,27 +13,27 @@ namespace {
 constexpr std::int64_t kMiB = 1 << 20;
 
 /// From sysfs, because `sysconf` adds up all the dies of an AMD socket and knows nothing on Arm.
-std::int64_t read_cache_bytes() {
-  constexpr std::array kLevels = {"/sys/devices/system/cpu/cpu0/cache/index3/size",
-                                  "/sys/devices/system/cpu/cpu0/cache/index2/size"};
-  for (const char* path : kLevels) {
-    std::FILE* file = std::fopen(path, "re");
-    if (file == nullptr) continue;
-    long long kib = 0;
-    const bool found = std::fscanf(file, "%lldK", &kib) == 1;
-    std::fclose(file);
-    // The largest caches are shared with dozens of other cores, often other people's.
-    if (found) return std::clamp<std::int64_t>(kib * 1024, 2 * kMiB, 32 * kMiB);
-  }
-  return 8 * kMiB;
+std::optional<std::int64_t> read_cache_bytes(int index) {
+  std::ifstream file(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
+  std::int64_t kib = 0;
+  return file >> kib ? std::optional(kib * 1024) : std::nullopt;
+}
+
+/// The largest caches are shared with dozens of other cores, often other people's.
+std::int64_t read_last_level() {
+  const std::int64_t bytes = read_cache_bytes(3).value_or(read_cache_bytes(2).value_or(8 * kMiB));
+  return std::clamp(bytes, 2 * kMiB, 32 * kMiB);
 }
 
 // Read while the library loads: a lock taken on first use could be held across a fork.
-std::atomic<std::int64_t> known_cache_bytes = read_cache_bytes();
+std::atomic<std::int64_t> known_cache_bytes = read_last_level();
+const std::int64_t kSecondLevelBytes = read_cache_bytes(2).value_or(kMiB / 2);
 
 }  // namespace
 
 std::int64_t cache_bytes() { return known_cache_bytes.load(std::memory_order_relaxed); }
+
+std::int64_t second_level_bytes() { return std::clamp(kSecondLevelBytes, kMiB / 4, kMiB); }
 
 void set_cache_bytes(std::int64_t bytes) { known_cache_bytes = bytes; }
 

@@ -5,83 +5,83 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "core/overlap.h"
-#include "cpu/kernel.h"
+#include "cpu/lookahead.h"
 
 namespace tilecast::cpu {
-
-/// One level of a loop nest over memory.
-struct Level {
-  std::int64_t size;
-  std::int64_t stride;  ///< In bytes.
-};
 
 /// The bytes that one shuffle can pick from, on every instruction set.
 inline constexpr int kWindowBytes = 16;
 
-/// Makes `bytes` of output from one window of source.
-struct Pattern {
-  static constexpr int kMaxBytes = 256;
-  alignas(32) std::array<std::uint8_t, kMaxBytes> picks;  ///< A place in the window for each byte.
-  int bytes;
-  int lead;  ///< How far before the first element the window starts, for strides that go backwards.
+/// The most that one move writes. Wider vectors would mostly be wasted on short rows.
+inline constexpr int kMoveBytes = 32;
+
+/// A place in a window for each byte of a move.
+struct alignas(kMoveBytes) Picks {
+  std::array<std::uint8_t, kMoveBytes> places;
 };
 
-/// Moves that fill a buffer may write this far beyond their result.
-inline constexpr int kOverrunBytes = Pattern::kMaxBytes + 32;
+/// One copy or shuffle, between an operand and a dense buffer. All three are in bytes.
+struct Move {
+  std::int64_t spread;  ///< The offset in the operand.
+  std::int32_t packed;  ///< The offset in the buffer.
+  std::int32_t picks;   ///< For a shuffle, the offset of its Picks.
+};
 
-/// Packs pieces of `bytes` each, found by two nested levels, into `to`.
-using Collect = void (*)(const std::byte* from, std::int64_t bytes, Level inner, Level outer,
-                         std::byte* to);
+/// Copies a fixed number of bytes for each move, in one direction or the other.
+using Copy = void (*)(std::span<const Move> moves, const std::byte* from, std::byte* to);
 
-/// The reverse of Collect. It writes nothing between the pieces.
-using Spread = void (*)(const std::byte* from, std::int64_t bytes, Level inner, Level outer,
-                        std::byte* to);
+/// Each move reads a window and writes kMoveBytes. Windows may stick out of the operand; if
+/// `readable` is given, what lies outside it is not read.
+using Shuffle = void (*)(std::span<const Move> moves, const Picks* picks, const std::byte* from,
+                         const Extent* readable, std::byte* to);
 
-/// Writes each of the `elements` `times` times in a row.
-using Repeat = void (*)(const std::byte* from, Level elements, std::int64_t times, std::byte* to);
-
-/// Applies the pattern to each of the `windows`. A window may stick out of the operand; what lies
-/// outside `readable` is not read.
-using Shuffle = void (*)(const std::byte* from, Level windows, const Pattern& pattern,
-                         Extent readable, std::byte* to);
-
-/// A matrix whose columns are dense in memory, wherever each of them starts.
-struct Columns {
-  const std::byte* base;
-  const std::int64_t* offsets;
-  std::int64_t count;
+/// Matrices whose columns are dense in an operand, and whose rows are to be dense in a panel.
+struct Matrices {
+  const std::int64_t* columns;  ///< Where each starts in the operand.
+  std::int64_t width;
+  const std::int64_t* rows;  ///< Where each starts in the panel.
   std::int64_t height;
+  std::int64_t count;
+  std::int64_t from_step;  ///< From one matrix to the next.
+  std::int64_t to_step;
   Extent readable;
 };
 
-/// Writes the matrix with dense rows, `pitch` bytes apart.
-using Transpose = void (*)(const Columns& columns, std::byte* to, std::int64_t pitch);
+/// Rows narrower than a window may be written up to kMoveBytes too far. The lookahead is advanced
+/// in step with the work.
+using Transpose = void (*)(const Matrices& matrices, const std::byte* from, std::byte* to,
+                           Lookahead& lookahead);
+
+/// The ways to transpose elements of one size. Null where the target has no vectors.
+struct Transposes {
+  Transpose any;
+  /// For rows of less than a window that follow each other in the panel.
+  Transpose interleave;
+  /// For columns of less than a window that follow each other in the operand.
+  Transpose deinterleave;
+};
 
 struct Moves {
-  /// These are indexed by `size_class`: of the piece for the first two, else of the element.
-  std::array<Collect, 6> collect;
-  std::array<Spread, 6> spread;
-  std::array<Repeat, 4> repeat;
-  std::array<Transpose, 4> transpose;  ///< Null where the target has no vectors, as is `shuffle`.
-  Shuffle shuffle;
-  Kernel copy;  ///< Input 0 as bytes.
+  /// These are indexed by `size_class`.
+  std::array<Copy, 6> pack;
+  std::array<Copy, 6> spread;
+  std::array<Transposes, 4> transposes;
+  Shuffle shuffle;  ///< Null where the target has no vectors.
+  /// Copies aligned lines past the caches.
+  void (*stream)(const std::byte* from, std::int64_t lines, std::byte* to);
   void (*finish_streaming)();
+  std::int64_t target;  ///< As Highway numbers it.
 };
 
 /// The base 2 logarithm, rounded down, and at most 5.
 constexpr int size_class(std::int64_t bytes) {
-  return bytes >= 32 ? 5 : std::bit_width(static_cast<unsigned>(bytes) >> 1);
+  return bytes >= kMoveBytes ? 5 : std::bit_width(static_cast<unsigned>(bytes) >> 1);
 }
 
 /// For the best instruction set that this machine has.
 const Moves& moves();
-
-/// Fills a line with each of the `elements`, which have `bytes`. Nothing beyond is written.
-inline void fill_lines(const std::byte* from, Level elements, int bytes, std::byte* lines) {
-  const int size = size_class(bytes);
-  moves().repeat[size](from, elements, kLineBytes >> size, lines);
-}
 
 }  // namespace tilecast::cpu

@@ -5,20 +5,21 @@
 #include <cstdint>
 
 #include "core/integers.h"
+#include "core/limits.h"
 #include "core/plan.h"
 
 namespace tilecast::cpu {
 
-/// A byte offset or stride for each operand.
-using Offsets = std::array<std::int64_t, kMaxOperands>;
-
-/// Counts through a loop nest of any depth, keeping every operand's offset up to date.
+/// Counts through a loop nest of any depth, keeping every operand's offset in bytes up to date.
 class Odometer {
  public:
-  Odometer() {}  // NOLINT(modernize-use-equals-default): leaves unused wheels uninitialised.
+  explicit Odometer(int operands) : operands_(operands) {
+    std::fill_n(offsets_.begin(), operands, 0);
+  }
 
-  /// Wheels are added innermost first. Each covers `size` positions, `step` at a time.
-  void add_wheel(std::int64_t size, std::int64_t step, const Offsets& strides) {
+  /// Wheels are added innermost first. Each covers `size` positions, `step` at a time. `strides`
+  /// has an entry for each operand, and must outlive the odometer.
+  void add_wheel(std::int64_t size, std::int64_t step, const std::int64_t* strides) {
     wheels_[count_++] = {size, step, 0, strides};
   }
 
@@ -32,9 +33,7 @@ class Odometer {
     return std::min(wheels_[wheel].step, wheels_[wheel].size - wheels_[wheel].position);
   }
 
-  const Offsets& strides(int wheel) const { return wheels_[wheel].strides; }
-
-  const Offsets& offsets() const { return offsets_; }
+  std::int64_t offset(int operand) const { return offsets_[operand]; }
 
   /// Goes to where `steps` calls of `advance` would lead from the start.
   void seek(std::int64_t steps) {
@@ -68,19 +67,21 @@ class Odometer {
     std::int64_t size;
     std::int64_t step;
     std::int64_t position;
-    Offsets strides;
+    const std::int64_t* strides;
   };
 
   void move(Wheel& wheel, std::int64_t distance) {
     wheel.position += distance;
-    for (int operand = 0; operand < kMaxOperands; ++operand) {
-      offsets_[operand] += distance * wheel.strides[operand];
+    const std::int64_t* strides = wheel.strides;
+    for (int operand = 0; operand < operands_; ++operand) {
+      offsets_[operand] += distance * strides[operand];
     }
   }
 
-  std::array<Wheel, kMaxAxes> wheels_;
+  int operands_;
   int count_ = 0;
-  Offsets offsets_{};
+  std::array<Wheel, kMaxAxes> wheels_;
+  std::array<std::int64_t, kMostOperands> offsets_;
 };
 
 }  // namespace tilecast::cpu

@@ -10,38 +10,55 @@
 
 namespace tilecast::cpu {
 
-/// A tile's extent along each axis of the plan.
-using Extents = std::array<std::int64_t, kMaxAxes>;
+/// Whether a tile of the input holds matrices to transpose, which shuffles could not do as well.
+bool is_worth_a_panel(const Pass& pass, const Tiling& tiling, int input);
 
-/// One tile of a transposed operand, copied into the output's order so that every run is dense.
+/// The distinct elements in one tile of a permuted input, copied into the output's order.
 class Panel {
  public:
-  Panel(const Call& call, const Tiling& tiling, int operand, Scratch& scratch);
+  /// An axis of the tile, or several that follow each other both in the input and in the panel.
+  struct Span {
+    int axis;            ///< The outermost of them.
+    std::int64_t inner;  ///< The product of the others' sizes.
+    std::int64_t size;   ///< In a whole tile.
+    bool is_whole;       ///< Whether every tile has that size.
+    std::int64_t from;   ///< The step in the input, in bytes.
+    std::int64_t to;     ///< The step in the panel.
+  };
 
-  /// Loads the tile that starts at `from`.
-  void fill(const std::byte* from, const Extents& extents) {
-    fill_axis(plan_.rank - 1, from, extents, data_);
-  }
+  Panel(const Pass& pass, const Tiling& tiling, int input, Scratch& scratch);
 
-  const std::byte* data() const { return data_; }
+  /// Loads the tile that starts at `from`. False if it held that one already.
+  bool fill(const std::byte* from, const Extents& extents, Lookahead& lookahead);
 
-  /// In bytes.
-  std::int64_t stride(int axis) const { return strides_[axis]; }
+  Extent memory() const { return {data_, data_ + bytes_}; }
+
+  /// In bytes. They are 0 where the input is broadcast.
+  const Extents& steps() const { return steps_; }
 
  private:
-  void list_columns(const Tiling& tiling, Scratch& scratch);
-  void fill_axis(int axis, const std::byte* from, const Extents& extents, std::byte* to) const;
+  /// Spans that are counted through as one. Only the last may be cut short at an edge.
+  struct Side {
+    std::int64_t count(const Extents& extents) const { return inner * extents[axis]; }
 
-  const Plan& plan_;
-  int operand_;
-  int element_;
-  int row_axis_;     ///< The operand is dense along this axis.
-  int column_axes_;  ///< The innermost axes, which together number the columns.
+    int axis;
+    std::int64_t inner;
+  };
+
+  void fill_span(int span, const std::byte* from, const Extents& extents, std::byte* to,
+                 Lookahead& lookahead);
+
   Transpose transpose_;
-  Extent readable_;
-  std::int64_t* column_offsets_ = nullptr;
+  Matrices matrices_;
+  Side columns_;
+  Side rows_;
+  std::span<Span> others_;  ///< The spans that number the matrices.
   std::byte* data_;
-  Extents strides_;
+  std::int64_t bytes_;
+  Extents steps_;
+  const std::byte* held_ = nullptr;
+  Extents held_extents_;
+  int rank_;
 };
 
 }  // namespace tilecast::cpu

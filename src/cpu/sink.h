@@ -1,49 +1,50 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
 
-#include "cpu/convert.h"
-#include "cpu/line_writer.h"
-#include "cpu/run_layout.h"
+#include "cpu/replay.h"
 #include "cpu/scratch.h"
+#include "cpu/streamer.h"
 
 namespace tilecast::cpu {
 
-/// Takes runs of results from the kernel to the output: straight there if it is dense and has their
-/// type, else by way of a buffer.
+/// Runs the loop so that its results reach the outputs: through the cache or past it, and by way of
+/// a buffer for an output whose rows are not dense.
 class Sink {
  public:
-  Sink(const Call& call, const Tiling& tiling, Scratch& scratch);
+  Sink(const Pass& pass, const Tiling& tiling, const Loops& loops, Scratch& scratch);
 
-  /// `run` is the run's number within its tile.
-  void write(const Job& job, std::int64_t count, std::byte* out, std::int64_t run);
-
-  /// Whether `write` is just `write_cached`.
-  bool is_direct() const { return results_ == nullptr && streamers_.empty(); }
-
-  /// Whether results go straight from the kernel to memory, past the caches.
-  bool streams_directly() const { return results_ == nullptr && !streamers_.empty(); }
+  /// The block has the outputs' own addresses, and is left changed.
+  void write(Block& block, bool starts_tile) {
+    if (streamer_) {
+      streamer_->write(block, starts_tile);
+    } else if (scatters_.empty()) {
+      cached_.run(block);
+    } else {
+      scatter(block);
+    }
+  }
 
   /// Makes everything written visible to other threads.
-  void finish();
+  void finish() {
+    if (streamer_) streamer_->finish();
+  }
 
  private:
-  void write_dense(const Job& job, std::int64_t count, std::byte* out, std::int64_t run);
-  void scatter(int level, const std::byte* from, std::byte* to) const;
+  struct Scatter {
+    int output;
+    int element_bytes;
+    std::byte* buffer;
+    Replay replay;
+  };
 
-  const Moves& moves_;
-  int stored_bytes_;
-  Convert convert_;
-  std::optional<RunLayout> scattered_;
-  std::byte* results_ = nullptr;
-  std::byte* converted_ = nullptr;
-  Job copy_;  ///< From `converted_` to a dense output.
-  /// One for each run of a tile, since the next tile carries on where each of them ended. There are
-  /// none unless the output is streamed.
-  std::span<LineStreamer> streamers_;
+  void scatter(Block& block) const;
+
+  const Loop& cached_;
+  std::optional<Streamer> streamer_;
+  std::span<Scatter> scatters_;
 };
 
 }  // namespace tilecast::cpu

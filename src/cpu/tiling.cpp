@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 
 #include "core/integers.h"
 #include "cpu/machine.h"
-#include "cpu/moves.h"
+#include "cpu/panel.h"
 #include "cpu/threads.h"
 
 namespace tilecast::cpu {
@@ -14,177 +13,124 @@ namespace {
 
 /// The buffers of one run stay in L1 together.
 constexpr std::int64_t kRunBytes = 8 << 10;
-/// Memory idles while a buffer is filled, beyond what was prefetched. Short runs keep it busy.
-constexpr std::int64_t kRefilledRunBytes = 2 << 10;
+constexpr std::int64_t kAllBufferBytes = 16 << 10;
+constexpr std::int64_t kBufferBytes = kPageBytes - 2 * kLineBytes;
 /// A run that needs no buffer is limited only so that threads can share the work evenly.
 constexpr std::int64_t kUnbufferedRunBytes = 128 << 10;
-/// From here on a row pays for its own kernel call, and its operands need not be packed.
-constexpr std::int64_t kLongRowBytes = 2 << 10;
-/// The same for an output with gaps, where packing also costs the streaming stores.
-constexpr std::int64_t kLongOutputRowBytes = 256;
 /// Memory is read at full speed in pieces of about this length, and written likewise.
 constexpr std::int64_t kPieceBytes = 1 << 10;
-/// The panels of one tile stay in L2 together.
-constexpr std::int64_t kPanelBytes = 288 << 10;
-/// A broadcast operand larger than this is gone from L2 before it is needed again.
-constexpr std::int64_t kResidentBytes = 128 << 10;
 /// Using a piece this many times makes the cost of fetching it small.
 constexpr std::int64_t kReuses = 16;
-/// The runs that inputs keep stay in L2 together.
-constexpr std::int64_t kKeptBytes = 160 << 10;
-
-std::int64_t stride_bytes(const Call& call, int axis, int operand) {
-  return std::abs(call.plan().axes[axis].stride[operand]) * size_of(call.stored_type(operand));
-}
-
-int widest_element(const Call& call) {
-  int widest = size_of(call.dtype());
-  for (int operand = 0; operand < call.operand_count(); ++operand) {
-    widest = std::max(widest, size_of(call.stored_type(operand)));
-  }
-  return widest;
-}
-
-/// The operand's bytes along the axes below `end`, broadcast ones counted once.
-std::int64_t distinct_bytes(const Call& call, int operand, int end) {
-  std::int64_t bytes = size_of(call.stored_type(operand));
-  for (int axis = 0; axis < end; ++axis) {
-    if (stride_bytes(call, axis, operand) != 0) bytes *= call.plan().axes[axis].size;
-  }
-  return bytes;
-}
-
-/// Cuts `size` into nearly equal pieces of at most `limit`, in multiples of `unit` if it can.
-std::int64_t even_piece(std::int64_t size, std::int64_t limit, std::int64_t unit) {
-  if (size <= limit) return size;
-  if (limit < unit) unit = 1;
-  return round_up(divide_up(size, divide_up(size, limit / unit * unit)), unit);
-}
-
-/// Whether the operand steps by less than a piece along `axis`, and by more along an inner one.
-/// Walking in the output's order would then leave each piece of it long before using it all.
-bool crosses(const Call& call, int axis, int operand) {
-  const std::int64_t stride = stride_bytes(call, axis, operand);
-  if (stride == 0 || stride >= kPieceBytes) return false;
-  for (int inner = 0; inner < axis; ++inner) {
-    if (stride_bytes(call, inner, operand) > stride) return true;
-  }
-  return false;
-}
+constexpr std::int64_t kMostKeptRuns = 32;
 
 class Tiler {
  public:
-  explicit Tiler(const Call& call, Tiling& tiling)
-      : call_(call), plan_(call.plan()), tiling_(tiling), widest_(widest_element(call)) {}
+  Tiler(const Job& job, Tiling& tiling)
+      : job_(job),
+        pass_(job.pass),
+        tiling_(tiling),
+        run_(tiling.run),
+        widest_(widest_element(pass_)),
+        first_input_(pass_.output_count()),
+        traffic_(traffic()),
+        resident_bytes_(second_level_bytes() / 4) {}
 
   void tile() {
-    tiling_.threads = threads_for(work_bytes(call_));
+    tiling_.threads = threads_for(work_bytes(job_));
     // Several tiles a thread, so that the uneven ones at the edges hardly matter.
     most_elements_ =
-        tiling_.threads == 1 ? plan_.count : divide_up(plan_.count, 4 * tiling_.threads);
-    tiling_.kept_runs.fill(1);
-    choose_cut();
+        tiling_.threads == 1 ? pass_.count() : divide_up(pass_.count(), 4 * tiling_.threads);
     choose_run(kRunBytes);
+    if (const std::int64_t buffers = gathered_count(); buffers > 0) {
+      choose_run(std::min<std::int64_t>(kAllBufferBytes / buffers, kBufferBytes));
+    }
     if (has_crossing_operand()) {
       span_crossing_axes();
-    } else {
-      if (!needs_buffers()) choose_run(kUnbufferedRunBytes);
-      if (traffic() > cache_bytes() && refills_every_run()) choose_run(kRefilledRunBytes);
-      if (!span_reuse_axis()) keep_runs();
+    } else if (!span_reuse_axis()) {
+      if (gathered_count() == 0) lengthen_run();
+      keep_runs();
     }
     count_tiles();
-    tiling_.leading_axis = tiling_.cut;
-    tiling_.streaming = tiling_.access[0] == Access::dense && traffic() > cache_bytes();
-    tiling_.prefetches = traffic() > cache_bytes() / 8;
+    for (int input = first_input_; input < pass_.operand_count(); ++input) complete_route(input);
+    tiling_.streaming = is_large() && has_dense_outputs();
   }
 
  private:
-  void choose_cut() {
-    int& cut = tiling_.cut;
-    tiling_.row = 1;
-    for (cut = 0; cut + 1 < plan_.rank; ++cut) {
-      const std::int64_t elements = tiling_.row * plan_.axes[cut].size;
-      const bool gap_follows = is_dense(0, cut + 1) && !is_dense(0, cut + 2);
-      if (elements * widest_ >= (gap_follows ? kLongOutputRowBytes : kLongRowBytes)) break;
-      tiling_.row = elements;
+  bool is_large() const { return traffic_ > cache_bytes(); }
+
+  std::int64_t distance(int axis, int operand) const { return std::abs(pass_.step(axis, operand)); }
+
+  /// The operand's bytes along the axes below `end`, broadcast ones counted once.
+  std::int64_t distinct_bytes(int operand, int end) const {
+    std::int64_t bytes = pass_.element_bytes(operand);
+    for (int axis = 0; axis < end; ++axis) {
+      if (pass_.stride(axis, operand) != 0) bytes *= pass_.size(axis);
     }
+    return bytes;
+  }
+
+  std::int64_t traffic() const {
+    constexpr std::int64_t kPlenty = std::int64_t{1} << 40;
+    std::int64_t bytes = 0;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      bytes += std::min(distinct_bytes(operand, pass_.rank()), kPlenty / job_.parts);
+    }
+    return bytes * job_.parts;
   }
 
   /// Makes each tile a single run of about `bytes`.
   void choose_run(std::int64_t bytes) {
-    const std::int64_t limit = std::min(bytes / widest_, most_elements_);
-    // Runs of whole cache lines have no tails.
-    const std::int64_t unit =
-        kLineBytes / std::gcd(tiling_.row * size_of(call_.stored_type(0)), kLineBytes);
-    std::int64_t rows = std::max<std::int64_t>(limit / tiling_.row, 1);
-    if (rows < unit && unit * tiling_.row * widest_ <= std::min(2 * bytes, kRunBytes)) rows = unit;
-    tiling_.run_rows = even_piece(plan_.axes[tiling_.cut].size, rows, unit);
-    for (int axis = 0; axis < plan_.rank; ++axis) {
-      tiling_.extent[axis] = axis < tiling_.cut ? plan_.axes[axis].size : 1;
+    run_bytes_ = bytes;
+    run_ = choose_run_shape(job_, std::clamp<std::int64_t>(bytes / widest_, 1, most_elements_),
+                            is_large());
+    for (int axis = 0; axis < pass_.rank(); ++axis) {
+      tiling_.extent[axis] = axis < run_.cut ? pass_.size(axis) : 1;
     }
-    tiling_.extent[tiling_.cut] = tiling_.run_rows;
-    for (int operand = 0; operand < call_.operand_count(); ++operand) {
-      tiling_.access[operand] = access_of(operand);
+    tiling_.extent[run_.cut] = run_.steps;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      tiling_.routes[operand] = {Prefetch::none, false, access_of(pass_, run_, operand), 1};
     }
   }
 
-  /// Over the axes below `end`.
-  bool is_dense(int operand, int end) const {
-    std::int64_t expected = 1;
-    for (int axis = 0; axis < end; ++axis) {
-      if (plan_.axes[axis].stride[operand] != expected) return false;
-      expected *= plan_.axes[axis].size;
+  void lengthen_run() {
+    const std::int64_t limit = std::min(kUnbufferedRunBytes / widest_, most_elements_) / run_.inner;
+    if (limit <= run_.steps) return;
+    run_.steps = even_piece(pass_.size(run_.cut), limit, kLineBytes);
+    tiling_.extent[run_.cut] = run_.steps;
+  }
+
+  bool is_gathered(int operand) const { return tiling_.routes[operand].access == Access::gathered; }
+
+  std::int64_t gathered_count() const {
+    std::int64_t count = 0;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      count += is_gathered(operand) ? 1 : 0;
+    }
+    return count;
+  }
+
+  bool has_dense_outputs() const {
+    for (int output = 0; output < first_input_; ++output) {
+      if (!is_dense(pass_, output, run_.cut + 1)) return false;
     }
     return true;
   }
 
-  Access access_of(int operand) const {
-    const int end = tiling_.cut + 1;
-    if (is_dense(operand, end)) return Access::dense;
-    const auto broadcast = [operand](const Axis& axis) { return axis.stride[operand] == 0; };
-    if (std::all_of(plan_.axes, plan_.axes + end, broadcast)) return Access::constant;
-    return is_worth_transposing(operand) ? Access::transposed : Access::strided;
-  }
-
-  bool is_worth_transposing(int operand) const {
-    constexpr std::int64_t kLeastElements = 32;
-    const int axis = dense_outer_axis(plan_, operand);
-    if (axis < 0 || std::abs(plan_.axes[0].stride[operand]) <= 1) return false;
-    std::int64_t elements = 1;
-    for (int inner = 0; inner <= axis; ++inner) elements *= plan_.axes[inner].size;
-    return elements >= kLeastElements && moves().transpose[0] != nullptr;
-  }
-
-  bool needs_buffer(int operand) const {
-    const Access access = tiling_.access[operand];
-    return access != Access::constant &&
-           (access != Access::dense || call_.stored_type(operand) != call_.formula_type(operand));
-  }
-
-  bool needs_buffers() const {
-    for (int operand = 0; operand < call_.operand_count(); ++operand) {
-      if (needs_buffer(operand)) return true;
-    }
-    return false;
-  }
-
-  /// Whether some buffer never holds the same elements twice.
-  bool refills_every_run() const {
-    const int first = tiling_.cut + (tiling_.run_rows == plan_.axes[tiling_.cut].size ? 1 : 0);
-    for (int operand = 0; operand < call_.operand_count(); ++operand) {
-      const auto moves_on = [operand](const Axis& axis) { return axis.stride[operand] != 0; };
-      if (needs_buffer(operand) &&
-          std::all_of(plan_.axes + first, plan_.axes + plan_.rank, moves_on)) {
-        return true;
-      }
+  /// Whether the operand steps by less than `piece` along `axis`, and by more along an inner one.
+  /// Walking in the output's order would then leave each piece of it long before using it all.
+  bool crosses(int axis, int operand, std::int64_t piece) const {
+    const std::int64_t step = distance(axis, operand);
+    if (step == 0 || step >= piece) return false;
+    for (int inner = 0; inner < axis; ++inner) {
+      if (distance(inner, operand) > step) return true;
     }
     return false;
   }
 
   bool has_crossing_operand() const {
-    for (int operand = 1; operand < call_.operand_count(); ++operand) {
-      for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
-        if (crosses(call_, axis, operand)) return true;
+    for (int operand = 1; operand < pass_.operand_count(); ++operand) {
+      for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
+        if (crosses(axis, operand, kPieceBytes)) return true;
       }
     }
     return false;
@@ -192,151 +138,157 @@ class Tiler {
 
   /// Grows tiles until they hold long pieces of every operand, as far as the cache allows.
   void span_crossing_axes() {
-    for (std::int64_t piece = 2 * kPieceBytes;; piece /= 2) {
-      choose_run(tiling_.cut == 0 ? std::max(piece, kPieceBytes) : kRunBytes);
-      for (int operand = 1; operand < call_.operand_count(); ++operand) {
-        for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
-          if (crosses(call_, axis, operand)) {
-            span(axis, divide_up(piece, stride_bytes(call_, axis, operand)));
-          }
+    const std::int64_t longest_run = run_bytes_;
+    for (std::int64_t piece = kPieceBytes; piece > 1; piece /= 2) {
+      const std::int64_t shortest_run = std::min(2 * piece, longest_run);
+      for (std::int64_t run = longest_run; run >= shortest_run; run /= 2) {
+        choose_run(run);
+        span_pieces(piece);
+        if (tile_fits()) return;
+      }
+    }
+    choose_run(longest_run);
+  }
+
+  void span_pieces(std::int64_t piece) {
+    for (int operand = 1; operand < pass_.operand_count(); ++operand) {
+      for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
+        if (!crosses(axis, operand, piece)) continue;
+        const std::int64_t steps = divide_up(piece, distance(axis, operand));
+        const std::int64_t unit =
+            axis == run_.cut ? run_.steps : divide_up(kLineBytes, distance(axis, operand));
+        if (steps > tiling_.extent[axis]) {
+          tiling_.extent[axis] = even_piece(pass_.size(axis), round_up(steps, unit), unit);
         }
       }
-      // A large panel competes for L2 with what streams past it, so it only saves short pieces.
-      if (piece == 1 || tile_fits(piece < kPieceBytes ? kPanelBytes : kPanelBytes / 2)) return;
     }
   }
 
-  void span(int axis, std::int64_t steps) {
-    const std::int64_t unit = axis == tiling_.cut ? tiling_.run_rows : kWindowBytes;
-    if (steps > tiling_.extent[axis]) {
-      tiling_.extent[axis] = even_piece(plan_.axes[axis].size, steps, unit);
+  /// The operand's distinct bytes in one tile.
+  std::int64_t tile_bytes(int operand) const {
+    std::int64_t bytes = pass_.element_bytes(operand);
+    for (int axis = 0; axis < pass_.rank(); ++axis) {
+      if (distance(axis, operand) != 0) bytes *= tiling_.extent[axis];
     }
+    return bytes;
   }
 
-  bool tile_fits(std::int64_t panel_bytes) const {
-    const std::int64_t line = tiling_.row * tiling_.extent[tiling_.cut];
-    std::int64_t lines = 1;
-    for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) lines *= tiling_.extent[axis];
-    std::int64_t pitches = 0;
-    for (int operand = 1; operand < call_.operand_count(); ++operand) {
-      if (tiling_.access[operand] == Access::strided ||
-          tiling_.access[operand] == Access::transposed) {
-        pitches += panel_pitch(line * size_of(call_.stored_type(operand)));
-      }
+  /// What is not used straight from memory must stay in L2, beside the next tile on its way in.
+  bool tile_fits() const {
+    std::int64_t room = second_level_bytes() * 25 / 100;
+    for (int operand = 0; operand < pass_.operand_count() && room >= 0; ++operand) {
+      if (!is_dense(pass_, operand, run_.cut + 1)) room -= tile_bytes(operand);
     }
-    return pitches <= panel_bytes / lines &&
-           line * lines <= std::max(most_elements_, tiling_.run());
+    return room >= 0 &&
+           tile_bytes(0) / pass_.element_bytes(0) <= std::max(most_elements_, run_.count());
   }
 
   /// Where an operand repeats along an outer axis but would be gone by then, from the cache or from
   /// its buffers, tiles take several steps along that axis.
   bool span_reuse_axis() {
-    for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) {
-      for (int operand = 1; operand < call_.operand_count(); ++operand) {
-        if (plan_.axes[axis].stride[operand] != 0 || !is_lost_before(axis, operand)) continue;
-        choose_run(kRunBytes);
+    for (int axis = run_.cut + 1; axis < pass_.rank(); ++axis) {
+      for (int input = first_input_; input < pass_.operand_count(); ++input) {
+        if (distance(axis, input) != 0 || !is_lost_before(axis, input)) continue;
         const std::int64_t steps =
-            std::clamp<std::int64_t>(most_elements_ / tiling_.run(), 1, kReuses);
-        tiling_.extent[axis] = even_piece(plan_.axes[axis].size, steps, 1);
+            std::clamp<std::int64_t>(most_elements_ / run_.count(), 1, kReuses);
+        tiling_.extent[axis] = even_piece(pass_.size(axis), steps, 1);
         return true;
       }
     }
     return false;
   }
 
-  /// Whether the walk loses the operand before its first chance to use it again, along `axis`.
-  bool is_lost_before(int axis, int operand) const {
-    for (int inner = tiling_.cut + 1; inner < axis; ++inner) {
-      if (plan_.axes[inner].stride[operand] == 0) return false;
+  /// Whether the walk loses the input before its first chance to use it again, along `axis`.
+  bool is_lost_before(int axis, int input) const {
+    for (int inner = run_.cut + 1; inner < axis; ++inner) {
+      if (distance(inner, input) == 0) return false;
     }
-    if (tiling_.access[operand] == Access::dense && !needs_buffer(operand)) {
-      return distinct_bytes(call_, operand, axis) > kResidentBytes;
-    }
-    return can_keep_runs(operand) && distinct_runs(operand, axis) > most_kept_runs();
+    if (is_gathered(input)) return distinct_runs(input, axis) > most_kept_runs();
+    return distinct_bytes(input, axis) > resident_bytes_;
   }
 
-  bool can_keep_runs(int operand) const {
-    return needs_buffer(operand) && tiling_.access[operand] != Access::transposed;
-  }
-
-  /// How many different runs of the operand the axes below `end` hold.
-  std::int64_t distinct_runs(int operand, int end) const {
+  /// How many different runs of the input the axes below `end` hold.
+  std::int64_t distinct_runs(int input, int end) const {
     std::int64_t runs = 1;
-    for (int axis = tiling_.cut; axis < end; ++axis) {
-      if (plan_.axes[axis].stride[operand] == 0) continue;
-      runs *= divide_up(plan_.axes[axis].size, tiling_.extent[axis]);
+    for (int axis = run_.cut; axis < end; ++axis) {
+      if (distance(axis, input) != 0) runs *= divide_up(pass_.size(axis), tiling_.extent[axis]);
     }
     return runs;
   }
 
   std::int64_t most_kept_runs() const {
-    std::int64_t inputs = 0;
-    for (int operand = 1; operand < call_.operand_count(); ++operand)
-      inputs += can_keep_runs(operand) ? 1 : 0;
-    return std::min<std::int64_t>(kMostKeptRuns, kKeptBytes / (inputs * tiling_.run() * widest_));
+    return std::min(kMostKeptRuns, resident_bytes_ / (gathered_count() * run_.count() * widest_));
   }
 
   /// Each input keeps as many runs as it takes to reach the outermost repetition that fits.
   void keep_runs() {
-    for (int operand = 1; operand < call_.operand_count(); ++operand) {
-      for (int axis = tiling_.cut + 1; axis < plan_.rank; ++axis) {
-        if (plan_.axes[axis].stride[operand] != 0 || !can_keep_runs(operand)) continue;
-        const std::int64_t runs = distinct_runs(operand, axis);
-        if (runs <= most_kept_runs()) tiling_.kept_runs[operand] = static_cast<int>(runs);
+    for (int input = first_input_; input < pass_.operand_count(); ++input) {
+      for (int axis = run_.cut + 1; axis < pass_.rank(); ++axis) {
+        if (distance(axis, input) != 0 || !is_gathered(input)) continue;
+        const std::int64_t runs = distinct_runs(input, axis);
+        if (runs <= most_kept_runs()) tiling_.routes[input].kept_runs = static_cast<int>(runs);
       }
     }
   }
 
   void count_tiles() {
     tiling_.tiles = 1;
-    tiling_.runs_per_tile = divide_up(tiling_.extent[tiling_.cut], tiling_.run_rows);
-    for (int axis = tiling_.cut; axis < plan_.rank; ++axis) {
-      tiling_.tiles *= divide_up(plan_.axes[axis].size, tiling_.extent[axis]);
-      if (axis > tiling_.cut) tiling_.runs_per_tile *= tiling_.extent[axis];
+    tiling_.runs_per_tile = divide_up(tiling_.extent[run_.cut], run_.steps);
+    for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
+      tiling_.tiles *= divide_up(pass_.size(axis), tiling_.extent[axis]);
+      if (axis > run_.cut) tiling_.runs_per_tile *= tiling_.extent[axis];
     }
     tiling_.threads = static_cast<int>(std::min<std::int64_t>(tiling_.threads, tiling_.tiles));
   }
 
-  std::int64_t traffic() const {
-    std::int64_t bytes = 0;
-    for (int operand = 0; operand < call_.operand_count(); ++operand) {
-      bytes += distinct_bytes(call_, operand, plan_.rank);
+  void complete_route(int input) {
+    Route& route = tiling_.routes[input];
+    route.has_panel = is_gathered(input) && route.kept_runs == 1 &&
+                      tile_bytes(input) <= second_level_bytes() / 2 &&
+                      is_worth_a_panel(pass_, tiling_, input);
+    if (route.has_panel && !is_broadcast_in_row(input)) route.access = Access::dense;
+    if (traffic_ <= cache_bytes() / 8 || distinct_bytes(input, pass_.rank()) <= resident_bytes_) {
+      return;
     }
-    return bytes;
+    if (!route.has_panel && route.access == Access::dense && follows_rows(input)) {
+      route.prefetch = Prefetch::in_loop;
+    } else if (tile_bytes(input) <= second_level_bytes()) {
+      route.prefetch = Prefetch::next_tile;
+    }
   }
 
-  const Call& call_;
-  const Plan& plan_;
+  /// Whether the loop reads each line of a dense input once, and in order.
+  bool follows_rows(int input) const {
+    return is_dense(pass_, input, run_.cut + 1) ||
+           run_.inner * pass_.element_bytes(input) >= kPieceBytes;
+  }
+
+  bool is_broadcast_in_row(int input) const {
+    for (int axis = 0; axis < run_.row_axes(); ++axis) {
+      if (distance(axis, input) == 0) return true;
+    }
+    return false;
+  }
+
+  const Job& job_;
+  const Pass& pass_;
   Tiling& tiling_;
+  RunShape& run_;
   int widest_;
+  int first_input_;
+  std::int64_t traffic_;
+  /// A broadcast operand larger than this is gone from L2 before it is needed again.
+  std::int64_t resident_bytes_;
   std::int64_t most_elements_ = 0;
+  std::int64_t run_bytes_ = 0;
 };
 
 }  // namespace
 
-Tiling make_tiling(const Call& call) {
+Tiling make_tiling(const Job& job) {
   Tiling tiling;
-  Tiler(call, tiling).tile();
+  Tiler(job, tiling).tile();
   return tiling;
-}
-
-std::int64_t work_bytes(const Call& call) {
-  std::int64_t per_element = 0;
-  for (int operand = 0; operand < call.operand_count(); ++operand) {
-    if (call.touches(operand)) per_element += size_of(call.stored_type(operand));
-  }
-  return per_element * call.plan().count;
-}
-
-int dense_outer_axis(const Plan& plan, int operand) {
-  for (int axis = 1; axis < plan.rank; ++axis) {
-    if (plan.axes[axis].stride[operand] == 1) return axis;
-  }
-  return -1;
-}
-
-std::int64_t panel_pitch(std::int64_t bytes) {
-  return (divide_up(bytes + kWindowBytes, kLineBytes) | 1) * kLineBytes;
 }
 
 }  // namespace tilecast::cpu

@@ -2,19 +2,19 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "cpu/feed.h"
+#include "cpu/lookahead.h"
 #include "cpu/odometer.h"
 #include "cpu/panel.h"
 #include "cpu/sink.h"
 
 namespace tilecast::cpu {
 
-/// One thread's part in a call: it walks tiles, and the runs in each.
+/// One thread's part in a job: it walks tiles, and the runs in each.
 class Worker {
  public:
-  Worker(const Call& call, const Tiling& tiling, const KernelSet& kernels);
+  Worker(const Job& job, const Tiling& tiling, const Loops& loops);
 
   /// Computes the tiles numbered from `first` up to `end`.
   void compute(std::int64_t first, std::int64_t end);
@@ -23,26 +23,30 @@ class Worker {
   void finish() { sink_.finish(); }
 
  private:
-  using Addresses = std::array<const std::byte*, kMaxOperands>;
+  /// The links of an operand's route, any of which may be absent. They live in the scratch.
+  struct Chain {
+    const std::byte* start;
+    const std::byte* corner;  ///< Of the current tile, in the panel if there is one.
+    Lookahead* lookahead;
+    std::int64_t lines_per_run;  ///< For the lookahead.
+    Panel* panel;
+    Feed* feed;
+  };
 
-  Offsets strides_along(int axis) const;
-  int wheel_of(int axis) const;
+  void make_chain(int operand);
   void make_odometers();
-  Addresses enter_tile();
-  void compute_plain_tiles(std::int64_t tiles);
-  bool stream_as_rows(const Addresses& corner);
+  void enter_tile();
   void compute_tile();
-  void compute_run(const Addresses& at, std::int64_t count, std::int64_t run);
+  void compute_run(std::int64_t steps, bool starts_tile);
 
-  const Call& call_;
+  const Pass& pass_;
   const Tiling& tiling_;
+  int operands_;
   std::int64_t runs_ahead_;  ///< A short run is over before memory could deliver the next.
   Scratch scratch_;
   Sink sink_;
-  std::array<std::optional<Feed>, kMaxOperands> feeds_;
-  std::array<std::optional<Panel>, kMaxOperands> panels_;
-  Job job_;
-  Addresses starts_{};
+  std::array<Chain, kMostOperands> chains_;
+  Block block_;
   Odometer tiles_;  ///< Has a wheel for the cut axis and each one outside it.
   Odometer runs_;   ///< Has a wheel for the cut axis and each other one that tiles span.
   std::array<int, kMaxAxes> run_axes_;  ///< The axis of each wheel of `runs_`.
