@@ -125,7 +125,7 @@ def saturating(
 
     fit = odd(lambda x: 2 * f(x) / (1 + slope(x)), limit, *degrees)
     # Where the slope is gone, an error in u still counts through its square.
-    least = mp.mpf(2) ** (-BITS[width] / 2)
+    least = mp.mpf(2) ** (-BITS[width] / 2) / 3
     fit.weight = lambda z: (slope(mp.sqrt(z)) + least) / (1 + fit.target(z))
     fit.first = first
     fit.pin = (fit.high, 2 / mp.mpf(limit) - 1)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "cpu/loop/maths.h"
+#include "cpu/loop/maths/functions.h"
 #include "cpu/maths/measure.h"
 
 namespace tilecast::test {
@@ -65,12 +67,21 @@ float largest_error(const cpu::Loop& loop, std::uint32_t start) {
   return std::ranges::max(errors);
 }
 
+/// Both sides of the comparison would be one slow call of the C library.
+bool is_huge_angle(formula::Primitive primitive, std::uint32_t start) {
+  using enum formula::Primitive;
+  const float size = std::abs(std::bit_cast<float>(start));
+  const bool is_angle = primitive == sin || primitive == cos || primitive == tan;
+  return is_angle && size > cpu::maths::kLargestF32Angle && std::isfinite(size);
+}
+
 }  // namespace
 
 Worst worst_of_every_float(const MathsFunction& function) {
   const auto loop = fastest_loop(comparing_code(function.primitive), {.held = 0b100});
   std::vector<std::pair<float, std::uint32_t>> stretches;
   for (std::uint32_t i = 0; i < kStretches; ++i) {
+    if (is_huge_angle(function.primitive, i * kStretch)) continue;
     stretches.emplace_back(largest_error(*loop, i * kStretch), i * kStretch);
   }
   std::ranges::sort(stretches, std::greater());

@@ -7,7 +7,9 @@
 #include <ostream>
 
 #include "cpu/loop/interpreter.h"
+#include "cpu/loop/maker.h"
 #include "cpu/loop/maths.h"
+#include "cpu/native/native.h"
 
 namespace tilecast::test {
 namespace {
@@ -71,7 +73,8 @@ double error_of(const MathsFunction& function, double x, double y, double result
 std::span<const MathsFunction> maths_functions() { return kFunctions; }
 
 std::unique_ptr<cpu::Loop> fastest_loop(const cpu::Code& code, const cpu::LoopKind& kind) {
-  return cpu::interpret(code, kind);
+  const bool is_native = cpu::runnable_loop_makers().front().code != cpu::CpuCode::interpreter;
+  return is_native ? cpu::generate(code, kind, cpu::VectorWidth::avx2) : cpu::interpret(code, kind);
 }
 
 template <class T>

@@ -55,7 +55,7 @@ std::ostream& operator<<(std::ostream& stream, const Worst& worst);
 template <class T>
 Worst worst_at(const MathsFunction& function, const Points<T>& points);
 
-/// Tries all 2^32 arguments of a function that takes one.
+/// Tries all 2^32 arguments of a function that takes one, but for angles left to the C library.
 Worst worst_of_every_float(const MathsFunction& function);
 
 }  // namespace tilecast::test

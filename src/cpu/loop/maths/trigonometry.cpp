@@ -23,10 +23,9 @@ std::uint64_t on_f64(std::uint64_t bits, std::uint64_t /*unused*/) {
   return std::bit_cast<std::uint64_t>(function(std::bit_cast<double>(bits)));
 }
 
-/// Three floats hold too little of pi for a huge angle, so the C library takes those.
 template <double (*function)(double)>
 Value unless_huge(Value x, Value result) {
-  const Value is_huge = magnitude(x) > pick(x, 0x1p20, 0x1p36);
+  const Value is_huge = magnitude(x) > pick(x, kLargestF32Angle, kLargestF64Angle);
   const ScalarFunction scalar = x.lane == Lane::f32 ? &on_f32<function> : &on_f64<function>;
   return x.builder->call(scalar, is_huge, x, x, result);
 }
