@@ -90,9 +90,9 @@ template <class T>
 Points<T> landmarks() {
   using L = Limits<T>;
   std::vector<T> sizes = {L::quiet_NaN(), L::signaling_NaN()};
-  for (const T size :
-       std::vector<T>{0, L::min(), 0.5, 1, 2, 3, 10, 10000, 0x1p20, 0x1p36, 1 / L::epsilon(),
-                      2 / L::epsilon(), std::log(L::max()), -std::log(L::denorm_min()), L::max()}) {
+  for (const T size : std::vector<T>{0, L::min(), 0.5, 1, 2, 3, 10, 10000, 0x1p20, 0x1p26, 0x1p36,
+                                     1 / L::epsilon(), 2 / L::epsilon(), std::log(L::max()),
+                                     -std::log(L::denorm_min()), L::max()}) {
     sizes.insert(sizes.end(),
                  {std::nextafter(size, T{0}), size, std::nextafter(size, L::infinity())});
   }

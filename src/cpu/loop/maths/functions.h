@@ -33,9 +33,8 @@ Sum log_as_sum(Value x);
 Value wide_log(Value x);
 
 // trigonometry.cpp
-/// Three floats hold too little of pi for a larger angle, so the C library takes those, in f64.
+/// The C library takes larger angles, in f64.
 inline constexpr double kLargestF32Angle = 0x1p20;
-inline constexpr double kLargestF64Angle = 0x1p36;
 Value sin(Value x);
 Value cos(Value x);
 Value tan(Value x);

@@ -23,9 +23,10 @@ std::uint64_t on_f64(std::uint64_t bits, std::uint64_t /*unused*/) {
   return std::bit_cast<std::uint64_t>(function(std::bit_cast<double>(bits)));
 }
 
+/// Three floats hold too little of pi for a huge angle.
 template <double (*function)(double)>
-Value unless_huge(Value x, Value result) {
-  const Value is_huge = magnitude(x) > pick(x, kLargestF32Angle, kLargestF64Angle);
+Value unless_huge(Value x, Value result, double largest_f64 = 0x1p36) {
+  const Value is_huge = magnitude(x) > pick(x, kLargestF32Angle, largest_f64);
   const ScalarFunction scalar = x.lane == Lane::f32 ? &on_f32<function> : &on_f64<function>;
   return x.builder->call(scalar, is_huge, x, x, result);
 }
@@ -87,7 +88,8 @@ Value tan(Value x) {
   const Value below = polynomial(r * r, kTanDivisor);
   const Value is_even = (bits_of(sum) & 1.0) == 0.0;
   const Value dividend = select(is_even, above, -below);
-  return unless_huge<std::tan>(x, dividend / select(is_even, below, above));
+  // Past this limit the last part of pi adds a rounding to r, for which the bound has no room.
+  return unless_huge<std::tan>(x, dividend / select(is_even, below, above), 0x1p26);
 }
 
 Value asin(Value x) {
