@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/posix.h"
-#include "sim/host/instrumentation/accesses.h"
+#include "sim/device/machine/memory.h"
 #include "tilecast_sim/launch.h"
 
 namespace tilecast::judge {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "sim/arch/chip.h"
 #include "sim/device/machine/mapping.h"
 #include "tilecast_sim/base.h"
 
@@ -64,5 +65,12 @@ class Memory {
   std::uint64_t made_ = 0;
   std::uint64_t in_use_ = 0;
 };
+
+/// A quick test that few other addresses pass. Every core's UB starts at a multiple of 4 GiB, and
+/// an access further into those than this looks for will fault.
+inline bool may_be_simulated(const volatile void* pointer) {
+  const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  return Memory::owns(address) || static_cast<std::uint32_t>(address) < kMostUbBytes;
+}
 
 }  // namespace tilecast_sim

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "sim/device/machine/faults.h"
+#include "sim/device/machine/memory.h"
 #include "sim/host/instrumentation/accesses.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
