@@ -3,6 +3,11 @@
 # Usage: scripts/setup.sh build|rules|python|clang|lint|arm
 set -euo pipefail
 
+say() { echo "setup: $*" >&2; }
+has() { command -v "$1" >/dev/null; }
+installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
+offered() { [[ -n $(apt-cache madison "$1" 2>/dev/null) ]]; }
+
 # A tool is COMMAND:PACKAGE, and must be there. A library is a package that we take if apt offers it:
 # CMake may find it elsewhere or fetch it, and says so itself if it cannot.
 libraries=()
@@ -36,11 +41,6 @@ case ${1:-} in
     exit 2
     ;;
 esac
-
-say() { echo "setup: $*" >&2; }
-has() { command -v "$1" >/dev/null; }
-installed() { [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
-offered() { [[ -n $(apt-cache madison "$1" 2>/dev/null) ]]; }
 
 # Until apt has its package lists, any library may yet be on offer.
 find_missing_libraries() {
