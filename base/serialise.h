@@ -6,7 +6,7 @@
 //       static auto of(Place& p) { return std::tie(p.file, p.line); }
 //     };
 //
-// Strings, vectors, arrays, optionals and trivially copyable types need no entry.
+// Strings, vectors, arrays, optionals, variants and trivially copyable types need no entry.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 namespace tilecast {
 
@@ -28,6 +29,11 @@ concept HasFields = requires(T& value) {
 
 template <class T>
 concept IsOptional = std::is_same_v<T, std::optional<typename T::value_type>>;
+
+template <class T>
+concept IsVariant = requires {
+  std::variant_size<T>::value;
+};
 
 template <class T>
 concept IsResizable = requires(T& items) {
@@ -43,6 +49,9 @@ void serialise(std::string& bytes, const T& value) {
   } else if constexpr (IsOptional<T>) {
     serialise<Fields>(bytes, value.has_value());
     if (value) serialise<Fields>(bytes, *value);
+  } else if constexpr (IsVariant<T>) {
+    serialise<Fields>(bytes, std::uint64_t{value.index()});
+    std::visit([&](const auto& held) { serialise<Fields>(bytes, held); }, value);
   } else if constexpr (std::is_trivially_copyable_v<T>) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   } else {
@@ -85,6 +94,8 @@ class Deserialiser {
       std::apply([this](auto&... all) { (this->read(all), ...); }, Fields::of(value));
     } else if constexpr (IsOptional<T>) {
       value = next<bool>() ? T(next<typename T::value_type>()) : std::nullopt;
+    } else if constexpr (IsVariant<T>) {
+      read_alternative(value, next<std::uint64_t>());
     } else if constexpr (std::is_same_v<T, bool>) {
       value = take(1)[0] != 0;
     } else if constexpr (std::is_trivially_copyable_v<T>) {
@@ -96,6 +107,17 @@ class Deserialiser {
       }
     } else {
       for (auto& item : value) read(item);
+    }
+  }
+
+  template <std::size_t kIndex = 0, class Variant>
+  void read_alternative(Variant& value, std::uint64_t index) {
+    if constexpr (kIndex == std::variant_size_v<Variant>) {
+      require(false);
+    } else if (index == kIndex) {
+      read(value.template emplace<kIndex>());
+    } else {
+      read_alternative<kIndex + 1>(value, index);
     }
   }
 

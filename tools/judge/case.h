@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -44,7 +45,17 @@ struct Tensor {
   std::string name{};  ///< For findings, such as "the input x1".
 };
 
-using Attribute = std::variant<bool, std::int64_t, float>;
+using IntegerList = std::vector<std::int64_t>;
+using Attribute = std::variant<bool, std::int64_t, float, std::string, IntegerList>;
+
+/// Nothing for a string or a list.
+inline std::optional<double> number_in(const Attribute& attribute) {
+  const auto number = []<class T>(const T& value) -> std::optional<double> {
+    if constexpr (std::is_arithmetic_v<T>) return static_cast<double>(value);
+    return std::nullopt;
+  };
+  return std::visit(number, attribute);
+}
 
 struct OutputByte {
   std::size_t output = 0;

@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "tilecast/error.h"
@@ -27,6 +28,26 @@ std::int64_t parse_count(const std::string& text, std::int64_t most) {
   if (count < 1 || count > most)
     throw ValueError(fmt::format("{} is not from 1 to {}", text, most));
   return count;
+}
+
+IntegerList parse_list(const std::string& text) {
+  if (!text.starts_with('[') || !text.ends_with(']')) {
+    throw ValueError("'" + text + "' is not a list like [0,1]");
+  }
+  IntegerList list;
+  for (const std::string& item : split(text.substr(1, text.size() - 2), ',')) {
+    list.push_back(parse_whole_text<std::int64_t>(item));
+  }
+  return list;
+}
+
+/// Cases and messages are words between spaces, and a replay is a shell command.
+std::string parse_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (text.empty() || !std::ranges::all_of(text, is_plain)) {
+    throw ValueError("'" + text + "' is not a word of letters, digits and _");
+  }
+  return text;
 }
 
 void parse_setting(const Problem& problem, const std::string& name, const std::string& value,
@@ -68,12 +89,21 @@ std::vector<std::string> split(const std::string& text, char separator) {
 }
 
 std::string to_text(const Attribute& attribute) {
-  return std::visit([](auto value) { return fmt::format("{}", value); }, attribute);
+  const auto text = []<class T>(const T& value) {
+    if constexpr (std::is_same_v<T, IntegerList>) {
+      return fmt::format("[{}]", fmt::join(value, ","));
+    } else {
+      return fmt::format("{}", value);
+    }
+  };
+  return std::visit(text, attribute);
 }
 
 Attribute parse_attribute(const std::string& text, const Attribute& like) {
   if (std::holds_alternative<float>(like)) return parse_whole_text<float>(text);
   if (std::holds_alternative<std::int64_t>(like)) return parse_whole_text<std::int64_t>(text);
+  if (std::holds_alternative<IntegerList>(like)) return parse_list(text);
+  if (std::holds_alternative<std::string>(like)) return parse_word(text);
   if (text == "true" || text == "True") return true;
   if (text == "false" || text == "False") return false;
   throw ValueError("'" + text + "' is not true or false");

@@ -6,6 +6,7 @@ element. A reply that starts with "!" is an error.
 
 import ast
 import difflib
+import json
 import math
 import numbers
 import os
@@ -17,7 +18,7 @@ from collections.abc import Callable
 from typing import Any
 
 SOCKET, MESSAGES, TENSORS = 3, 4, 5
-KINDS = {bool: "bool", int: "int", float: "float"}
+KINDS = {bool: "bool", int: "int", float: "float", str: "str", list: "list"}
 KEYS = ("inputs", "dtypes", "reference", "attributes", "ranges", "tolerances", "skip_values")
 # Words for a key that are not spelt like it.
 SYNONYMS = {
@@ -115,6 +116,31 @@ def describe_tolerance(dtype: str, value: object) -> str:
     return " ".join(["tolerance", dtype, *map(str, limits)])
 
 
+def describe_attribute(name: str, choices: Any) -> str:
+    require(
+        str(name).isidentifier()
+        and name not in ("cores", "values")
+        and isinstance(choices, list)
+        and len({type(choice) for choice in choices}) == 1
+        and type(choices[0]) in KINDS,
+        f"attribute {name!r} needs a list of only bools, only ints, only floats, only strings "
+        "or only lists of ints, and a name other than cores and values",
+    )
+    kind = KINDS[type(choices[0])]
+    words = [str(choice).replace(", ", ",") for choice in choices]
+    if kind == "str":
+        require(
+            all(re.fullmatch(r"\w+", word, re.ASCII) for word in words),
+            f"the strings of attribute {name!r} must be words of letters, digits and _",
+        )
+    if kind == "list":
+        require(
+            all(type(item) is int for choice in choices for item in choice),
+            f"the lists of attribute {name!r} must hold only ints",
+        )
+    return " ".join([kind, name, *words])
+
+
 def describe(problem: dict[str, Any]) -> str:
     lines = [describe_tolerance(*item) for item in problem["tolerances"].items()]
     lines += [f"skip {kind}" for kind in problem["skip_values"]]
@@ -131,17 +157,7 @@ def describe(problem: dict[str, Any]) -> str:
         lines.append(f"input {name} {axes}")
         if name in problem["ranges"]:
             lines.append(describe_range(name, problem["ranges"][name]))
-    for name, choices in problem["attributes"].items():
-        require(
-            str(name).isidentifier()
-            and name not in ("cores", "values")
-            and isinstance(choices, list)
-            and len({type(choice) for choice in choices}) == 1
-            and type(choices[0]) in KINDS,
-            f"attribute {name!r} needs a list of only bools, only ints or only floats, "
-            "and a name other than cores and values",
-        )
-        lines.append(" ".join([KINDS[type(choices[0])], name, *map(str, choices)]).strip())
+    lines += [describe_attribute(*item) for item in problem["attributes"].items()]
     count = len(problem["inputs"])
     columns = [[d] * (count + 1) if isinstance(d, str) else d for d in problem["dtypes"]]
     for column in columns:
@@ -177,7 +193,8 @@ def answer(problem: dict[str, Any], request: str) -> str:
                 outputs.append(name)
             else:
                 value_type = type(problem["attributes"][name][0])
-                attributes[name] = rest[0] == "true" if value_type is bool else value_type(rest[0])
+                parse = json.loads if value_type in (bool, list) else value_type
+                attributes[name] = parse(rest[0])
         with np.errstate(all="ignore"):
             results = problem["reference"](*inputs, **attributes)
             results = results if isinstance(results, tuple) else (results,)

@@ -47,12 +47,51 @@ aclTensor dense_tensor(const Tensor& tensor, void* address) {
   return made;
 }
 
-project::Operand scalar_operand(const Attribute& value, aclDataType dtype) {
-  const double number = std::visit([](auto v) { return static_cast<double>(v); }, value);
+/// A number or a list, for an input that the problem gives as an attribute.
+project::Operand operand_for(const Attribute& value, aclDataType dtype) {
   aclTensor tensor;
-  tensor.shape = {1};
   tensor.dtype = dtype;
+  if (const auto* list = std::get_if<IntegerList>(&value)) {
+    tensor.shape = {std::ssize(*list)};
+    const auto bytes = project::bytes_at(list->data(), list->size() * sizeof(std::int64_t));
+    return {tensor, project::converted(bytes, ACL_INT64, dtype)};
+  }
+  const double number = number_in(value).value_or(0);
+  tensor.shape = {1};
   return {tensor, project::converted(project::bytes_at(&number, sizeof number), ACL_DOUBLE, dtype)};
+}
+
+/// Any number suits any other. Returns false, and changes nothing, if the kinds differ.
+bool assign(opdef::Value& target, const Attribute& source) {
+  const auto convert = []<class To, class From>(To& to, const From& from) {
+    if constexpr (std::is_same_v<To, From>) {
+      to = from;
+      return true;
+    } else if constexpr (std::is_arithmetic_v<To> && std::is_arithmetic_v<From>) {
+      to = static_cast<To>(from);
+      return true;
+    }
+    return false;
+  };
+  return std::visit(convert, target, source);
+}
+
+const char* kind_of(const Attribute& attribute) {
+  if (number_in(attribute)) return "a number";
+  return std::holds_alternative<std::string>(attribute) ? "a string" : "a list of integers";
+}
+
+/// An operator works in place if an output has an input's name, or if it has no outputs.
+std::vector<std::optional<std::size_t>> overwritten_inputs(const opdef::Operator& op,
+                                                           const std::vector<std::size_t>& inputs) {
+  if (op.outputs.empty() && !inputs.empty()) return {0};
+  std::vector<std::optional<std::size_t>> overwritten;
+  for (const opdef::Parameter& output : op.outputs) {
+    const auto found = std::ranges::find(inputs, index_named(op.inputs, output.name));
+    overwritten.emplace_back();
+    if (found != inputs.end()) overwritten.back() = found - inputs.begin();
+  }
+  return overwritten;
 }
 
 std::string shape_text(const std::vector<std::int64_t>& shape) {
@@ -89,10 +128,11 @@ std::string inference_fault(const opdef::Operator& op, const opdef::Call& call, 
   return "";
 }
 
+void require(aclError status) {
+  if (status != ACL_SUCCESS) throw std::runtime_error(aclGetRecentErrMsg());
+}
+
 void launch(aclOpExecutor& executor, void* stream) {
-  const auto require = [](aclError status) {
-    if (status != ACL_SUCCESS) throw std::runtime_error(aclGetRecentErrMsg());
-  };
   void* workspace = nullptr;
   if (executor.workspace_bytes > 0) {
     require(aclrtMalloc(&workspace, executor.workspace_bytes, ACL_MEM_MALLOC_HUGE_FIRST));
@@ -116,19 +156,21 @@ ProjectCall::ProjectCall(const std::string& folder, Interface interface)
 
 ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(op.type + why); };
-  Binding binding{&op, {}, {}};
+  Binding binding{&op, {}, {}, {}};
   for (std::size_t i = 0; i < op.inputs.size(); ++i) binding.inputs.push_back(i);
   for (std::size_t i = 0; i < interface_.attributes.size(); ++i) {
     const std::string& name = interface_.attribute_names.at(i);
+    const Attribute& given = interface_.attributes[i];
     if (const std::size_t at = index_named(op.inputs, name); at < op.inputs.size()) {
+      if (std::holds_alternative<std::string>(given)) refuse("'s input " + name + " is no string");
       binding.attributes.push_back({true, at});
       std::erase(binding.inputs, at);
       continue;
     }
     const std::size_t at = index_named(op.attributes, name);
     if (at == op.attributes.size()) refuse(" has no attribute or input named " + name);
-    if (op.attributes[at].value.index() >= std::variant_size_v<Attribute>) {
-      refuse("'s attribute " + name + " is not a number");
+    if (opdef::Value value = op.attributes[at].value; !assign(value, given)) {
+      refuse("'s attribute " + name + " is not " + kind_of(given));
     }
     binding.attributes.push_back({false, at});
   }
@@ -142,7 +184,9 @@ ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
     if (op.inputs[binding.inputs[i]].presence != opdef::Presence::kOptional) continue;
     binding.inputs.erase(binding.inputs.begin() + static_cast<std::ptrdiff_t>(i));
   }
-  if (binding.inputs.size() != interface_.inputs || op.outputs.size() != interface_.outputs) {
+  binding.overwritten = overwritten_inputs(op, binding.inputs);
+  if (binding.inputs.size() != interface_.inputs ||
+      binding.overwritten.size() != interface_.outputs) {
     refuse(fmt::format(" has {} inputs and {} outputs, but the problem has {} and {}", declared,
                        op.outputs.size(), interface_.inputs, interface_.outputs));
   }
@@ -178,9 +222,23 @@ std::vector<std::vector<ContestType>> ProjectCall::columns() const {
     };
     for (const std::size_t input : binding_.inputs) add(op.inputs[input]);
     std::ranges::for_each(op.outputs, add);
+    if (op.outputs.empty()) add(op.inputs[binding_.inputs.at(0)]);
     if (column.size() == interface_.inputs + interface_.outputs) all.push_back(column);
   }
   return all;
+}
+
+std::vector<void*> ProjectCall::place_in_outputs(const Case& c, void* const* addresses) const {
+  std::vector<void*> placed(addresses, addresses + c.inputs.size() + c.outputs.size());
+  for (std::size_t i = 0; i < c.outputs.size(); ++i) {
+    const std::optional<std::size_t> input = binding_.overwritten[i];
+    if (!input) continue;
+    void* const output = addresses[c.inputs.size() + i];
+    const std::uint64_t bytes = c.inputs[*input].bytes;
+    require(aclrtMemcpy(output, bytes, addresses[*input], bytes, ACL_MEMCPY_DEVICE_TO_DEVICE));
+    placed[*input] = output;
+  }
+  return placed;
 }
 
 project::Arguments ProjectCall::arguments_for(const Case& c, void* const* addresses) const {
@@ -189,8 +247,8 @@ project::Arguments ProjectCall::arguments_for(const Case& c, void* const* addres
   for (std::size_t i = 0; i < c.inputs.size(); ++i) {
     arguments.inputs[binding_.inputs[i]].push_back({dense_tensor(c.inputs[i], *addresses++)});
   }
-  for (const Tensor& output : c.outputs) {
-    arguments.outputs.emplace_back().push_back({dense_tensor(output, *addresses++)});
+  for (std::size_t i = 0; i < op.outputs.size(); ++i) {
+    arguments.outputs.emplace_back().push_back({dense_tensor(c.outputs[i], *addresses++)});
   }
   for (const opdef::Attribute& attribute : op.attributes) {
     arguments.attributes.push_back(attribute.value);
@@ -200,14 +258,10 @@ project::Arguments ProjectCall::arguments_for(const Case& c, void* const* addres
     const auto [is_input, at] = binding_.attributes[i];
     if (is_input) {
       const auto dtype = static_cast<aclDataType>(op.inputs[at].dtypes.at(column.value_or(0)));
-      arguments.inputs[at].push_back(scalar_operand(c.attributes[i], dtype));
-      continue;
+      arguments.inputs[at].push_back(operand_for(c.attributes[i], dtype));
+    } else {
+      assign(arguments.attributes[at], c.attributes[i]);
     }
-    const auto assign = [](auto& to, auto from) {
-      using To = std::remove_reference_t<decltype(to)>;
-      if constexpr (std::is_arithmetic_v<To>) to = static_cast<To>(from);
-    };
-    std::visit(assign, arguments.attributes[at], c.attributes[i]);
   }
   return arguments;
 }
@@ -224,7 +278,15 @@ void ProjectCall::check_inference(const Case& c, const project::Arguments& argum
 }
 
 std::optional<Failure> ProjectCall::run(const Case& c, void* const* addresses, void* stream) const {
-  const project::Arguments arguments = arguments_for(c, addresses);
+  for (std::size_t i = 0; i < c.outputs.size(); ++i) {
+    const std::optional<std::size_t> input = binding_.overwritten[i];
+    if (!input || c.inputs[*input].shape == c.outputs[i].shape) continue;
+    return Failure{Failure::Kind::cannot_judge,
+                   fmt::format("{} overwrites an input of shape {}, but the reference has {}",
+                               binding_.op->type, shape_text(c.inputs[*input].shape),
+                               shape_text(c.outputs[i].shape))};
+  }
+  const project::Arguments arguments = arguments_for(c, place_in_outputs(c, addresses).data());
   check_inference(c, arguments);
   aclOpExecutor executor;
   try {

@@ -30,10 +30,14 @@ class ProjectCall {
     const tilecast_sim::opdef::Operator* op;
     std::vector<std::size_t> inputs;
     std::vector<Place> attributes;
+    /// For each of the problem's outputs, the one of its inputs that the operator overwrites.
+    std::vector<std::optional<std::size_t>> overwritten;
   };
 
   Binding bind(const tilecast_sim::opdef::Operator& op) const;
   Binding choose() const;
+  /// Gives `addresses`, but with each overwritten input copied to its output and taken from there.
+  std::vector<void*> place_in_outputs(const Case& c, void* const* addresses) const;
   tilecast_sim::project::Arguments arguments_for(const Case& c, void* const* addresses) const;
   void check_inference(const Case& c, const tilecast_sim::project::Arguments& arguments) const;
 

@@ -97,6 +97,8 @@ class PythonProblem : public Problem {
       Attribute like = 0.0F;
       if (kind == "bool") like = false;
       if (kind == "int") like = std::int64_t{0};
+      if (kind == "str") like = std::string();
+      if (kind == "list") like = IntegerList();
       AttributeRule& rule = attributes.emplace_back();
       rule.name = words.at(1);
       for (std::size_t i = 2; i < words.size(); ++i) {

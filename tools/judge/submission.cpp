@@ -46,6 +46,10 @@ std::string parameters_for(const Interface& interface) {
 }
 
 std::string driver_for(const Interface& interface) {
+  for (const Attribute& attribute : interface.attributes) {
+    if (number_in(attribute)) continue;
+    throw ValueError("only an operator project takes a string or a list as an attribute");
+  }
   std::string arguments;
   for (std::size_t i = 0; i < interface.inputs + interface.outputs; ++i) {
     arguments += fmt::format("(uint8_t*)data_[{0}], groups_[{0}], ", i);

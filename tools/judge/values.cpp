@@ -38,7 +38,7 @@ std::vector<double> ties_for(ContestType type, const std::optional<Interval>& ra
                              const std::vector<Attribute>& attributes) {
   std::vector<double> ties = {0, 0, 1, -1, 0.5, -0.5, 1.5, -1.5, 2, -2, 3, -3, 6};
   for (const Attribute& attribute : attributes) {
-    const double value = std::visit([](auto v) { return static_cast<double>(v); }, attribute);
+    const double value = number_in(attribute).value_or(0);
     // A tiny one is an epsilon, which the problem counts on no input to cancel.
     if (std::abs(value) >= 0x1p-7) ties.insert(ties.end(), {value, -value});
   }

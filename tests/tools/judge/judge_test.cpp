@@ -310,6 +310,27 @@ TEST_F(JudgeCommand, TakesProblemsFromPython) {
   EXPECT_THAT(shell("tilecast judge k.asc --problem p.py").err, HasSubstr("line 2: ZeroDivision"));
 }
 
+TEST_F(JudgeCommand, GivesStringsAndListsToAProjectThatWorksInPlace) {
+  if (!has_numpy()) GTEST_SKIP() << "no Python with NumPy";
+  test::write_file("p.py", R"(inputs = {"x": "m 8"}
+dtypes = ["i32"]
+attributes = {"mode": ["set", "add"], "amounts": [[5, -7], [1, 2]], "places": [[0, 3], [7, 2]]}
+def reference(x, mode, amounts, places):
+    x[0, places] = amounts if mode == "set" else x[0, places] + amounts
+    return x
+)");
+  const std::string mark = SOURCE_DIR "/tests/tools/judge/mark";
+  const std::string judge = "TILECAST_CACHE=cache tilecast judge --problem p.py '" + mark;
+  for (const char* flags : {"' --max-elements 200", "' --case 'i32:1x8' -DNAMED_OUTPUT"}) {
+    const Outcome outcome = shell(judge + flags);
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  }
+  EXPECT_THAT(shell(judge + "' --case 'i32:2x8 mode=other places=[4,5]'").out,
+              testing::AllOf(HasSubstr("wrong-value"), HasSubstr("mode=other amounts=[5,-7]")));
+  EXPECT_THAT(shell(judge + "' --case 'i32:2x8 places=4'").err, HasSubstr("not a list"));
+  EXPECT_THAT(shell(judge + "/op_kernel/mark.cpp'").err, HasSubstr("only an operator project"));
+}
+
 TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
   if (!has_numpy()) GTEST_SKIP() << "no Python with NumPy";
   const auto problem_with = [](const std::string& lines) {
@@ -337,6 +358,8 @@ TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
   for (const auto& [lines, message] : std::vector<std::pair<std::string, std::string>>{
            {"ranges = {'y': (0, 1)}", "'y', which is not an input"},
            {"ranges = {'x': (1, 1)}", "low below high"},
+           {"attributes = {'mode': ['a b']}", "must be words"},
+           {"attributes = {'axes': [[0.5]]}", "must hold only ints"},
            {"tolerances = {'i32': (1, 0, 1)}", "must be for f32"},
            {"tolerances = {'f32': 1e-3}", "(atol, rtol, limit)"}}) {
     const auto load = [&, text = lines] { problem_with(text); };
