@@ -26,9 +26,9 @@ template <class T, class U>
 void compare(const char* name, const AscendC::LocalTensor<U>& dst,
              const AscendC::LocalTensor<T>& src0, const Operand& src1, AscendC::CMPMODE mode,
              const Layout& layout, Site site) {
-  static_assert(is_among<U, uint8_t, int8_t>(),
-                "the result of a comparison is a tensor of uint8_t, with a bit for each element");
-  compare(mode, {name, operand(dst), operand(src0), src1, layout, site});
+  // The result has a bit for each element, whatever type its tensor is declared with.
+  const auto bits = dst.template ReinterpretCast<uint8_t>();
+  compare(mode, {name, operand(bits), operand(src0), src1, layout, site});
 }
 
 template <class U>

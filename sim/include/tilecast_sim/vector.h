@@ -85,7 +85,7 @@ constexpr AscendC::SaturationMode supported() {
     TILECAST_COMPUTE(name, lw::Op::op, src0, lw::operand(src1), lw::dense(count));             \
   }
 
-// The count form lets 8-bit and 32-bit integers through, but still counts 16-bit words.
+// The count form lets other types through, but still counts 16-bit words.
 #define TILECAST_LOGIC(name, op)                                                               \
   TILECAST_BINARY_STRIDED(name, op)                                                            \
   template <class T>                                                                           \

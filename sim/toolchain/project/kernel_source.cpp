@@ -43,6 +43,13 @@ std::string dtype_macros(const opdef::Operator& op, std::size_t column) {
   return text;
 }
 
+bool mentions(const Tokens& tokens, const std::string& name) {
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] == name) return true;
+  }
+  return false;
+}
+
 /// The struct that GET_TILING_DATA declares. A registration counts wherever it stands in the file.
 std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Tokens& tokens) {
   std::vector<std::string> defaults;
@@ -64,7 +71,10 @@ std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Toke
   if (defaults.empty()) {
     if (!op.tiling_structs.name.empty()) type = "::" + op.tiling_structs.name;
     for (const auto& [its_key, name] : op.tiling_structs.by_key) {
-      if (its_key == key) type = "::" + name;
+      // A kernel that names a key's struct expects the operator's from GET_TILING_DATA, even in
+      // the branches of other keys. That is what the vendor builds for dynamic shapes.
+      const bool keeps_default = !op.tiling_structs.name.empty() && mentions(tokens, name);
+      if (its_key == key && !keeps_default) type = "::" + name;
     }
   }
   if (const opdef::TemplateKeys& keys = op.template_keys; !keys.structs.empty()) {

@@ -100,6 +100,7 @@ TEST(Arithmetic, Logic) {
     GIVES(And(z, x, y, 1), 0x1008);
     GIVES(Or(z, x, y, 1), 0xF00E);
     GIVES(And(blank<uint8_t>(2), blank<uint8_t>(0), blank<uint8_t>(1), 1), 0x1008);
+    GIVES(Or(blank<float>(2), blank<float>(0), blank<float>(1), 1), 0xF00E);
     GIVES(Not(z, x, 1), 0x0FF3);
     GIVES(ShiftRight<uint16_t>(z, x, 12, 1), 15);
   });
