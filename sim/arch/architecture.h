@@ -145,6 +145,7 @@ struct Architecture {
   unsigned (*cast_modes)(Type from, Type to);
   bool scales_int32_to_half;           ///< `Cast` multiplies by the factor of `SetDeqScale`.
   bool orders_integers;                ///< If not, integers are compared only with EQ.
+  bool compares_any_count;             ///< If not, a comparison takes only whole repeats.
   Listing<const char*> lacking_calls;  ///< By the names that findings give them.
 
   Banks banks;

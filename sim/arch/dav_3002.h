@@ -76,6 +76,7 @@ constexpr Architecture table() {
   it.cube = {64 << 10, 64 << 10, 128 << 10, 1 << 20, 2 << 10, 1 << 10};
   it.cast_modes = cast_modes;
   it.orders_integers = true;
+  it.compares_any_count = true;
   it.lacking_calls = Listing<const char*>(kLackingCalls);
   return it;
 }

@@ -208,7 +208,8 @@ class Session {
     }
     // Recorded first, so that it stands even if the machine fails while shrinking.
     Trial& smallest = verdict_.faults.emplace_back(Fault{trial}).smallest;
-    if (plan_.only || trial.broke_limit) return;
+    // The compiler's words come only with the first case that needs the kernel.
+    if (plan_.only || trial.broke_limit || trial.cause == "compile-error") return;
     smallest = shrink(trial);
     if (passes_alone(smallest)) {
       smallest.message += ", but only after other calls: look for a static or global variable";

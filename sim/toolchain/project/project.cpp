@@ -95,9 +95,18 @@ const opdef::Operator& Project::find(const std::string& type) const {
 const Kernel& Project::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) {
   const std::tuple variant(op.type, column, key);
   if (const auto found = kernels_.find(variant); found != kernels_.end()) return found->second;
-  void* library = load_library(
-      build({"kernel", op.type, std::to_string(column), std::to_string(key)},
-            fmt::format("the kernel for dtype column {} and tiling key {}", column, key)));
+  if (const auto found = unbuildable_.find(variant); found != unbuildable_.end()) {
+    throw BuildError(found->second);
+  }
+  void* library = nullptr;
+  try {
+    library = load_library(
+        build({"kernel", op.type, std::to_string(column), std::to_string(key)},
+              fmt::format("the kernel for dtype column {} and tiling key {}", column, key)));
+  } catch (const BuildError& error) {
+    unbuildable_.emplace(variant, error);
+    throw;
+  }
   const auto ask = [&](const char* name) {
     return reinterpret_cast<KernelQuestion>(dlsym(library, name))();
   };

@@ -51,7 +51,9 @@ class Project {
   std::vector<std::string> words_;
   std::vector<std::string> host_sources_;
   std::vector<opdef::Operator> operators_;
-  std::map<std::tuple<std::string, std::size_t, std::uint64_t>, Kernel> kernels_;
+  using Variant = std::tuple<std::string, std::size_t, std::uint64_t>;
+  std::map<Variant, Kernel> kernels_;
+  std::map<Variant, BuildError> unbuildable_;  ///< So that each is tried only once.
 };
 
 }  // namespace tilecast_sim::project

@@ -21,7 +21,7 @@ MaskBits compare_mask(Core& core, const char* name, Site site) {
   return core.registers.compare_mask.value_or(MaskBits{});
 }
 
-/// A comparison into UB works on whole repeats, and neither reads nor sets the mask.
+/// A comparison into UB works on whole repeats, or bytes of the result. It neither reads nor sets the mask.
 Extent whole_repeats(Core& core, const Call& call) {
   const Lanes& lanes = call.layout.lanes;
   if (lanes.form != Lanes::Form::count)
@@ -29,6 +29,7 @@ Extent whole_repeats(Core& core, const Call& call) {
   const std::uint32_t width = element_width(call.src0.type);
   const std::uint64_t step = 8 * kRepeatBytes / width;
   const std::uint64_t count = take_count(core, lanes.mask[0], call.name, call.site).count;
+  if (core.architecture().compares_any_count) return Extent::of_count((count + 7) / 8 * 8);
   if (count % step != 0) {
     core.error(
             Check::truncated, call.site,
@@ -48,6 +49,11 @@ void compare_runs(const Walk& walk, CMPMODE mode, const Call& call) {
       compare_lanes(mode, a.read(run, first, count), b.read(run, first, count),
                     walk.data<std::uint8_t>(run, 0) + first / 8, count);
     });
+    // Bits past the count are 0.
+    const Lanes& lanes = call.layout.lanes;
+    if (lanes.form == Lanes::Form::count && lanes.mask[0] < run.count) {
+      walk.data<std::uint8_t>(run, 0)[lanes.mask[0] / 8] &= (1U << lanes.mask[0] % 8) - 1;
+    }
   });
 }
 

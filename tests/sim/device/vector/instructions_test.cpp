@@ -270,7 +270,7 @@ void check_masks() {
     GIVES((Compare(x, two, CMPMODE{mode}, lanes, {}), GetCmpMask(z)), 1.0L * want[mode]);
   }
   const auto ramp = filled(4, counting<T>(2048));
-  Compares(z, ramp, T(1026), CMPMODE::LT, 2048);
+  Compares(z.template ReinterpretCast<float>(), ramp, T(1026), CMPMODE::LT, 2048);
   Select(chosen, z, ramp, T(-1), SELMODE::VSEL_TENSOR_SCALAR_MODE, 1027);
   expect_values(chosen[1023], {1023, 1024, 1025, -1, 0});
   z.SetValue(0, 5);

@@ -10,7 +10,12 @@ BEGIN_TILING_DATA_DEF(MarkTiling)
 TILING_DATA_FIELD_DEF(int32_t, kept);
 TILING_DATA_FIELD_DEF_ARR(int32_t, 2, amounts);
 END_TILING_DATA_DEF;
-REGISTER_TILING_DATA_CLASS(Mark, MarkTiling)
+REGISTER_TILING_DATA_CLASS(Mark_1, MarkTiling)
+
+BEGIN_TILING_DATA_DEF(DefaultTiling)
+TILING_DATA_FIELD_DEF(int32_t, first);
+END_TILING_DATA_DEF;
+REGISTER_TILING_DATA_CLASS(Mark, DefaultTiling)
 
 static ge::graphStatus Tile(gert::TilingContext* context) {
   const int64_t* given = context->GetAttrs()->GetListInt(1)->GetData();
@@ -21,6 +26,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   gert::TilingData* raw = context->GetRawTilingData();
   tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());
   raw->SetDataSize(tiling.GetDataSize());
+  context->SetTilingKey(1);
   context->SetBlockDim(1);
   return ge::GRAPH_SUCCESS;
 }
