@@ -84,6 +84,15 @@ std::string tiling_type(const opdef::Operator& op, std::uint64_t key, const Toke
   return conditions + type + closing;
 }
 
+/// A host function that is left over from a direct call may use the runtime without its header.
+/// The vendor's build of a project accepts that.
+const char* runtime_header_for(const Tokens& tokens) {
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].starts_with("aclrt")) return "\n#include \"acl/acl.h\"\n";
+  }
+  return "";
+}
+
 std::string template_arguments(const opdef::Operator& op, std::uint64_t key) {
   std::string text;
   const std::vector<std::uint64_t> values = op.template_keys.arguments(key);
@@ -146,9 +155,10 @@ KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::u
   const std::size_t count = op.inputs.size() + op.outputs.size();
   std::string tensors;
   for (std::size_t i = 0; i < count; ++i) tensors += fmt::format("tilecast_arguments[{}], ", i);
+  const Tokens tokens(text);
   return {
-      fmt::format(kBefore, key, tiling_type(op, key, Tokens(text)), dtype_macros(op, column),
-                  op.tiling_structs.source),
+      fmt::format(kBefore, key, tiling_type(op, key, tokens), dtype_macros(op, column),
+                  op.tiling_structs.source + runtime_header_for(tokens)),
       fmt::format(kAfter, fmt::arg("template_call", template_call(op, key)),
                   fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
                   fmt::arg("entry", kKernelEntry), fmt::arg("workspace", count),

@@ -1,11 +1,25 @@
 #include "sim/toolchain/driver/rules/source_map.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <charconv>
 
 #include "sim/toolchain/driver/tokens.h"
 
 namespace tilecast_sim::driver {
+namespace {
+
+/// Build files often reach the toolkit through a symbolic link, such as `latest`.
+bool lies_in(const std::string& file, const std::string& folder) {
+  if (file.starts_with(folder + "/")) return true;
+  std::error_code absent;
+  for (std::filesystem::path path = file; path.has_relative_path(); path = path.parent_path()) {
+    if (std::filesystem::equivalent(path, folder, absent)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 SourceMap::SourceMap(std::string_view preprocessed, const std::string& toolkit) {
   std::map<std::string_view, int> indices;
@@ -26,7 +40,7 @@ SourceMap::SourceMap(std::string_view preprocessed, const std::string& toolkit) 
     if (is_new) {
       const std::string path = unquoted(name);
       const Owner other = has_text(flags, "3") ? Owner::system : Owner::user;
-      files_.push_back({path, path.starts_with(toolkit + "/") ? Owner::toolkit : other});
+      files_.push_back({path, lies_in(path, toolkit) ? Owner::toolkit : other});
     }
     place = {known->second, leading_number(line.substr(2))};
     text_.append(line.substr(0, open)).append(string_literal(std::to_string(place.file)));

@@ -29,7 +29,10 @@ static_assert(Ops::Base::GetUbBlockSize() == 32);
 // A launch that is left over from a direct call, and no longer compiles.
 template <int>
 __global__ __aicore__ void unused(GM_ADDR) {}
-void unused_do(void* stream) { unused<<<1, nullptr, stream>>>(nullptr); }
+void unused_do(void* stream) {
+  unused<<<1, nullptr, stream>>>(nullptr);
+  aclrtSynchronizeStream(stream);
+}
 
 #if __CCE_AICORE__ == 310
 #include "arch35/scale_key.h"
