@@ -261,9 +261,9 @@ constexpr Architecture table() {
       "takes only half, float, and 16-bit and 32-bit integers"
 #define TILECAST_TYPES_Duplicate TILECAST_16_OR_32_BITS
 
-#define TILECAST_TYPES_COUNTED_LOGIC \
+#define TILECAST_TYPES_COUNTED_LOGIC                                    \
   (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, float), \
-  "takes only half, float and integers of up to 32 bits"
+      "takes only half, float and integers of up to 32 bits"
 #define TILECAST_TYPES_COMPARISONS \
   (half, float, int32_t), "take only half, float, and for EQ int32_t: Cast other types first"
 #define TILECAST_TYPES_SCALAR_COMPARISONS TILECAST_TYPES_COMPARISONS

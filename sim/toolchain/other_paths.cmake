@@ -24,6 +24,9 @@ tilecast_toolkit_file(tools/tikicpulib/lib/cmake/tikicpulibConfig.cmake [[
 get_filename_component(_asc_file "${CMAKE_CURRENT_LIST_DIR}/@up@/cmake/tikicpulibConfig.cmake" ABSOLUTE)
 include("${_asc_file}")
 ]])
+foreach(part acllib runtime aarch64-linux x86_64-linux)
+  tilecast_toolkit_file(${part}/lib64/libascendcl.so "INPUT(@up@/lib64/libtilecast_sim.so)\n")
+endforeach()
 tilecast_toolkit_file(bin/setenv.bash [[
 . "$(dirname -- "${BASH_SOURCE[0]:-$0}")/@up@/set_env.sh"
 ]])

@@ -33,6 +33,9 @@ class Slicing {
   }
 
   std::uint64_t pieces(std::uint32_t axis) const { return span(axis) / step(axis); }
+  std::uint64_t started_pieces() const {
+    return ((*this)[0].endIndex - (*this)[0].startIndex) / step(0) + 1;
+  }
   std::uint64_t piece_bytes() const { return std::uint64_t{(*this)[0].burstLen} * kBlockBytes; }
   std::uint32_t gap_bytes() const { return (*this)[0].stride * what_.element; }
 
@@ -67,7 +70,7 @@ class Slicing {
       if (size(axis) != 0 && slice.endIndex > size(axis))
         return "an endIndex is beyond the size of its dimension";
     }
-    return span(0) % step(0) == 0 ? nullptr : "the first dimension does not end where a piece ends";
+    return nullptr;
   }
 
  private:
@@ -81,9 +84,11 @@ const char* slice_fault(const SliceCopy& what, const Sliced& in_ub) {
   const Slicing src(what, what.src);
   if (const char* fault = src.fault()) return fault;
   if (const char* fault = dst.fault()) return fault;
+  if (src.span(0) % src.step(0) != 0) return "the first dimension does not end where a piece ends";
   if (dst.piece_bytes() != src.piece_bytes()) return "the two sides differ in burstLen";
   if (src.rows() > kMostSliceRows) return "it has more than 1536 rows";
-  if (dst.rows() < src.rows() || dst.pieces(0) < src.pieces(0))
+  // The source alone says how much is copied, so the destination's last piece need only start.
+  if (dst.rows() < src.rows() || dst.started_pieces() < src.pieces(0))
     return "the destination has fewer pieces than the source";
   if (Slicing(what, in_ub).gap_bytes() % kBlockBytes != 0)
     return "the stride in UB is not a multiple of 32 bytes";

@@ -8,6 +8,9 @@
 #include "tilecast_sim/host/standard_headers.h"
 #include "tilecast_sim/host/unique_name.h"
 
+/// The vendor's headers spell the result of a host function so.
+using UINT32 = unsigned int;
+
 namespace tilecast_sim {
 namespace host {
 

@@ -21,7 +21,8 @@ MaskBits compare_mask(Core& core, const char* name, Site site) {
   return core.registers.compare_mask.value_or(MaskBits{});
 }
 
-/// A comparison into UB works on whole repeats, or bytes of the result. It neither reads nor sets the mask.
+/// A comparison into UB works on whole repeats, or bytes of the result. It neither reads nor sets
+/// the mask.
 Extent whole_repeats(Core& core, const Call& call) {
   const Lanes& lanes = call.layout.lanes;
   if (lanes.form != Lanes::Form::count)

@@ -1,8 +1,8 @@
 #include "sim/toolchain/driver/rules/source_map.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <charconv>
+#include <filesystem>
 
 #include "sim/toolchain/driver/tokens.h"
 

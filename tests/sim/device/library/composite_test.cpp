@@ -34,7 +34,8 @@ TEST(Composite, SlicesGoInAndOut) {
     global.SetShapeInfo({2, global_shape});
     EXPECT_EQ(GetShapeSize(global.GetShapeInfo()), 261U);
     const SliceInfo unsized[] = {{0, 47, 0, 3}, {0, 1, 0, 1}};
-    DataCopy(global, local, spread, unsized, 2);
+    const SliceInfo to_last_start[] = {{16, 47, 7, 3, 87}, {0, 2, 1, 1, 3}};
+    DataCopy(global, local, to_last_start, unsized, 2);
   };
   EXPECT_THAT(run(kernel), IsEmpty());
   const std::vector<float> values = out.values();

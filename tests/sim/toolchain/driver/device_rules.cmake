@@ -52,6 +52,13 @@ expect_findings("#ifdef DOUBTFUL" warning)
 file(WRITE ${WORK}/cast.asc "__aicore__ void Set(float* p) { *(__gm__ float*)p = 0; }")
 expect(1 "^cast.asc:1: error: .*address-space" ${check} cast.asc)
 
+# The toolkit's headers are its own under any path.
+cmake_path(GET TILECAST PARENT_PATH bin)
+file(CREATE_LINK ${bin}/../lib/tilecast/cann ${WORK}/latest SYMBOLIC)
+file(WRITE ${WORK}/linked.asc
+  "#include \"kernel_operator.h\"\n__aicore__ long Core() { return AscendC::GetBlockIdx(); }")
+expect(0 "^$" ${check} -isystem ${WORK}/latest/include linked.asc)
+
 file(WRITE ${WORK}/doubtful.asc "__aicore__ int Twice(int block_num) { return 2 * block_num; }")
 expect(1 "^doubtful.asc:1: warning: .*built-in-name" ${check} --strict doubtful.asc)
 

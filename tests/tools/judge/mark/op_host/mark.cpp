@@ -17,7 +17,7 @@ TILING_DATA_FIELD_DEF(int32_t, first);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(Mark, DefaultTiling)
 
-static ge::graphStatus Tile(gert::TilingContext* context) {
+static UINT32 Tile(gert::TilingContext* context) {
   const int64_t* given = context->GetAttrs()->GetListInt(1)->GetData();
   int32_t amounts[] = {static_cast<int32_t>(given[0]), static_cast<int32_t>(given[1])};
   MarkTiling tiling;
