@@ -40,3 +40,9 @@
 #include "tilecast_sim/vector.h"
 #include "tilecast_sim/vector_operators.h"
 #include "tilecast_sim/workspace.h"
+
+// In this mode the vendor's headers bring these in, and kernels print without including them.
+#ifdef ASCENDC_CPU_DEBUG
+#include <iostream>
+#include <string>
+#endif
