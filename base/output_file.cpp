@@ -43,16 +43,24 @@ Descriptor checked(int fd) {
   return Descriptor(fd);
 }
 
+/// Puts the path before the message of a failure.
+template <class Action>
+void naming(const std::string& path, const Action& action) {
+  try {
+    action();
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(path + ": " + error.what());
+  }
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path, std::size_t size) : path_(std::move(path)), size_(size) {
   if (path_.empty()) throw std::runtime_error("the output's name is empty");
-  try {
+  naming(path_, [this] {
     open_destination();
     allocate();
-  } catch (const std::system_error& error) {
-    throw std::runtime_error(path_ + ": " + error.what());
-  }
+  });
 }
 
 void OutputFile::open_destination() {
@@ -84,14 +92,26 @@ void OutputFile::allocate() {
   if (!memory_) throw_errno("cannot hold " + std::to_string(size_) + " bytes");
 }
 
-void OutputFile::commit() {
-  try {
+bool OutputFile::replaces_same_file_as(const OutputFile& other) const {
+  const auto place = [](const TemporaryFile& file) {
+    return fs::weakly_canonical(fs::absolute(file.target()));
+  };
+  return temporary_ && other.temporary_ && place(*temporary_) == place(*other.temporary_);
+}
+
+void OutputFile::finish() {
+  if (is_finished_) return;
+  naming(path_, [this] {
     if (!maps_file_) write_all(fd(), {data(), size_}, "cannot write");
     memory_.reset();
-    if (temporary_) temporary_->replace_target();
-  } catch (const std::system_error& error) {
-    throw std::runtime_error(path_ + ": " + error.what());
-  }
+    if (temporary_) temporary_->finish();
+  });
+  is_finished_ = true;
+}
+
+void OutputFile::commit() {
+  finish();
+  if (temporary_) naming(path_, [this] { temporary_->replace_target(); });
 }
 
 void save_file(const std::string& path, std::string_view bytes) {

@@ -21,6 +21,12 @@ class OutputFile {
   /// Aligned to a page. Null if the size is 0.
   char* data() const { return memory_.get(); }
 
+  bool replaces_same_file_as(const OutputFile& other) const;
+
+  /// All of `commit` that needs room on a disk. With several outputs, finish each before any is
+  /// committed, so that one which fails leaves every file as it was.
+  void finish();
+
   void commit();
 
  private:
@@ -34,6 +40,7 @@ class OutputFile {
   Descriptor stream_;
   Mapping memory_;
   bool maps_file_ = false;
+  bool is_finished_ = false;
 };
 
 /// Writes a whole file in that way.

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -14,17 +16,27 @@
 namespace tilecast {
 namespace {
 
-// Signal handlers can reach only globals. The path does not change while the flag is set.
-std::string pending_path;
-std::atomic<bool> is_pending = false;
+struct Pending {
+  std::string path;  ///< It does not change while the file exists.
+  std::atomic<bool> exists = false;
 
-void remove_pending() {
-  if (is_pending) unlink(pending_path.c_str());
-  is_pending = false;
+  void remove() {
+    if (exists) unlink(path.c_str());
+    exists = false;
+  }
+};
+
+// Signal handlers can reach only globals.
+std::array<Pending, TemporaryFile::kMostAtOnce> pending;
+
+std::size_t free_slot() {
+  const auto slot = std::ranges::find_if(pending, [](const Pending& file) { return !file.exists; });
+  if (slot == pending.end()) throw std::logic_error("too many temporary files at a time");
+  return slot - pending.begin();
 }
 
 void on_fatal_signal(int number) {
-  remove_pending();
+  for (Pending& file : pending) file.remove();
   if (number == SIGBUS) {
     constexpr std::string_view kMessage =
         "tilecast: error: a file shrank or its device failed while it was in use\n";
@@ -54,16 +66,15 @@ sigset_t install_handlers() {
   return handled;
 }
 
-Descriptor create_pending(const std::filesystem::path& directory) {
-  if (is_pending) throw std::logic_error("only one temporary file may exist at a time");
-  pending_path = directory / ".tilecast-XXXXXX";
+Descriptor create_pending(Pending& slot, const std::filesystem::path& directory) {
+  slot.path = directory / ".tilecast-XXXXXX";
   // A signal must not come between making the file and recording that it exists.
   const sigset_t handled = install_handlers();
   sigset_t old_mask;
   pthread_sigmask(SIG_BLOCK, &handled, &old_mask);
-  Descriptor file(mkostemp(pending_path.data(), O_CLOEXEC));
+  Descriptor file(mkostemp(slot.path.data(), O_CLOEXEC));
   const int error = errno;
-  is_pending = file.is_open();
+  slot.exists = file.is_open();
   pthread_sigmask(SIG_SETMASK, &old_mask, nullptr);
   if (!file.is_open()) throw_errno("cannot create a file in its directory", error);
   return file;
@@ -78,11 +89,15 @@ mode_t default_mode() {
 }  // namespace
 
 TemporaryFile::TemporaryFile(std::filesystem::path target)
-    : target_(std::move(target)), file_(create_pending(target_.parent_path())) {
+    : target_(std::move(target)),
+      slot_(free_slot()),
+      file_(create_pending(pending[slot_], target_.parent_path())) {
   copy_permissions();
 }
 
-TemporaryFile::~TemporaryFile() { remove_pending(); }
+TemporaryFile::~TemporaryFile() {
+  if (!has_replaced_) pending[slot_].remove();
+}
 
 // Failures are let pass: some file systems have no modes, and only root can give a file away.
 void TemporaryFile::copy_permissions() {
@@ -104,13 +119,19 @@ void TemporaryFile::reserve(std::size_t size) const {
   if (error != 0) throw_errno("cannot reserve " + std::to_string(size) + " bytes", error);
 }
 
-void TemporaryFile::replace_target() {
+void TemporaryFile::finish() {
+  if (!file_.is_open()) return;
   // After a power cut the rename may have reached the disk without the data. That is worth a wait
   // only if there is an old file to lose.
   if (target_exists_ && fsync(fd()) != 0 && errno != EINVAL) throw_errno("cannot write");
   if (close(file_.release()) != 0) throw_errno("cannot write");
-  if (std::rename(pending_path.c_str(), target_.c_str()) != 0) throw_errno("cannot replace");
-  is_pending = false;
+}
+
+void TemporaryFile::replace_target() {
+  finish();
+  if (std::rename(pending[slot_].path.c_str(), target_.c_str()) != 0) throw_errno("cannot replace");
+  pending[slot_].exists = false;
+  has_replaced_ = true;
 }
 
 }  // namespace tilecast

@@ -1,4 +1,4 @@
-// An operator call as the command line states it, shared by the commands that take one.
+// A call as the command line states it, shared by the commands that take one.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 namespace tilecast {
 
 struct CallOptions {
-  std::string op;
+  std::string op;  ///< An operator's name, or a formula's text.
   std::vector<std::string> operands;
   std::optional<std::string> alpha;
   std::optional<std::string> beta;

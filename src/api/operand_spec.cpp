@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 #include <utility>
 
 #include "core/dtype.h"
@@ -54,29 +55,74 @@ std::optional<Number> parse_float(const std::string& text) {
   return value;
 }
 
+/// `order` lists the axes from the outermost in memory.
+Dims strides_in_order(const Dims& shape, const std::vector<int>& order) {
+  Dims strides = shape;
+  std::int64_t stride = 1;
+  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
+    strides[*axis] = stride;
+    stride *= shape[*axis];
+  }
+  return strides;
+}
+
+std::vector<int> all_axes(int rank, bool reversed) {
+  std::vector<int> axes(rank);
+  std::iota(axes.begin(), axes.end(), 0);
+  if (reversed) std::ranges::reverse(axes);
+  return axes;
+}
+
+std::vector<int> parse_order(std::string_view flag, int rank) {
+  if (flag == "T") return all_axes(rank, true);
+  std::vector<int> order;
+  for (const char digit : flag.substr(1)) order.push_back(digit - '0');
+  if (!std::ranges::is_permutation(order, all_axes(rank, false))) {
+    throw ValueError(fmt::format(
+        "':{}' must name each of the {} axes once, with a digit counted from 0", flag, rank));
+  }
+  return order;
+}
+
+bool is_flag(std::string_view field) {
+  return field == "T" || field == "+" || (field.starts_with('P') && is_digits(field.substr(1)));
+}
+
 }  // namespace
 
 OperandSpec dense_spec(DType dtype, const Dims& shape, bool reversed) {
-  OperandSpec spec{dtype, shape, shape};
-  std::int64_t stride = 1;
-  for (int step = 0; step < shape.size(); ++step) {
-    const int axis = reversed ? step : shape.size() - 1 - step;
-    spec.strides[axis] = stride;
-    stride *= shape[axis];
+  return {dtype, shape, strides_in_order(shape, all_axes(shape.size(), reversed))};
+}
+
+std::string_view without_operand_flags(std::string_view text) {
+  while (true) {
+    const std::size_t colon = text.rfind(':');
+    if (colon == std::string_view::npos || !is_flag(text.substr(colon + 1))) return text;
+    text = text.substr(0, colon);
   }
-  return spec;
 }
 
 OperandSpec parse_operand_spec(std::string_view text) {
-  const std::size_t colon = text.find(':');
+  const std::string_view plain = without_operand_flags(text);
+  const std::size_t colon = plain.find(':');
   if (colon == std::string_view::npos) {
     throw ValueError(fmt::format("'{}' is not an operand such as f16:4096x3 or f32:8x8:T", text));
   }
-  const DType dtype = parse_dtype(text.substr(0, colon));
-  std::string_view shape = text.substr(colon + 1);
-  const bool reversed = shape.ends_with(":T");
-  if (reversed) shape.remove_suffix(2);
-  return dense_spec(dtype, parse_shape(shape), reversed);
+  const DType dtype = parse_dtype(plain.substr(0, colon));
+  OperandSpec spec = dense_spec(dtype, parse_shape(plain.substr(colon + 1)));
+  bool has_order = false;
+  for (std::string_view rest = text.substr(plain.size()); !rest.empty();) {
+    const std::string_view flag = rest.substr(1, rest.find(':', 1) - 1);
+    rest.remove_prefix(flag.size() + 1);
+    if (flag == "+") {
+      spec.positive = true;
+    } else if (std::exchange(has_order, true)) {
+      throw ValueError(fmt::format("'{}' gives the order of its axes twice", text));
+    } else {
+      spec.strides = strides_in_order(spec.shape, parse_order(flag, spec.shape.size()));
+    }
+  }
+  return spec;
 }
 
 DType parse_dtype(std::string_view name) {
@@ -93,21 +139,6 @@ std::optional<Number> parse_number(std::string_view text) {
   if (!is_digits(text.substr(has_sign ? 1 : 0))) return parse_float(std::string(text));
   if (const auto value = to_integer(text.substr(text.starts_with('+') ? 1 : 0))) return *value;
   throw ValueError(fmt::format("the integer {0} does not fit in i64; {0}.0 is a float", text));
-}
-
-std::string input_names(const Operator& op) {
-  std::string names;
-  for (int i = 0; i < op.signature.input_count(); ++i) {
-    if (i > 0) names += ' ';
-    names += op.signature.inputs[i].name;
-  }
-  return names;
-}
-
-void check_operand_count(const Operator& op, std::size_t count) {
-  if (std::cmp_equal(count, op.signature.input_count())) return;
-  throw ValueError(fmt::format("{} takes {} operands ({}), not {}", op.signature.name,
-                               op.signature.input_count(), input_names(op), count));
 }
 
 std::vector<Number> parse_factors(const Operator& op, const std::optional<std::string>& alpha,

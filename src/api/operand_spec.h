@@ -15,25 +15,24 @@ struct OperandSpec {
   DType dtype;
   Dims shape;
   Dims strides;
+  bool positive = false;  ///< Whoever makes up its values keeps them in [0.5, 2).
 };
 
 /// Row-major, or with `reversed` column-major. The shape must have an `element_count`.
 OperandSpec dense_spec(DType dtype, const Dims& shape, bool reversed = false);
 
-/// Reads `f16:4096x3`, `f32:scalar` (rank 0), or `f32:64x32:T`, which has the shape [64, 32] with
-/// the memory order of its axes reversed.
+/// Reads `f16:4096x3` or `f32:scalar` (rank 0). After that may come the order of the axes in
+/// memory, as `:T` (reversed) or `:P0231` (outermost first), and `:+` for positive values.
 OperandSpec parse_operand_spec(std::string_view text);
+
+/// `text` without the `:T`, `:P0231` and `:+` at its end.
+std::string_view without_operand_flags(std::string_view text);
 
 DType parse_dtype(std::string_view name);
 
 /// Reads `true`, `false`, a decimal integer, or a float (`inf` and `nan` too). Gives nothing for
 /// other text, and throws for a number that is out of range.
 std::optional<Number> parse_number(std::string_view text);
-
-/// The names of the operator's inputs, as in "x1 x2".
-std::string input_names(const Operator& op);
-
-void check_operand_count(const Operator& op, std::size_t count);
 
 /// The operator's factors in the order of its signature, 1 where not given.
 std::vector<Number> parse_factors(const Operator& op, const std::optional<std::string>& alpha,

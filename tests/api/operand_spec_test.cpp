@@ -20,6 +20,19 @@ TEST(OperandSpec, GivesTypeShapeAndStrides) {
   EXPECT_EQ(parse_operand_spec("i8:scalar").shape.size(), 0);
 }
 
+TEST(OperandSpec, TakesAnOrderOfAxesAndASign) {
+  EXPECT_EQ(parse_operand_spec("u8:2x3x5x7:P0231").strides, Dims({105, 1, 21, 3}));
+  EXPECT_FALSE(parse_operand_spec("f32:2x3:T").positive);
+  for (const char* text : {"f32:2x3:P10:+", "f32:2x3:+:T"}) {
+    EXPECT_TRUE(parse_operand_spec(text).positive);
+    EXPECT_EQ(parse_operand_spec(text).strides, Dims({1, 2}));
+  }
+  for (const char* text : {"f32:2x3:P", "f32:2x3:P0", "f32:2x3:P00", "f32:2x3:P12", "f32:2x3:P012",
+                           "f32:2x3:T:P01", "f32:+", "f32:2:-"}) {
+    EXPECT_THROW(parse_operand_spec(text), ValueError) << text;
+  }
+}
+
 TEST(OperandSpec, RefusesBadText) {
   for (const char* text : {"", "f32", "f32:", "f33:4", "f32:4x", "f32:x4", "f32:-4", "f32:4:t",
                            "f32:T", "f32:99999999999999999999", "f32:4294967296x4294967296"}) {

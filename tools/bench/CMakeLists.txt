@@ -5,8 +5,10 @@ configure_file(built_in_cases.h.in built_in_cases.h @ONLY)
 
 add_library(tilecast_bench STATIC
   arena.cpp
+  bounds.cpp
   cases.cpp
   command.cpp
+  draw.cpp
   host.cpp
   measure.cpp
   report.cpp

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "built_in_cases.h"
+#include "core/describe.h"
 #include "core/dtype.h"
 #include "core/shape.h"
 
@@ -20,18 +21,21 @@ namespace {
 
 using Json = nlohmann::json;
 
-Result result_of(const Case& c) {
-  std::vector<ConstTensorView> views;
-  views.reserve(c.inputs.size());
-  for (const OperandSpec& input : c.inputs) {
-    views.emplace_back(nullptr, input.dtype, input.shape, input.strides);
+/// The inputs without their data.
+std::vector<Input> described_inputs(const Case& c) {
+  std::vector<Input> inputs;
+  for (const auto& input : c.inputs) {
+    if (const auto* spec = std::get_if<OperandSpec>(&input)) {
+      inputs.emplace_back(ConstTensorView(nullptr, spec->dtype, spec->shape, spec->strides));
+    } else {
+      inputs.emplace_back(std::get<Number>(input));
+    }
   }
-  const std::vector<Operand> operands(views.begin(), views.end());
-  return infer(c.op->signature, {operands, c.factors});
+  return inputs;
 }
 
 /// A misspelt key would otherwise time something else than was meant, without a word.
-void check_keys(const Json& object, std::initializer_list<std::string_view> known) {
+void check_keys(const Json& object, const std::vector<std::string>& known) {
   const std::string names = fmt::format("{}", fmt::join(known, ", "));
   if (!object.is_object()) throw ValueError("expected an object with keys among " + names);
   for (const auto& item : object.items()) {
@@ -65,10 +69,37 @@ std::optional<std::string> factor_at(const Json& entry, const char* key) {
   return entry[key].dump();
 }
 
+/// A list in the callee's order, or an object with the inputs' names as keys.
+std::vector<std::string> inputs_at(const Json& entry, const Callee& callee) {
+  if (!entry.contains("inputs") || !entry["inputs"].is_object()) return texts_at(entry, "inputs");
+  std::vector<std::string> inputs = callee.input_names();
+  check_keys(entry["inputs"], inputs);
+  for (std::string& input : inputs) input = text_at(entry["inputs"], input.c_str());
+  return inputs;
+}
+
+void set_output_types(Case& c, const std::vector<std::string>& names) {
+  if (names.size() != c.outputs.size()) {
+    throw ValueError(
+        fmt::format("'outputs' must list {}", counted(std::ssize(c.outputs), "dtype")));
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const DType dtype = parse_dtype(names[i]);
+    if (!can_cast(c.outputs[i].dtype, dtype)) {
+      throw ValueError(fmt::format("a result of type {} cannot be stored as {}",
+                                   name_of(c.outputs[i].dtype), names[i]));
+    }
+    c.outputs[i].dtype = dtype;
+  }
+}
+
 Case parse_case(const Json& entry) {
-  check_keys(entry, {"name", "op", "inputs", "alpha", "beta"});
-  return make_case(text_at(entry, "name"), text_at(entry, "op"), texts_at(entry, "inputs"),
-                   factor_at(entry, "alpha"), factor_at(entry, "beta"));
+  const char* const subject = entry.contains("formula") ? "formula" : "op";
+  check_keys(entry, {"name", subject, "inputs", "outputs", "alpha", "beta"});
+  const Callee callee(text_at(entry, subject), factor_at(entry, "alpha"), factor_at(entry, "beta"));
+  Case c = make_case(text_at(entry, "name"), callee, inputs_at(entry, callee));
+  if (entry.contains("outputs")) set_output_types(c, texts_at(entry, "outputs"));
+  return c;
 }
 
 std::vector<Case> parse_section(const Json& document, const char* section) {
@@ -107,16 +138,37 @@ Json read_json(const std::string& path) {
 
 }  // namespace
 
-Case make_case(std::string name, std::string_view op, const std::vector<std::string>& inputs,
-               const std::optional<std::string>& alpha, const std::optional<std::string>& beta) {
-  Case c{std::move(name), &operator_named(op), {}, {}, {}};
-  check_operand_count(*c.op, inputs.size());
-  for (const std::string& input : inputs) c.inputs.push_back(parse_operand_spec(input));
-  c.factors = parse_factors(*c.op, alpha, beta);
-  const Result result = result_of(c);
-  c.output = dense_spec(result.dtype, result.shape);
-  if (elements_of(c.output) == 0) throw ValueError("the output is empty: there is nothing to time");
+Case make_case(std::string name, const Callee& callee, const std::vector<std::string>& inputs) {
+  callee.check_operand_count(inputs.size());
+  Case c{std::move(name), callee, {}, {}};
+  for (const std::string& input : inputs) {
+    if (const auto number = parse_number(input)) {
+      c.inputs.emplace_back(*number);
+    } else {
+      c.inputs.emplace_back(parse_operand_spec(input));
+    }
+  }
+  const Results results = callee.infer(as_operands(described_inputs(c)));
+  if (element_count(results.shape) == 0) {
+    throw ValueError("the output is empty: there is nothing to time");
+  }
+  for (int i = 0; i < callee.output_count(); ++i) {
+    c.outputs.push_back(dense_spec(results.dtypes[i], results.shape));
+  }
   return c;
+}
+
+Case spelt_case(const CallOptions& call) {
+  return make_case(fmt::format("{} {}", call.op, fmt::join(call.operands, " ")),
+                   Callee(call.op, call.alpha, call.beta), call.operands);
+}
+
+std::vector<OperandSpec> tensors_of(const Case& c) {
+  std::vector<OperandSpec> tensors = c.outputs;
+  for (const auto& input : c.inputs) {
+    if (const auto* spec = std::get_if<OperandSpec>(&input)) tensors.push_back(*spec);
+  }
+  return tensors;
 }
 
 std::int64_t elements_of(const OperandSpec& tensor) { return element_count(tensor.shape).value(); }
@@ -126,15 +178,19 @@ std::int64_t bytes_of(const OperandSpec& tensor) {
 }
 
 std::int64_t bytes_moved(const Case& c) {
-  std::int64_t bytes = bytes_of(c.output);
-  for (const OperandSpec& input : c.inputs) bytes += bytes_of(input);
+  // More than any memory, and low enough that a sum of many tensors cannot overflow.
+  constexpr std::int64_t kMostBytes = std::int64_t{1} << 62;
+  std::int64_t bytes = 0;
+  for (const OperandSpec& tensor : tensors_of(c)) {
+    bytes = std::min(bytes + bytes_of(tensor), kMostBytes);
+  }
   return bytes;
 }
 
 Suite built_in_suite() {
   Suite suite = parse_suite(Json::parse(kBuiltInCases));
-  suite.scaling = {make_case("scaling-16m", "add", {"f32:4000x4000", "f32:4000"}),
-                   make_case("scaling-160m", "add", {"f32:40000x4000", "f32:4000"})};
+  suite.scaling = {make_case("scaling-16m", Callee("add"), {"f32:4000x4000", "f32:4000"}),
+                   make_case("scaling-160m", Callee("add"), {"f32:40000x4000", "f32:4000"})};
   return suite;
 }
 

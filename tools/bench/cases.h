@@ -5,31 +5,36 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "api/call_options.h"
+#include "api/callee.h"
 #include "api/operand_spec.h"
-#include "api/operators.h"
 
 namespace tilecast::bench {
 
-/// A call that the operator accepts. Its output is dense, row-major and not empty.
+/// A valid call. Its outputs are dense, row-major and not empty.
 struct Case {
   std::string name;
-  const Operator* op;
-  std::vector<OperandSpec> inputs;
-  std::vector<Number> factors;
-  OperandSpec output;
+  Callee callee;
+  std::vector<std::variant<Number, OperandSpec>> inputs;
+  std::vector<OperandSpec> outputs;
 };
 
-/// Throws Error if the operator would refuse the call.
-Case make_case(std::string name, std::string_view op, const std::vector<std::string>& inputs,
-               const std::optional<std::string>& alpha = {},
-               const std::optional<std::string>& beta = {});
+/// Throws Error if the call would be refused. The outputs have the results' types.
+Case make_case(std::string name, const Callee& callee, const std::vector<std::string>& inputs);
+
+/// The same, named as the command line spells it.
+Case spelt_case(const CallOptions& call);
+
+/// The outputs, and then the inputs that are tensors.
+std::vector<OperandSpec> tensors_of(const Case& c);
 
 std::int64_t elements_of(const OperandSpec& tensor);
 std::int64_t bytes_of(const OperandSpec& tensor);
 
-/// The least that a call can move: every input read once, and the output written once.
+/// The least that a call can move: every input read once, and every output written once.
 std::int64_t bytes_moved(const Case& c);
 
 struct Suite {

@@ -1,7 +1,6 @@
 #include "tools/bench/command.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -10,6 +9,7 @@
 #include "api/instruction_set.h"
 #include "tools/bench/arena.h"
 #include "tools/bench/cases.h"
+#include "tools/bench/draw.h"
 #include "tools/bench/host.h"
 #include "tools/bench/measure.h"
 #include "tools/bench/report.h"
@@ -21,12 +21,11 @@ namespace {
 Suite single_case(const BenchOptions& options) {
   // Below this much traffic a case lives in the caches, and the memory limit says nothing about it.
   constexpr std::int64_t kLargeBytes = std::int64_t{16} << 20;
-  if (!options.cases.empty() || !options.filter.empty() || options.quick) {
+  if (!options.cases.empty() || !options.filter.empty() || options.quick || options.draw) {
     throw ValueError(
-        "an operator with operands cannot be combined with --cases, --filter or --quick");
+        "an operator with operands cannot be combined with --cases, --draw, --filter or --quick");
   }
-  const std::string name = fmt::format("{} {}", options.op, fmt::join(options.operands, " "));
-  const Case c = make_case(name, options.op, options.operands, options.alpha, options.beta);
+  const Case c = spelt_case({options.op, options.operands, options.alpha, options.beta});
   Suite suite;
   (bytes_moved(c) >= kLargeBytes ? suite.large : suite.small).push_back(c);
   return suite;
@@ -34,18 +33,26 @@ Suite single_case(const BenchOptions& options) {
 
 Suite first_of_each_operator(const Suite& suite) {
   Suite chosen;
-  std::set<const Operator*> seen;
+  std::set<std::string> seen;
   for (const Case& c : suite.large) {
-    if (seen.insert(c.op).second) chosen.large.push_back(c);
+    const Fused* fused = c.callee.fused();
+    const std::string subject = fused != nullptr ? to_text(fused->graph()) : c.callee.name();
+    if (seen.insert(subject).second) chosen.large.push_back(c);
   }
   return chosen;
+}
+
+Suite all_cases(const BenchOptions& options) {
+  if (!options.draw) return options.cases.empty() ? built_in_suite() : read_suite(options.cases);
+  if (!options.cases.empty()) throw ValueError("--draw cannot be combined with --cases");
+  return {draw_cases(*options.draw), {}, {}};
 }
 
 Suite listed_cases(const BenchOptions& options) {
   if (options.alpha || options.beta) {
     throw ValueError("--alpha and --beta need an operator and its operands");
   }
-  Suite suite = options.cases.empty() ? built_in_suite() : read_suite(options.cases);
+  Suite suite = all_cases(options);
   for (auto* section : {&suite.large, &suite.small, &suite.scaling}) {
     std::erase_if(*section,
                   [&](const Case& c) { return c.name.find(options.filter) == std::string::npos; });
@@ -63,6 +70,12 @@ Suite listed_cases(const BenchOptions& options) {
 void show(const std::string& text) {
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
+}
+
+void list_suite(const Suite& suite) {
+  for (const auto* section : {&suite.large, &suite.small, &suite.scaling}) {
+    for (const Case& c : *section) show(c.name + "\n");
+  }
 }
 
 void run_suite(const Suite& suite, bool json) {
@@ -100,6 +113,11 @@ void run_suite(const Suite& suite, bool json) {
 
 int bench_command(const BenchOptions& options) {
   const Suite suite = options.op.empty() ? listed_cases(options) : single_case(options);
+  if (options.list) {
+    if (options.json) throw ValueError("--list cannot be combined with --json");
+    list_suite(suite);
+    return 0;
+  }
   if (options.threads != 0) set_num_threads(options.threads);
   try {
     run_suite(suite, options.json);

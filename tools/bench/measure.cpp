@@ -34,10 +34,10 @@ double best_of_two(const Action& action) {
 /// Makes the first call, and starts a Timing only if its answer is right.
 Timing checked_start(const Case& c, const Workload& workload) {
   workload.call();
-  if (const auto index = find_wrong_element(*c.op, workload.arguments(), workload.output())) {
+  if (const auto index = find_wrong_element(c.callee, workload.inputs(), workload.outputs())) {
     throw WrongResult(fmt::format("{}: wrong result at {}", c.name, to_string(*index)));
   }
-  return {c.name, elements_of(c.output), bytes_moved(c), kNever};
+  return {c.name, elements_of(c.outputs[0]), bytes_moved(c), kNever};
 }
 
 }  // namespace

@@ -1,135 +1,107 @@
 #include "tools/bench/spot_check.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <cstring>
 #include <random>
-#include <variant>
+#include <vector>
 
-#include "core/dtype.h"
-#include "core/float16.h"
-#include "core/number.h"
+#include "api/named_program.h"
+#include "core/call.h"
 #include "core/shape.h"
-#include "ops/list.h"
+#include "formula/typing.h"
+#include "tools/bench/bounds.h"
 
 namespace tilecast::bench {
 namespace {
 
-template <class Stored>
-Stored stored(const ConstTensorView& tensor, std::int64_t offset) {
-  return static_cast<const Stored*>(tensor.data())[offset];
-}
-
 /// The element of `tensor` that the output's `index` sees.
-template <class T>
-T element(const ConstTensorView& tensor, const Dims& index, Role role) {
-  const int first = role == Role::column ? 0 : index.size() - tensor.rank();
+Element element(const ConstTensorView& tensor, const Dims& index, int trailing = 0) {
+  const int first = index.size() - trailing - tensor.rank();
   std::int64_t offset = 0;
   for (int axis = 0; axis < tensor.rank(); ++axis) {
     if (tensor.shape()[axis] != 1) offset += index[first + axis] * tensor.strides()[axis];
   }
-  // clang-format off
-  switch (tensor.dtype()) {
-    case DType::f32: return static_cast<T>(stored<float>(tensor, offset));
-    case DType::f16: return static_cast<T>(f16_to_f32(stored<std::uint16_t>(tensor, offset)));
-    case DType::bf16: return static_cast<T>(bf16_to_f32(stored<std::uint16_t>(tensor, offset)));
-    case DType::f64: return static_cast<T>(stored<double>(tensor, offset));
-    case DType::i8: return static_cast<T>(stored<std::int8_t>(tensor, offset));
-    case DType::i16: return static_cast<T>(stored<std::int16_t>(tensor, offset));
-    case DType::i32: return static_cast<T>(stored<std::int32_t>(tensor, offset));
-    case DType::i64: return static_cast<T>(stored<std::int64_t>(tensor, offset));
-    default: return static_cast<T>(stored<std::uint8_t>(tensor, offset));
-  }
-  // clang-format on
+  const int size = size_of(tensor.dtype());
+  Element value{};
+  std::memcpy(value.bytes.data(), static_cast<const char*>(tensor.data()) + offset * size, size);
+  return value;
 }
 
-/// The value that `dtype` would hold.
-float held_as(DType dtype, float value) {
-  if (dtype == DType::f16) return f16_to_f32(f32_to_f16(value));
-  return dtype == DType::bf16 ? bf16_to_f32(f32_to_bf16(value)) : value;
-}
-
-double held_as(DType /*dtype*/, double value) { return value; }
-
-std::uint64_t held_as(DType dtype, std::uint64_t value) {
-  if (dtype == DType::boolean) return value != 0 ? 1 : 0;
-  return value & (~std::uint64_t{0} >> (64 - 8 * size_of(dtype)));
-}
-
-/// Evaluates a formula for one element. T is float, double, or for integers and bool, uint64_t.
-template <class T>
-struct Evaluator {
-  const Signature& signature;
-  const Arguments& arguments;
-  int form;
-  DType dtype;
-  const Dims& index;
-
-  T input(int i) const {
-    return element<T>(*arguments.inputs[i].tensor(), index, signature.inputs[i].role);
+/// A call as typed steps.
+class Reference {
+ public:
+  Reference(const Callee& callee, std::span<const Operand> inputs,
+            std::span<const TensorView> outputs)
+      : outputs_(outputs) {
+    if (callee.op() != nullptr) {
+      take_operator(*callee.op(), {inputs, callee.factors()});
+    } else {
+      take_formula(callee.fused()->graph(), inputs);
+    }
   }
 
-  template <int kIndex>
-  T operator()(formula::Input<kIndex> /*node*/) const {
-    return held_as(dtype, input(kIndex));
+  bool is_right(const Dims& index) {
+    for (const Source& source : sources_) {
+      point_[source.input] = element(*source.tensor, index, source.trailing);
+    }
+    const std::vector<Bounds> bounds = bound_steps(program_, point_, uniforms_);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      const Bounds& allowed = bounds[program_.outputs[i]];
+      if (!allowed.holds(element(outputs_[i], index), outputs_[i].dtype())) return false;
+    }
+    return true;
   }
 
-  template <int kIndex>
-  T operator()(formula::Factor<kIndex> /*node*/) const {
-    const auto convert = [](auto number) { return static_cast<T>(number); };
-    return held_as(computing_type(dtype), std::visit(convert, arguments.factors[kIndex].value()));
+ private:
+  struct Source {
+    std::size_t input;
+    const ConstTensorView* tensor;
+    int trailing;
+  };
+
+  void add_tensor(const ConstTensorView& tensor, int trailing = 0) {
+    sources_.push_back({point_.size(), &tensor, trailing});
+    point_.emplace_back();
   }
 
-  T operator()(formula::Zero /*node*/) const { return 0; }
-
-  template <class A, class B>
-  T operator()(formula::Sum<A, B> /*node*/) const {
-    return (*this)(A()) + (*this)(B());
+  void take_operator(const Operator& op, const Arguments& arguments) {
+    const Call call(op, arguments, outputs_[0]);
+    std::vector<DType> types;
+    for (int i = 0; i < std::ssize(arguments.inputs); ++i) {
+      const Operand& input = arguments.inputs[i];
+      if (const ConstTensorView* tensor = input.tensor()) {
+        types.push_back(tensor->dtype());
+        add_tensor(*tensor, trailing_axes(op.signature.inputs[i].role));
+      } else {
+        types.push_back(call.stored_type(i + 1));
+        point_.push_back(to_element(input.number(), types.back()));
+      }
+    }
+    program_ = named_program(op, call.form(), call.dtype(), types, outputs_[0].dtype());
+    uniforms_.assign(call.factors().begin(), call.factors().end());
   }
 
-  template <class A, class B>
-  T operator()(formula::Product<A, B> /*node*/) const {
-    return (*this)(A()) * (*this)(B());
+  void take_formula(const formula::Graph& graph, std::span<const Operand> inputs) {
+    std::vector<formula::InputType> types;
+    for (const Operand& input : inputs) {
+      types.push_back(formula::type_of(input));
+      if (input.tensor() != nullptr) add_tensor(*input.tensor());
+    }
+    const formula::Typed typed = formula::assign_types(graph, types);
+    uniforms_.resize(typed.uniform_count);
+    formula::compute_uniforms(typed, inputs, uniforms_);
+    program_ = typed.program;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      program_.outputs[i] = program_.converted(program_.outputs[i], outputs_[i].dtype());
+    }
   }
 
-  template <int kCondition, class A, class B>
-  T operator()(formula::Choice<kCondition, A, B> /*node*/) const {
-    return input(kCondition) != 0 ? (*this)(A()) : (*this)(B());
-  }
-
-  template <class... Formulas>
-  T operator()(formula::Forms<Formulas...> /*forms*/) const {
-    int i = 0;
-    T value = 0;
-    ((value = i++ == form ? (*this)(Formulas()) : value), ...);
-    return value;
-  }
-
-  template <class... Ops>
-  T apply(int op_index, ops::List<Ops...> /*list*/) const {
-    int i = 0;
-    T value = 0;
-    ((value = i++ == op_index ? (*this)(typename Ops::Forms()) : value), ...);
-    return held_as(dtype, value);
-  }
+  std::span<const TensorView> outputs_;
+  formula::Program program_;
+  std::vector<Source> sources_;
+  std::vector<Element> point_;  ///< The program's inputs at one index.
+  std::vector<Element> uniforms_;
 };
-
-int form_of(const Operator& op, const Arguments& arguments) {
-  std::array<FactorKind, kMaxFactors> kinds{};
-  for (std::size_t i = 0; i < arguments.factors.size(); ++i) {
-    kinds[i] = classify(to_element(arguments.factors[i], DType::f64), DType::f64);
-  }
-  return op.form(kinds.data());
-}
-
-template <class T>
-bool is_right(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
-              const Dims& index) {
-  const Evaluator<T> evaluator{op.signature, arguments, form_of(op, arguments), out.dtype(), index};
-  const T expected = evaluator.apply(op.index, ops::All());
-  const T actual = held_as(out.dtype(), element<T>(out, index, Role::value));
-  return actual == expected || (std::isnan(actual) && std::isnan(expected));
-}
 
 Dims index_at(std::int64_t position, const Dims& shape) {
   Dims index = shape;
@@ -142,11 +114,10 @@ Dims index_at(std::int64_t position, const Dims& shape) {
 
 }  // namespace
 
-std::optional<Dims> find_wrong_element(const Operator& op, const Arguments& arguments,
-                                       const ConstTensorView& out) {
-  const auto check = kind_of(out.dtype()) != Kind::floating ? is_right<std::uint64_t>
-                     : out.dtype() == DType::f64            ? is_right<double>
-                                                            : is_right<float>;
+std::optional<Dims> find_wrong_element(const Callee& callee, std::span<const Operand> inputs,
+                                       std::span<const TensorView> outputs) {
+  Reference reference(callee, inputs, outputs);
+  const TensorView& out = outputs[0];
   // Each round takes one element at random and one from each end, where tails go wrong.
   constexpr std::int64_t kRounds = 4096;
   const std::int64_t count = element_count(out.shape()).value();
@@ -155,7 +126,7 @@ std::optional<Dims> find_wrong_element(const Operator& op, const Arguments& argu
     const auto anywhere = static_cast<std::int64_t>(random() % count);
     for (const std::int64_t position : {round, count - 1 - round, anywhere}) {
       const Dims index = index_at(position, out.shape());
-      if (!check(op, arguments, out, index)) return index;
+      if (!reference.is_right(index)) return index;
     }
   }
   return std::nullopt;

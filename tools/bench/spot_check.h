@@ -1,15 +1,15 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
-#include "api/operators.h"
+#include "api/callee.h"
 
 namespace tilecast::bench {
 
-/// Recomputes a sample of the output one element at a time, without the plan or the engine, and
-/// gives the index of one that is wrong. The inputs are finite tensors, and `out` has the result's
-/// type.
-std::optional<Dims> find_wrong_element(const Operator& op, const Arguments& arguments,
-                                       const ConstTensorView& out);
+/// Recomputes a sample of the outputs one element at a time, without the plan or the engine, and
+/// gives the index of one that is wrong.
+std::optional<Dims> find_wrong_element(const Callee& callee, std::span<const Operand> inputs,
+                                       std::span<const TensorView> outputs);
 
 }  // namespace tilecast::bench

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/signature.h"
+#include "core/limits.h"
 #include "cpu/targets.h"
 #include "cpu/threads.h"
 
@@ -23,24 +23,47 @@ using Word = std::uint32_t;
 constexpr std::int64_t kLineWords = 64 / sizeof(Word);
 constexpr std::int64_t kStepWords = kStreamStep / sizeof(Word);
 
-/// An input's share of one piece of the output: `steps` reads, spread evenly over that piece.
-struct Reader {
-  const Word* next;
+using Tag = hn::CappedTag<Word, kLineWords>;
+
+/// A buffer's share of one piece of the work: `steps` steps, spread evenly over that piece.
+template <class T>
+struct Cursor {
+  T* next;
   std::int64_t steps;
   std::int64_t credit;
 };
 
-/// Writes one step from the `kCount` inputs that are due in it.
+using Reader = Cursor<const Word>;
+using Writer = Cursor<Word>;
+
+/// So many inputs are read side by side with a step of an output.
+constexpr int kMostBeside = 4;
+
+/// Reads one step with no write beside it.
+HWY_INLINE hn::Vec<Tag> fold_step(const Word* from, hn::Vec<Tag> folded, int ahead) {
+  const Tag d;
+  for (std::int64_t line = 0; line < kStepWords; line += kLineWords) {
+    if (ahead != 0) __builtin_prefetch(from + line + ahead);
+    for (std::size_t lane = 0; lane < kLineWords; lane += hn::Lanes(d)) {
+      folded = hn::Xor(folded, hn::Load(d, from + line + lane));
+    }
+  }
+  return folded;
+}
+
+/// Writes one step from the `kCount` inputs that are due in it. `folded` joins its first vector.
 template <bool kBypassCache, int kCount>
-HWY_INLINE void move_step(const Word* const* from, Word* HWY_RESTRICT to, int ahead) {
-  const hn::CappedTag<Word, kLineWords> d;
+HWY_INLINE void move_step(const Word* const* from, hn::Vec<Tag> folded, Word* HWY_RESTRICT to,
+                          int ahead) {
+  const Tag d;
   for (std::int64_t line = 0; line < kStepWords; line += kLineWords) {
     if (ahead != 0) {
       for (int i = 0; i < kCount; ++i) __builtin_prefetch(from[i] + line + ahead);
       if (!kBypassCache) __builtin_prefetch(to + line + ahead, 1);
     }
     for (std::size_t lane = 0; lane < kLineWords; lane += hn::Lanes(d)) {
-      auto value = hn::Load(d, kStreamPattern.data() + lane);
+      auto value = hn::Xor(folded, hn::Load(d, kStreamPattern.data() + lane));
+      folded = hn::Zero(d);
       for (int i = 0; i < kCount; ++i) value = hn::Xor(value, hn::Load(d, from[i] + line + lane));
       if constexpr (kBypassCache) {
         hn::Stream(value, d, to + line + lane);
@@ -51,53 +74,75 @@ HWY_INLINE void move_step(const Word* const* from, Word* HWY_RESTRICT to, int ah
   }
 }
 
+/// Writes one of the piece's `steps` steps, and reads what falls due with it.
 template <bool kBypassCache>
-void move_steps(std::span<Reader> readers, Word* to, std::int64_t steps, int ahead) {
-  static_assert(kMaxInputs == 4, "the switch needs a case for each count");
-  for (std::int64_t step = 0; step < steps; ++step, to += kStepWords) {
-    const Word* due[kMaxInputs] = {};
-    int count = 0;
-    for (Reader& reader : readers) {
-      reader.credit += reader.steps;
-      if (reader.credit < steps) continue;
+HWY_INLINE void write_step(std::span<Reader> readers, Word* to, std::int64_t steps, int ahead) {
+  const Word* due[kMostBeside] = {};
+  int count = 0;
+  auto folded = hn::Zero(Tag());
+  for (Reader& reader : readers) {
+    for (reader.credit += reader.steps; reader.credit >= steps; reader.next += kStepWords) {
       reader.credit -= steps;
-      due[count++] = reader.next;
-      reader.next += kStepWords;
+      if (reader.credit < steps && count < kMostBeside) {
+        due[count++] = reader.next;
+      } else {
+        folded = fold_step(reader.next, folded, ahead);
+      }
     }
-    // clang-format off
-    switch (count) {
-      case 0: move_step<kBypassCache, 0>(due, to, ahead); break;
-      case 1: move_step<kBypassCache, 1>(due, to, ahead); break;
-      case 2: move_step<kBypassCache, 2>(due, to, ahead); break;
-      case 3: move_step<kBypassCache, 3>(due, to, ahead); break;
-      default: move_step<kBypassCache, 4>(due, to, ahead); break;
+  }
+  // clang-format off
+  switch (count) {
+    case 0: move_step<kBypassCache, 0>(due, folded, to, ahead); break;
+    case 1: move_step<kBypassCache, 1>(due, folded, to, ahead); break;
+    case 2: move_step<kBypassCache, 2>(due, folded, to, ahead); break;
+    case 3: move_step<kBypassCache, 3>(due, folded, to, ahead); break;
+    default: move_step<kBypassCache, kMostBeside>(due, folded, to, ahead); break;
+  }
+  // clang-format on
+}
+
+/// No writer has more steps than there are rounds.
+template <bool kBypassCache>
+void move_rounds(std::span<Reader> readers, std::span<Writer> writers, std::int64_t rounds,
+                 int ahead) {
+  std::int64_t steps = 0;
+  for (const Writer& writer : writers) steps += writer.steps;
+  for (std::int64_t round = 0; round < rounds; ++round) {
+    for (Writer& writer : writers) {
+      writer.credit += writer.steps;
+      if (writer.credit < rounds) continue;
+      writer.credit -= rounds;
+      write_step<kBypassCache>(readers, writer.next, steps, ahead);
+      writer.next += kStepWords;
     }
-    // clang-format on
   }
 }
 
-/// Moves steps `begin` to `end` of the output, and the same fraction of each input.
+/// Moves the part from `begin / total` to `end / total` of each buffer.
 void move_piece(const Traffic& traffic, const StreamingLoop& loop, std::int64_t begin,
-                std::int64_t end) {
-  const auto total = static_cast<std::int64_t>(traffic.output.size()) / kStreamStep;
-  Reader readers[kMaxInputs];
-  std::size_t count = 0;
-  for (const auto input : traffic.inputs) {
-    const auto steps = static_cast<std::int64_t>(input.size()) / kStreamStep;
-    const auto scaled = [&](std::int64_t step) {
-      return static_cast<std::int64_t>(static_cast<__int128_t>(step) * steps / total);
-    };
-    if (scaled(end) == scaled(begin)) continue;
-    const auto* words = reinterpret_cast<const Word*>(input.data());
-    readers[count++] = {words + scaled(begin) * kStepWords, scaled(end) - scaled(begin), 0};
-  }
-  Word* to = reinterpret_cast<Word*>(traffic.output.data()) + begin * kStepWords;
+                std::int64_t end, std::int64_t total) {
+  const auto shares = [&]<class T>(const auto& buffers, Cursor<T>* cursors) {
+    std::size_t count = 0;
+    for (const auto buffer : buffers) {
+      const __int128_t steps = std::ssize(buffer) / kStreamStep;
+      const auto first = static_cast<std::int64_t>(steps * begin / total);
+      const auto last = static_cast<std::int64_t>(steps * end / total);
+      if (first == last) continue;
+      cursors[count++] = {reinterpret_cast<T*>(buffer.data()) + first * kStepWords, last - first,
+                          0};
+    }
+    return std::span(cursors, count);
+  };
+  Reader reader_room[kMostInputs];
+  Writer writer_room[kMostOutputs];
+  const std::span<Reader> readers = shares(traffic.inputs, reader_room);
+  const std::span<Writer> writers = shares(traffic.outputs, writer_room);
   const int ahead = loop.prefetch_bytes / static_cast<int>(sizeof(Word));
   if (loop.bypass_cache) {
-    move_steps<true>({readers, count}, to, end - begin, ahead);
+    move_rounds<true>(readers, writers, end - begin, ahead);
     hwy::FlushStream();
   } else {
-    move_steps<false>({readers, count}, to, end - begin, ahead);
+    move_rounds<false>(readers, writers, end - begin, ahead);
   }
 }
 
@@ -114,12 +159,15 @@ void stream(const Traffic& traffic, const StreamingLoop& loop) {
   // Threads take pieces as they come free, so that one slow core does not lower the limit.
   constexpr std::int64_t kLongestPiece = (1 << 20) / kStreamStep;
   const int threads = cpu::thread_limit();
-  const auto steps = static_cast<std::int64_t>(traffic.output.size()) / kStreamStep;
+  std::int64_t steps = 0;
+  for (const auto output : traffic.outputs) {
+    steps = std::max<std::int64_t>(steps, std::ssize(output) / kStreamStep);
+  }
   const std::int64_t piece = std::clamp<std::int64_t>(steps / threads / 8, 1, kLongestPiece);
   std::atomic<std::int64_t> next = 0;
   cpu::run_on_threads(threads, [&](int /*thread*/, int /*threads*/) {
     for (auto begin = next.fetch_add(piece); begin < steps; begin = next.fetch_add(piece)) {
-      HWY_DYNAMIC_DISPATCH(move_piece)(traffic, loop, begin, std::min(begin + piece, steps));
+      HWY_DYNAMIC_DISPATCH(move_piece)(traffic, loop, begin, std::min(begin + piece, steps), steps);
     }
   });
 }

@@ -20,10 +20,10 @@ alignas(64) inline constexpr std::array<std::uint32_t, 16> kStreamPattern = [] {
   return words;
 }();
 
-/// At most kMaxInputs inputs, none of them longer than the output.
+/// Buffers of any lengths, and at most kMostInputs and kMostOutputs of them.
 struct Traffic {
   std::vector<std::span<const std::uint8_t>> inputs;
-  std::span<std::uint8_t> output;
+  std::vector<std::span<std::uint8_t>> outputs;
 };
 
 struct StreamingLoop {
@@ -35,8 +35,8 @@ inline constexpr std::array<StreamingLoop, 6> kStreamingLoops = {
     {{false, 0}, {false, 512}, {false, 2048}, {true, 0}, {true, 512}, {true, 2048}}};
 
 /// Reads every input byte once and writes every output byte once, on the library's threads. The
-/// output is the XOR of the inputs and kStreamPattern. A shorter input is read at a slower pace,
-/// each of its steps joining one step of the output.
+/// outputs hold the XOR of the inputs and kStreamPattern. Each buffer is moved at its own pace, so
+/// that all end together.
 void stream(const Traffic& traffic, const StreamingLoop& loop);
 
 }  // namespace tilecast::bench

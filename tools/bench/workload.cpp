@@ -20,12 +20,14 @@ void put(std::uint8_t* place, T value) {
 }
 
 /// Floats are uniform in [-2, 2), wide integers in [-100000, 100000), and the rest over their
-/// range.
-void put_random(std::uint8_t* place, DType dtype, std::uint64_t bits) {
-  const double real = static_cast<double>(bits >> 11) * 0x1p-51 - 2;
-  const auto integer = static_cast<std::int64_t>(bits % 200000) - 100000;
+/// range. A positive tensor holds [0.5, 2), in which the only integer is 1.
+void put_random(std::uint8_t* place, const OperandSpec& tensor, std::uint64_t bits) {
+  const double unit = static_cast<double>(bits >> 11) * 0x1p-53;
+  const double real = tensor.positive ? 0.5 + 1.5 * unit : 4 * unit - 2;
+  if (tensor.positive) bits = 1;
+  const auto integer = tensor.positive ? 1 : static_cast<std::int64_t>(bits % 200000) - 100000;
   // clang-format off
-  switch (dtype) {
+  switch (tensor.dtype) {
     case DType::f32: return put(place, static_cast<float>(real));
     case DType::f16: return put(place, f32_to_f16(static_cast<float>(real)));
     case DType::bf16: return put(place, f32_to_bf16(static_cast<float>(real)));
@@ -47,7 +49,7 @@ void fill_random(std::uint8_t* data, const OperandSpec& tensor, std::mt19937_64&
   const std::int64_t size = size_of(tensor.dtype);
   const std::int64_t bytes = bytes_of(tensor);
   const std::int64_t block = std::min(bytes, kPeriod * size);
-  for (std::int64_t at = 0; at < block; at += size) put_random(data + at, tensor.dtype, random());
+  for (std::int64_t at = 0; at < block; at += size) put_random(data + at, tensor, random());
   for (std::int64_t at = block; at < bytes; at += block) {
     std::memcpy(data + at, data, std::min(block, bytes - at));
   }
@@ -56,27 +58,31 @@ void fill_random(std::uint8_t* data, const OperandSpec& tensor, std::mt19937_64&
 }  // namespace
 
 std::int64_t Workload::arena_bytes(const Case& c) {
-  std::size_t bytes = padded_bytes(c.output);
-  for (const OperandSpec& input : c.inputs) bytes += padded_bytes(input);
-  return static_cast<std::int64_t>(bytes);
+  return bytes_moved(c) + std::ssize(tensors_of(c)) * kStreamStep;
 }
 
-Workload::Workload(const Case& c, const Arena& arena)
-    : op_(c.op), output_(arena.data(), c.output.dtype, c.output.shape) {
-  traffic_.output = {arena.data(), padded_bytes(c.output)};
-  // What an earlier case wrote must not pass for this one's answer.
-  std::memset(traffic_.output.data(), 0x5A, traffic_.output.size());
-
-  std::mt19937_64 random;
-  std::uint8_t* next = arena.data() + traffic_.output.size();
-  for (const OperandSpec& input : c.inputs) {
-    fill_random(next, input, random);
-    views_.emplace_back(next, input.dtype, input.shape, input.strides);
-    traffic_.inputs.emplace_back(next, padded_bytes(input));
-    next += padded_bytes(input);
+Workload::Workload(const Case& c, const Arena& arena) : callee_(c.callee) {
+  std::uint8_t* next = arena.data();
+  for (const OperandSpec& output : c.outputs) {
+    // What an earlier case wrote must not pass for this one's answer.
+    std::memset(next, 0x5A, padded_bytes(output));
+    outputs_.emplace_back(next, output.dtype, output.shape);
+    traffic_.outputs.emplace_back(next, padded_bytes(output));
+    next += padded_bytes(output);
   }
-  operands_.assign(views_.begin(), views_.end());
-  arguments_ = {operands_, c.factors};
+  std::mt19937_64 random;
+  for (const auto& input : c.inputs) {
+    const auto* spec = std::get_if<OperandSpec>(&input);
+    if (spec == nullptr) {
+      inputs_.emplace_back(std::get<Number>(input));
+      continue;
+    }
+    fill_random(next, *spec, random);
+    inputs_.emplace_back(ConstTensorView(next, spec->dtype, spec->shape, spec->strides));
+    traffic_.inputs.emplace_back(next, padded_bytes(*spec));
+    next += padded_bytes(*spec);
+  }
+  operands_ = as_operands(inputs_);
 }
 
 }  // namespace tilecast::bench

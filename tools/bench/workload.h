@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "api/operators.h"
 #include "tools/bench/arena.h"
 #include "tools/bench/cases.h"
 #include "tools/bench/streaming.h"
@@ -21,20 +20,19 @@ class Workload {
   Workload& operator=(const Workload&) = delete;
 
   /// One call through the entry point that every front uses, checks included.
-  void call() const { run(*op_, arguments_, output_, Backend::cpu); }
+  void call() const { callee_.run(operands_, outputs_, Backend::cpu); }
 
-  const Arguments& arguments() const { return arguments_; }
-  const TensorView& output() const { return output_; }
+  const std::vector<Operand>& inputs() const { return operands_; }
+  const std::vector<TensorView>& outputs() const { return outputs_; }
 
   /// The same buffers, as plain bytes.
   const Traffic& traffic() const { return traffic_; }
 
  private:
-  const Operator* op_;
-  std::vector<ConstTensorView> views_;
+  const Callee& callee_;
+  std::vector<Input> inputs_;
   std::vector<Operand> operands_;
-  Arguments arguments_;
-  TensorView output_;
+  std::vector<TensorView> outputs_;
   Traffic traffic_;
 };
 

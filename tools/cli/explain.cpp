@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "api/callee.h"
 #include "api/operand_spec.h"
 
 namespace tilecast::cli {
@@ -16,19 +17,21 @@ Input parse_input(const std::string& text) {
 }  // namespace
 
 int explain_command(const CallOptions& call) {
-  const Operator& op = operator_named(call.op);
-  check_operand_count(op, call.operands.size());
-  const std::vector<Number> factors = parse_factors(op, call.alpha, call.beta);
+  const Callee callee(call.op, call.alpha, call.beta);
+  callee.check_operand_count(call.operands.size());
 
   std::vector<Input> inputs;
   inputs.reserve(call.operands.size());
   for (const std::string& text : call.operands) inputs.push_back(parse_input(text));
   const std::vector<Operand> operands = as_operands(inputs);
-  const Arguments arguments{operands, factors};
 
-  const Result result = infer(op.signature, arguments);
-  const ConstTensorView out(nullptr, result.dtype, result.shape);
-  std::string text = explain(op, arguments, out, backend_named(call.backend));
+  const Results results = callee.infer(operands);
+  std::vector<TensorView> outputs;
+  outputs.reserve(callee.output_count());
+  for (int i = 0; i < callee.output_count(); ++i) {
+    outputs.emplace_back(nullptr, results.dtypes[i], results.shape);
+  }
+  std::string text = callee.explain(operands, outputs, backend_named(call.backend));
   if (!text.ends_with('\n')) text += '\n';
   std::fputs(text.c_str(), stdout);
   return 0;

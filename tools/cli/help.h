@@ -8,6 +8,9 @@ namespace tilecast::cli {
 /// Each operator with its operands, factors and formula.
 std::string operators_help();
 
+/// The same, for a command that also takes a formula.
+std::string callees_help();
+
 /// The operands that `run` takes.
 std::string file_operands_help();
 

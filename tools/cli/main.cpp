@@ -28,16 +28,27 @@ struct Command {
   std::function<int()> run;
 };
 
-// CLI11 knows that -2 is a number, but takes -inf and -.5 for options. Those pass through it behind
-// a space.
-bool needs_shield(const std::string& argument) {
-  std::string lower = argument;
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower.starts_with("-.") || lower == "-inf" || lower == "-infinity" || lower == "-nan";
+// CLI11 knows that -2 is a number, but takes -inf, -.5 and the formula -x for options. Those pass
+// through it behind a space.
+bool is_odd_number(std::string argument) {
+  for (char& c : argument) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return argument.starts_with("-.") || argument == "-inf" || argument == "-infinity" ||
+         argument == "-nan";
+}
+
+/// For the argument that follows the command.
+bool is_negated_formula(std::string_view argument) {
+  if (argument.size() < 2 || argument[0] != '-' || argument == "-h") return false;
+  return std::string_view("-oID").find(argument[1]) == std::string_view::npos;
 }
 
 std::string unshield(std::string argument) {
-  if (argument.starts_with(' ') && needs_shield(argument.substr(1))) argument.erase(0, 1);
+  if (argument.starts_with(' ') && is_odd_number(argument.substr(1))) argument.erase(0, 1);
+  return argument;
+}
+
+std::string unshield_formula(std::string argument) {
+  if (argument.starts_with(" -")) argument.erase(0, 1);
   return argument;
 }
 
@@ -45,7 +56,9 @@ std::string unshield(std::string argument) {
 std::vector<std::string> shielded_arguments(int argc, char** argv) {
   std::vector<std::string> arguments;
   for (int i = argc - 1; i > 0; --i) {
-    arguments.emplace_back(needs_shield(argv[i]) ? " " : "").append(argv[i]);
+    const bool is_formula =
+        i == 2 && std::string_view(argv[1]) != "judge" && is_negated_formula(argv[i]);
+    arguments.emplace_back(is_formula || is_odd_number(argv[i]) ? " " : "").append(argv[i]);
   }
   return arguments;
 }
@@ -60,7 +73,9 @@ void add_factor(CLI::App& parser, const std::string& name, std::optional<std::st
 /// The operator, its operands and its factors. Returns the operator's option.
 template <class Options>
 CLI::Option* add_call(CLI::App& parser, Options& options) {
-  CLI::Option* op = parser.add_option("operator", options.op, "See below")->type_name("");
+  CLI::Option* op = parser.add_option("operator", options.op, "See below")
+                        ->type_name("")
+                        ->transform(unshield_formula);
   parser.add_option("operands", options.operands, "See below")->type_name("")->transform(unshield);
   add_factor(parser, "alpha", options.alpha);
   add_factor(parser, "beta", options.beta);
@@ -72,15 +87,19 @@ void add_backend(CLI::App& parser, std::string& backend) {
 }
 
 Command add_run(CLI::App& app) {
-  CLI::App* parser = app.add_subcommand("run", "Apply an operator to .npy or raw files");
+  CLI::App* parser =
+      app.add_subcommand("run", "Apply an operator or a formula to .npy or raw files");
   const auto options = std::make_shared<npy::RunOptions>();
   add_call(*parser, options->call)->required();
   add_backend(*parser, options->call.backend);
-  parser->add_option("-o,--output", options->output, "Raw data if it ends in .bin, else .npy")
+  parser
+      ->add_option("-o,--output", options->outputs,
+                   "Once for each output. Raw data if it ends in .bin, else .npy")
       ->type_name("FILE")
+      ->allow_extra_args(false)
       ->transform(unshield)
       ->required();
-  parser->footer(operators_help() + "\n" + file_operands_help());
+  parser->footer(callees_help() + "\n" + file_operands_help());
   return {parser, [options] { return run_command(*options); }};
 }
 
@@ -89,7 +108,7 @@ Command add_explain(CLI::App& app) {
   const auto options = std::make_shared<CallOptions>();
   add_call(*parser, *options)->required();
   add_backend(*parser, options->backend);
-  parser->footer(operators_help() + "\n" + spec_operands_help());
+  parser->footer(callees_help() + "\n" + spec_operands_help());
   return {parser, [options] { return explain_command(*options); }};
 }
 
@@ -105,10 +124,12 @@ Command add_bench(CLI::App& app) {
       ->check(CLI::Range(1, kMaxThreads).description(""));
   parser->add_option("--cases", options->cases, "Read the cases from a JSON file")
       ->type_name("FILE");
+  parser->add_option("--draw", options->draw, "Draw 60 random large cases")->type_name("SEED");
+  parser->add_flag("--list", options->list, "Print the names of the cases, and time nothing");
   parser->add_option("--filter", options->filter, "Only cases whose name contains this")
       ->type_name("TEXT");
   parser->add_flag("--quick", options->quick, "Run only the first large case of each operator");
-  parser->footer(operators_help() + "\n" + spec_operands_help());
+  parser->footer(callees_help() + "\n" + spec_operands_help());
   return {parser, [options] { return bench_command(*options); }};
 }
 

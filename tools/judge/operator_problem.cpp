@@ -1,10 +1,12 @@
-// Our own operators as problems. The reference walks the same formula types as the engines do.
+// Our own operators as problems. The reference is the scalar evaluator, in 64 bits.
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "api/operators.h"
-#include "ops/list.h"
+#include "api/callee.h"
+#include "api/named_program.h"
+#include "formula/evaluate.h"
+#include "formula/scalar.h"
 #include "sim/device/machine/device.h"
 #include "sim/listeners/timing/profiler.h"
 #include "tools/judge/problem.h"
@@ -17,50 +19,9 @@ constexpr std::array kContestDTypes = {DType::f32, DType::f16, DType::bf16,
                                        DType::i8,  DType::u8,  DType::i16,
                                        DType::i32, DType::i64, DType::boolean};
 
-template <class T>
-struct Point {
-  std::array<T, kMaxInputs> inputs{};
-  std::array<T, kMaxFactors> factors{};
-
-  template <int I>
-  T at(formula::Input<I> /*node*/) const {
-    return inputs[I];
-  }
-  template <int I>
-  T at(formula::Factor<I> /*node*/) const {
-    return factors[I];
-  }
-  T at(formula::Zero /*node*/) const { return 0; }
-  template <class A, class B>
-  T at(formula::Sum<A, B> /*node*/) const {
-    return at(A()) + at(B());
-  }
-  template <class A, class B>
-  T at(formula::Product<A, B> /*node*/) const {
-    return at(A()) * at(B());
-  }
-  template <int I, class A, class B>
-  T at(formula::Choice<I, A, B> /*node*/) const {
-    return inputs[I] != 0 ? at(A()) : at(B());
-  }
-};
-
-template <class T>
-using Evaluator = T (*)(const Point<T>&);
-
-template <class T, class... Formulas>
-Evaluator<T> evaluator_of(formula::Forms<Formulas...> /*forms*/, int form) {
-  return std::array<Evaluator<T>, sizeof...(Formulas)>{
-      [](const Point<T>& point) { return point.at(Formulas()); }...}
-      .at(form);
-}
-
-template <class T, class... Ops>
-Evaluator<T> evaluator_of(ops::List<Ops...> /*list*/, int op, int form) {
-  Evaluator<T> found = nullptr;
-  int index = 0;
-  ((found = index++ == op ? evaluator_of<T>(typename Ops::Forms(), form) : found), ...);
-  return found;
+Element widened(const Array& tensor, std::int64_t index, DType wide) {
+  if (is_float(tensor.type())) return formula::from_real(tensor.real(index), wide);
+  return formula::from_integer(static_cast<std::int64_t>(tensor.bits(index)), wide);
 }
 
 /// Where the output's element `index` comes from in an input of this shape.
@@ -114,11 +75,7 @@ class OperatorProblem : public Problem {
     const Dims shape = infer(op_.signature, {operands, numbers(values, column.back())}).shape;
     std::vector<Array> outputs;
     Array& output = outputs.emplace_back(column.back(), Shape(shape.begin(), shape.end()));
-    if (is_float(output.type())) {
-      compute<double>(tensors, values, output);
-    } else {
-      compute<std::uint64_t>(tensors, values, output);
-    }
+    compute(tensors, values, output);
     return outputs;
   }
 
@@ -168,18 +125,18 @@ class OperatorProblem : public Problem {
     return factors;
   }
 
-  template <class T>
   void compute(const std::vector<Array>& tensors, const std::vector<Attribute>& values,
                Array& output) const {
-    constexpr bool kIsFloat = std::is_floating_point_v<T>;
-    Point<T> point;
+    const DType wide = is_float(output.type()) ? DType::f64 : DType::i64;
+    std::array<Element, kMaxFactors> factors{};
     std::array<FactorKind, kMaxFactors> kinds{};
     for (int i = 0; i < kMaxFactors; ++i) {
-      const double value = factor(values, i);
-      point.factors[i] = static_cast<std::conditional_t<kIsFloat, double, std::int64_t>>(value);
-      kinds[i] = value == 0 ? FactorKind::zero : value == 1 ? FactorKind::one : FactorKind::other;
+      factors[i] = formula::from_real(factor(values, i), wide);
+      kinds[i] = classify(factors[i], wide);
     }
-    const Evaluator<T> evaluate = evaluator_of<T>(ops::All(), op_.index, op_.form(kinds.data()));
+    const formula::Program program =
+        named_program(op_, op_.form(kinds.data()), wide, std::vector(tensors.size(), wide), wide);
+    std::array<Element, kMaxInputs> point{};
     std::vector<Shape> shapes;
     for (std::size_t i = 0; i < tensors.size(); ++i) {
       Shape& shape = shapes.emplace_back(tensors[i].shape());
@@ -191,10 +148,15 @@ class OperatorProblem : public Problem {
         const std::int64_t at = tensor.count() == output.count()
                                     ? index
                                     : source_index(index, output.shape(), shapes[i]);
-        point.inputs[i] = is_float(tensor.type()) ? static_cast<T>(tensor.real(at))
-                                                  : static_cast<T>(tensor.bits(at));
+        point[i] = widened(tensor, at, wide);
       }
-      output.set(index, evaluate(point));
+      Element result{};
+      formula::evaluate(program, point, factors, {&result, 1});
+      if (wide == DType::f64) {
+        output.set(index, formula::real_in(result, wide));
+      } else {
+        output.set(index, static_cast<std::uint64_t>(formula::integer_in(result, wide)));
+      }
     }
   }
 
@@ -204,7 +166,7 @@ class OperatorProblem : public Problem {
 }  // namespace
 
 std::unique_ptr<Problem> operator_problem(const std::string& name) {
-  return std::make_unique<OperatorProblem>(operator_named(name));
+  return std::make_unique<OperatorProblem>(named_operator_for("judge --op", name));
 }
 
 }  // namespace tilecast::judge

@@ -18,8 +18,7 @@ namespace {
 /// argument that names a file as it stands is never split.
 std::optional<std::size_t> find_raw_spec(const std::string& argument) {
   if (access(argument.c_str(), F_OK) == 0) return {};
-  std::string_view rest = argument;
-  if (rest.ends_with(":T")) rest.remove_suffix(2);
+  std::string_view rest = without_operand_flags(argument);
   for (int field = 0; field < 2; ++field) {
     const std::size_t colon = rest.rfind(':');
     if (colon == std::string_view::npos) return {};
@@ -27,11 +26,6 @@ std::optional<std::size_t> find_raw_spec(const std::string& argument) {
   }
   if (argument.ends_with(".npy") || argument.find('/', rest.size()) != std::string::npos) return {};
   return rest.size();
-}
-
-ArrayLayout raw_layout(std::string_view spec_text) {
-  const OperandSpec spec = parse_operand_spec(spec_text);
-  return {.dtype = spec.dtype, .shape = spec.shape, .fortran_order = spec_text.ends_with(":T")};
 }
 
 template <std::size_t kSize>
@@ -54,10 +48,14 @@ ArrayFile ArrayFile::open(const std::string& argument) {
   const std::string path = argument.substr(0, spec_start.value_or(argument.size()));
   try {
     InputFile file(path);
+    if (spec_start) {
+      const OperandSpec spec = parse_operand_spec(argument.substr(*spec_start + 1));
+      return {std::move(file), {.dtype = spec.dtype, .shape = spec.shape}, spec.strides};
+    }
     const ArrayLayout layout =
-        spec_start ? raw_layout(std::string_view(argument).substr(*spec_start + 1))
-                   : parse_npy_header(file.first(npy_header_size(file.first(kNpyPreambleSize))));
-    return {std::move(file), layout};
+        parse_npy_header(file.first(npy_header_size(file.first(kNpyPreambleSize))));
+    return {std::move(file), layout,
+            dense_spec(layout.dtype, layout.shape, layout.fortran_order).strides};
   } catch (const Error& error) {
     throw ValueError(fmt::format("{}: {}", path, error.what()));
   } catch (const std::system_error& error) {
@@ -65,8 +63,8 @@ ArrayFile ArrayFile::open(const std::string& argument) {
   }
 }
 
-ArrayFile::ArrayFile(InputFile file, const ArrayLayout& layout)
-    : file_(std::move(file)), layout_(layout) {
+ArrayFile::ArrayFile(InputFile file, const ArrayLayout& layout, const Dims& strides)
+    : file_(std::move(file)), layout_(layout), strides_(strides) {
   const std::size_t size = data_size(layout.dtype, layout.shape);
   // Asking for a byte more shows up a shape that is too small, which would drop data unnoticed.
   data_ = file_.first(layout.data_offset + size + 1).substr(layout.data_offset);
@@ -89,8 +87,7 @@ ConstTensorView ArrayFile::load() {
 }
 
 ConstTensorView ArrayFile::view_at(const void* data) const {
-  const OperandSpec spec = dense_spec(layout_.dtype, layout_.shape, layout_.fortran_order);
-  return {data, spec.dtype, spec.shape, spec.strides};
+  return {data, layout_.dtype, layout_.shape, strides_};
 }
 
 }  // namespace tilecast::npy

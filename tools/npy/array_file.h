@@ -24,12 +24,13 @@ class ArrayFile {
   ConstTensorView load();
 
  private:
-  ArrayFile(InputFile file, const ArrayLayout& layout);
+  ArrayFile(InputFile file, const ArrayLayout& layout, const Dims& strides);
 
   ConstTensorView view_at(const void* data) const;
 
   InputFile file_;
   ArrayLayout layout_;
+  Dims strides_;
   std::string_view data_;
   std::vector<char> copy_;
 };

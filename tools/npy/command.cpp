@@ -1,10 +1,15 @@
 #include "tools/npy/command.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <deque>
 #include <map>
 
+#include "api/callee.h"
 #include "api/operand_spec.h"
 #include "base/output_file.h"
+#include "core/describe.h"
 #include "tools/npy/array_file.h"
 
 namespace tilecast::npy {
@@ -42,26 +47,58 @@ class InputFiles {
   std::vector<Input> inputs_;
 };
 
+static_assert(kMostOutputs <= TemporaryFile::kMostAtOnce);
+
+/// The results of one call. No file changes before all are complete.
+class OutputFiles {
+ public:
+  OutputFiles(const std::vector<std::string>& paths, const Results& results) {
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      open(paths[i], results.dtypes[i], results.shape);
+      for (std::size_t earlier = 0; earlier < i; ++earlier) {
+        if (!files_[i].replaces_same_file_as(files_[earlier])) continue;
+        throw ValueError(fmt::format("{}: two outputs would go to this file", paths[i]));
+      }
+    }
+  }
+
+  const std::vector<TensorView>& views() const { return views_; }
+
+  void commit() {
+    for (OutputFile& file : files_) file.finish();
+    for (OutputFile& file : files_) file.commit();
+  }
+
+ private:
+  void open(const std::string& path, DType dtype, const Dims& shape) {
+    const std::string header = path.ends_with(".bin") ? "" : make_npy_header(dtype, shape);
+    const OutputFile& file = files_.emplace_back(path, header.size() + data_size(dtype, shape));
+    void* data = std::copy(header.begin(), header.end(), file.data());
+    views_.emplace_back(data, dtype, shape);
+  }
+
+  std::deque<OutputFile> files_;
+  std::vector<TensorView> views_;
+};
+
 }  // namespace
 
 int run_command(const RunOptions& options) {
   const CallOptions& call = options.call;
-  const Operator& op = operator_named(call.op);
-  check_operand_count(op, call.operands.size());
-  const std::vector<Number> factors = parse_factors(op, call.alpha, call.beta);
+  const Callee callee(call.op, call.alpha, call.beta);
+  callee.check_operand_count(call.operands.size());
+  if (std::ssize(options.outputs) != callee.output_count()) {
+    throw ValueError(fmt::format("{} has {}, but -o names {}", callee.name(),
+                                 counted(callee.output_count(), "output"),
+                                 counted(std::ssize(options.outputs), "file")));
+  }
   const Backend backend = backend_named(call.backend);
 
   InputFiles inputs(call.operands);
-  const Result result = infer(op.signature, {inputs.operands(), factors});
-
-  const std::string header =
-      options.output.ends_with(".bin") ? "" : make_npy_header(result.dtype, result.shape);
-  OutputFile output(options.output, header.size() + data_size(result.dtype, result.shape));
-  void* data = std::copy(header.begin(), header.end(), output.data());
-
+  OutputFiles outputs(options.outputs, callee.infer(inputs.operands()));
   inputs.load();
-  run(op, {inputs.operands(), factors}, TensorView(data, result.dtype, result.shape), backend);
-  output.commit();
+  callee.run(inputs.operands(), outputs.views(), backend);
+  outputs.commit();
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "api/call_options.h"
 
@@ -8,10 +9,10 @@ namespace tilecast::npy {
 
 struct RunOptions {
   CallOptions call;
-  std::string output;
+  std::vector<std::string> outputs;
 };
 
-/// `tilecast run`: applies an operator to files and numbers. Returns the exit status.
+/// `tilecast run`: applies an operator or a formula to files and numbers. Returns the exit status.
 int run_command(const RunOptions& options);
 
 }  // namespace tilecast::npy

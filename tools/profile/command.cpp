@@ -1,6 +1,7 @@
 #include "tools/profile/command.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -28,7 +29,10 @@ void check_subject(const ProfileOptions& options) {
       (!options.op.empty() || options.kernel || options.alpha || options.beta)) {
     throw ValueError("a program after '--' takes no operator, --kernel, --alpha or --beta");
   }
-  if (options.op.find('/') != std::string::npos) {
+  // A formula may hold a slash too.
+  if (options.op.find('/') != std::string::npos &&
+      (options.op.starts_with('.') || options.op.starts_with('/') ||
+       access(options.op.c_str(), F_OK) == 0)) {
     throw ValueError("a program comes after '--', as in: tilecast profile -- " + options.op);
   }
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "api/call_options.h"
+#include "api/callee.h"
 #include "api/operand_spec.h"
 #include "base/posix.h"
 #include "core/call.h"
@@ -45,7 +46,7 @@ void fill(char* data, DType dtype, std::uint64_t bytes) {
 class Workload {
  public:
   Workload(const ProfileOptions& options, const sim::Chip& chip)
-      : op_(operator_named(options.op)),
+      : op_(named_operator_for("profile", options.op)),
         factors_(parse_factors(op_, options.alpha, options.beta)),
         chip_(chip),
         output_(prepare(options.operands)) {}
@@ -77,7 +78,7 @@ class Workload {
 
  private:
   TensorView prepare(const std::vector<std::string>& texts) {
-    check_operand_count(op_, texts.size());
+    Callee(op_.signature.name).check_operand_count(texts.size());
     for (const std::string& text : texts) {
       if (const auto number = parse_number(text)) {
         inputs_.emplace_back(*number);

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "api/callee.h"
 #include "api/export/kernel_file.h"
 #include "api/export/project_files.h"
-#include "api/operand_spec.h"
 #include "api/operators.h"
 #include "base/output_file.h"
 
@@ -54,7 +54,7 @@ void write_project(const Operator& op, const fs::path& folder) {
 }  // namespace
 
 int export_command(const ExportOptions& options) {
-  const Operator& op = operator_named(options.op);
+  const Operator& op = named_operator_for("export", options.op);
   if (options.project) {
     write_project(op, *options.project);
   } else {

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/bench/cases.h"
+#include "tools/bench/draw.h"
 
 namespace tilecast::bench {
 namespace {
@@ -134,10 +135,37 @@ TEST_F(Bench, TimesOneCaseFromTheCommandLine) {
   EXPECT_TRUE(report["geomean_share"].is_null());
 }
 
+TEST_F(Bench, TimesFormulas) {
+  use_cases(R"({"large": [{"name": "f", "formula": "log(x) * k, x > y", "outputs": ["f16", "i16"],
+                           "inputs": {"y": "i8:3", "k": "2.5", "x": "f32:100x3:P10:+"}}]})");
+  EXPECT_EQ(json()["large"][0]["bytes"].get<int>(), 300 * 4 + 3 + 300 * 2 + 300 * 2);
+}
+
+TEST_F(Bench, ASeedGivesTheSameCasesEverywhere) {
+  options.draw = 1;
+  options.list = true;
+  const std::string listed = text();
+  EXPECT_THAT(listed, testing::StartsWith("add i32:439x22x26x50:P0312 i32:439x22x26x1\n"));
+  options.draw = 2;
+  EXPECT_NE(text(), listed);
+  options.cases = path;
+  expect_refusal("cannot be combined");
+}
+
+TEST(DrawnCases, AreLargeAndEveryThirdIsPermuted) {
+  const std::vector<Case> cases = draw_cases(7);
+  ASSERT_EQ(cases.size(), 60);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    EXPECT_THAT(bytes_of(cases[i].outputs[0]), AllOf(testing::Gt(32 << 20), testing::Le(48 << 20)));
+    EXPECT_EQ(cases[i].name.find(":P") != std::string::npos, i % 3 == 0) << cases[i].name;
+  }
+}
+
 TEST_F(Bench, TheShippedCasesAreValid) {
   EXPECT_EQ(bench::built_in_suite().large.size(),
             bench::read_suite(BENCH_FOLDER "/cases.json").large.size());
   EXPECT_FALSE(bench::read_suite(BENCH_FOLDER "/more_cases.json").large.empty());
+  EXPECT_FALSE(bench::read_suite(BENCH_FOLDER "/formulas.json").large.empty());
 }
 
 TEST_F(Bench, RefusesBadFiles) {
@@ -157,6 +185,11 @@ TEST_F(Bench, RefusesBadFiles) {
       {one_case(R"("inputs": ["f32:2"])"), "small case 1: "},
       {one_case(R"("inputs": ["f32:2", "f32:3"])"), "broadcast"},
       {one_case(R"("inputs": ["f32:0", "f32:1"])"), "nothing to time"},
+      {one_case(R"("inputs": {"x1": "f32:2", "y": "f32:2"})"), "unknown key 'y'"},
+      {one_case(R"("inputs": {"x1": "f32:2"})"), "'x2' must be a string"},
+      {one_case(R"("inputs": ["f32:2", "1"], "outputs": [])"), "must list 1 dtype"},
+      {one_case(R"("inputs": ["f32:2", "1"], "outputs": ["i8"])"), "cannot be stored as i8"},
+      {one_case(R"("formula": "-x", "inputs": ["f32:2"])"), "unknown key 'op'"},
   };
   for (const auto& [content, message] : files) {
     SCOPED_TRACE(content);

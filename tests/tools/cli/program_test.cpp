@@ -66,6 +66,40 @@ TEST_F(Program, RunsEachOperator) {
             f32("(2, 3)", {-17, -34, -51, 32, 55, 78}));
 }
 
+TEST_F(Program, RunsAFormula) {
+  EXPECT_EQ(result_of("'b - a * k' b.npy a.npy 2"), f32("(2, 3)", {8, 16, 24, 2, 10, 18}));
+  EXPECT_EQ(result_of("'-x / 2' b.npy"), f32("(3,)", {-5, -10, -15}));
+  EXPECT_THAT(output_of("tilecast explain 'x * k, x > 0' u8:2x3x4:P021:+ 1.5"),
+              testing::AllOf(HasSubstr("strides [12, 1, 3]"), HasSubstr("out[1] bool")));
+}
+
+TEST_F(Program, WritesEachOutputOfAFormula) {
+  EXPECT_EQ(output_of("tilecast run 'a + b, a > 3' -o a.npy a.npy -o m.bin b.npy"), "");
+  EXPECT_EQ(read_file("a.npy"), sum_);
+  EXPECT_EQ(read_file("m.bin"), bytes<std::uint8_t>({0, 0, 0, 1, 1, 1}));
+}
+
+TEST_F(Program, ReplacesNoFileIfAnyOutputFails) {
+  const std::string command = "tilecast run 'a + 1, a * 2' a.npy -o y.npy";
+  expect_refusal(command, "has 2 outputs, but -o names 1 file");
+  expect_refusal(command + " -o ./y.npy", "two outputs");
+  expect_refusal(command + " -o absent/z.npy", "absent/z.npy");
+  expect_refusal(command + " -o /dev/full", "cannot write");
+}
+
+TEST_F(Program, RefusesBadFormulas) {
+  expect_refusal("tilecast run 'a * sigmod(a)' a.npy -o y.npy", "did you mean 'sigmoid'");
+  expect_refusal("tilecast run 'a * b' a.npy -o y.npy", "2 operands (a b), not 1");
+  expect_refusal("tilecast run 'a * 2' a.npy --alpha 2 -o y.npy", "takes no --alpha");
+  expect_refusal("tilecast run 'a << 2' a.npy -o y.npy", "does not take f32");
+  expect_refusal("tilecast run 'a * 2' a.npy --backend sim -o y.npy", "formulas run on cpu");
+  expect_refusal("tilecast run wher 1 2 3 -o y.npy", "did you mean 'where'");
+  expect_refusal("tilecast explain fused-mul-add-add 1 2 3 4", "did you mean 'fused_mul_add_add'");
+  for (const std::string command : {"profile", "export", "judge a.npy --op"}) {
+    expect_refusal("tilecast " + command + " 'a / b'", "takes only a named operator");
+  }
+}
+
 TEST_F(Program, TakesPlainNumbers) {
   EXPECT_EQ(result_of("add -3 1"), npy_file("<i8", "()", bytes<std::int64_t>({-2})));
   EXPECT_EQ(result_of("add b.npy -.5 --alpha -.5"), f32("(3,)", {10.25, 20.25, 30.25}));
@@ -98,6 +132,7 @@ TEST_F(Program, ExchangesRawData) {
   write_file("12:30:00", a_);
   EXPECT_EQ(result_of("add x.bin:f32:6 1", "y.bin"), bytes<float>({2, 5, 3, 6, 4, 7}));
   EXPECT_EQ(result_of("add x.bin:f32:2x3:T b.npy"), sum_);
+  EXPECT_EQ(result_of("add x.bin:f32:2x3:P10 b.npy"), sum_);
   EXPECT_EQ(result_of("add 12:30:00 b.npy"), sum_);
 }
 
