@@ -2,10 +2,13 @@
 // and then object when its block reached one of ours.
 #include "cpu/allocation_count.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
+#include <thread>
 
 namespace {
 
@@ -14,13 +17,25 @@ using std::nothrow_t;
 using std::size_t;
 
 std::atomic<size_t> total{0};
+std::atomic<size_t> live{0};
+std::atomic<size_t> peak{0};
 
 void* try_allocate(size_t size, align_val_t alignment = {}) noexcept {
   size = std::max<size_t>(size, 1);
   total.fetch_add(size, std::memory_order_relaxed);
   void* block = nullptr;
   const size_t boundary = std::max(static_cast<size_t>(alignment), alignof(std::max_align_t));
-  return posix_memalign(&block, boundary, size) == 0 ? block : nullptr;
+  if (posix_memalign(&block, boundary, size) != 0) return nullptr;
+  const size_t now = live += malloc_usable_size(block);
+  size_t highest = peak;
+  while (highest < now && !peak.compare_exchange_weak(highest, now)) {
+  }
+  return block;
+}
+
+void release(void* block) noexcept {
+  live -= malloc_usable_size(block);
+  std::free(block);
 }
 
 void* allocate(size_t size, align_val_t alignment = {}) {
@@ -32,6 +47,13 @@ void* allocate(size_t size, align_val_t alignment = {}) {
 }  // namespace
 
 size_t tilecast::test::bytes_allocated() { return total.load(); }
+
+size_t tilecast::test::peak_on_a_new_thread(const std::function<void()>& body) {
+  const size_t before = live;
+  peak = before;
+  std::thread(body).join();
+  return peak - before;
+}
 
 // NOLINTBEGIN(readability-named-parameter,readability-inconsistent-declaration-parameter-name)
 void* operator new(size_t n) { return allocate(n); }
@@ -47,12 +69,12 @@ void* operator new[](size_t n, align_val_t a, const nothrow_t&) noexcept {
   return try_allocate(n, a);
 }
 
-void operator delete(void* p) noexcept { std::free(p); }
-void operator delete[](void* p) noexcept { std::free(p); }
-void operator delete(void* p, size_t) noexcept { std::free(p); }
-void operator delete[](void* p, size_t) noexcept { std::free(p); }
-void operator delete(void* p, align_val_t) noexcept { std::free(p); }
-void operator delete[](void* p, align_val_t) noexcept { std::free(p); }
-void operator delete(void* p, size_t, align_val_t) noexcept { std::free(p); }
-void operator delete[](void* p, size_t, align_val_t) noexcept { std::free(p); }
+void operator delete(void* p) noexcept { release(p); }
+void operator delete[](void* p) noexcept { release(p); }
+void operator delete(void* p, size_t) noexcept { release(p); }
+void operator delete[](void* p, size_t) noexcept { release(p); }
+void operator delete(void* p, align_val_t) noexcept { release(p); }
+void operator delete[](void* p, align_val_t) noexcept { release(p); }
+void operator delete(void* p, size_t, align_val_t) noexcept { release(p); }
+void operator delete[](void* p, size_t, align_val_t) noexcept { release(p); }
 // NOLINTEND(readability-named-parameter,readability-inconsistent-declaration-parameter-name)

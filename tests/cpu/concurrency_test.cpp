@@ -1,11 +1,10 @@
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <thread>
 #include <vector>
 
 #include "support/checker.h"
+#include "support/child.h"
 #include "support/cpu_settings.h"
 #include "support/random_call.h"
 
@@ -52,17 +51,6 @@ TEST(Concurrency, CallsFromInsideAnOpenMpRegion) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
   check_repeatedly(checkers[0]);
-}
-
-/// Whether `body` returns true in a forked child. A child that hangs is ended by an alarm.
-bool holds_in_child(const std::function<bool()>& body) {
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(120);
-    _exit(body() ? 0 : 1);
-  }
-  int status = -1;
-  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 TEST(Concurrency, ChildAndGrandchildAfterFork) {

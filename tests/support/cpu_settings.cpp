@@ -35,7 +35,7 @@ const std::vector<cpu::LoopMaker>& makers() {
   return kMakers;
 }
 
-testing::AssertionResult right_on_target(Checker& checker, const std::string& target) {
+testing::AssertionResult holds_on_target(const Check& check, const std::string& target) {
   for (const int threads : {1, 2, 3, 7}) {
     const ScopedThreads scoped_threads(threads);
     for (const bool streaming : {false, true}) {
@@ -43,7 +43,7 @@ testing::AssertionResult right_on_target(Checker& checker, const std::string& ta
       const std::string settings =
           fmt::format("on {}, threads {}, streaming {}", target, threads, streaming);
       const CrashNote note(settings);
-      testing::AssertionResult result = checker.check();
+      testing::AssertionResult result = check();
       if (!result) return result << settings;
     }
   }
@@ -61,12 +61,16 @@ void on_every_target(const std::function<void()>& body) {
 }
 
 testing::AssertionResult right_on_cpu(const Call& call) {
-  if (makers().empty()) return testing::AssertionFailure() << "no instruction set is runnable";
   Checker checker(call);
   const CrashNote note(describe(call));
+  return holds_in_every_cpu_setting([&] { return checker.check(); });
+}
+
+testing::AssertionResult holds_in_every_cpu_setting(const Check& check) {
+  if (makers().empty()) return testing::AssertionFailure() << "no instruction set is runnable";
   for (const cpu::LoopMaker& maker : makers()) {
     const cpu::ScopedLoopMaker scoped_maker(maker);
-    testing::AssertionResult result = right_on_target(checker, cpu::describe_loop_maker());
+    testing::AssertionResult result = holds_on_target(check, cpu::describe_loop_maker());
     if (!result) return result;
   }
   return testing::AssertionSuccess();

@@ -24,8 +24,12 @@ class ScopedThreads {
 /// Runs `body` with native code, and interpreted with each instruction set that this machine has.
 void on_every_target(const std::function<void()>& body);
 
-/// Checks the call against the reference in each of those ways, at 1, 2, 3 and 7 threads, with
-/// and without streaming stores. The result stays in `call.out`.
+using Check = std::function<testing::AssertionResult()>;
+
+/// Runs `check` in each of those ways, at 1, 2, 3 and 7 threads, with and without streaming stores.
+testing::AssertionResult holds_in_every_cpu_setting(const Check& check);
+
+/// Checks the call against the reference in every setting. The result stays in `call.out`.
 testing::AssertionResult right_on_cpu(const Call& call);
 
 }  // namespace tilecast::test
