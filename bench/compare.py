@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 
+import environment
+
 # LLVM's OpenMP spins for 200 ms after a call, and every turn would have to wait that out.
 os.environ.setdefault("KMP_BLOCKTIME", "1")
+if __name__ == "__main__":
+    environment.restart_with(environment.sleef())
 
 import argparse
 import json
-import shutil
-import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -19,13 +21,13 @@ from typing import Any
 import report
 import torch
 from libraries import LIBRARIES, OURS, OURS_ON_TENSORS, PEERS
+from program import Program
 from timing import Entrant, race
-from workload import Case, Workload, read_cases
+from workload import Case, Workload, cases_in
 
 import tilecast
 
 HERE = Path(__file__).resolve().parent
-BUILT_PROGRAM = str(HERE.parent / "build/bin/tilecast")
 
 
 def positive(text: str) -> int:
@@ -37,7 +39,9 @@ def positive(text: str) -> int:
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--cases", type=Path, default=HERE / "cases.json", metavar="FILE")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--cases", type=Path, default=HERE / "cases.json", metavar="FILE")
+    source("--draw", type=int, metavar="SEED", help="the cases of `tilecast bench --draw`")
     add("--filter", default="", metavar="TEXT", help="only cases whose name contains this")
     add("--peers", nargs="*", choices=PEERS, default=PEERS, help="default: all")
     add("--threads", type=positive, default=tilecast.get_num_threads(), metavar="N")
@@ -54,13 +58,6 @@ def set_threads(count: int, peers: list[str]) -> None:
         import numexpr
 
         numexpr.set_num_threads(count)
-
-
-def memory_limit(program: str, case: Case, threads: int) -> float:
-    factors = [f"--{name}={value}" for name, value in case.factors.items()]
-    command = [program, "bench", case.op, *case.inputs, *factors, f"--threads={threads}", "--json"]
-    document = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return document["large"][0]["limit_seconds"]
 
 
 def checked_entrants(work: Workload, libraries: list[str]) -> list[Entrant]:
@@ -93,20 +90,21 @@ def measure(case: Case, libraries: list[str], rounds: int) -> dict[str, Any]:
 def main() -> int:
     parser = make_parser()
     options = parser.parse_args()
+    program = Program(options.program)
     try:
-        cases = [case for case in read_cases(options.cases) if options.filter in case.name]
+        drawn = options.draw is not None
+        document = program.draw(options.draw) if drawn else json.loads(options.cases.read_text())
+        cases = [case for case in cases_in(document) if options.filter in case.name]
     except (OSError, ValueError, KeyError) as error:
         parser.error(f"cannot read the cases in {options.cases}: {error}")
     if not cases:
         parser.error(f"no case's name contains '{options.filter}'")
-    places = [options.program] if options.program else [BUILT_PROGRAM, "tilecast"]
-    program = next(filter(None, map(shutil.which, places)), None)
-    if program is None:
-        parser.error("cannot find the tilecast program; name it with --program")
 
     peers = [peer for peer in PEERS if peer in options.peers]
     libraries = [OURS, OURS_ON_TENSORS, *peers]
     set_threads(options.threads, peers)
+    if "torch.compile" in peers:
+        environment.compiled_instruction_set()
     results: dict[str, Any] = {
         "threads": options.threads,
         "versions": {name: metadata.version(name) for name in peers if name != "torch.compile"},
@@ -125,7 +123,8 @@ def main() -> int:
             print(f"{case.name}: {error}", file=sys.stderr)
             return 1
         if case.large:
-            result["limit_seconds"] = memory_limit(program, case, options.threads)
+            own = program.time("large", case.entry(), options.threads)
+            result["limit_seconds"] = own["limit_seconds"]
         results["large" if case.large else "small"].append(result)
     results["summary"] = report.summary(results)
     print(json.dumps(results, indent=1) if options.json else report.tables(results))

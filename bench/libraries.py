@@ -21,7 +21,7 @@ class Form:
     They see the inputs as `a`, `b`, `c` and `d`, and leave the result in `y`.
     """
 
-    mode: str  # "out" or "allocating"
+    mode: str  # "out", "allocating" or "donating"
     code: str
     names: dict[str, Any]
 
@@ -49,6 +49,8 @@ def tilecast_forms(work: Workload, inputs: list[Any], out: Any) -> Iterator[Form
 def torch_forms(work: Workload) -> Iterator[Form]:
     if work.op != "fused_mul_add_add":
         codes = [f"y = torch.{work.op}({arguments(work)}{{out}})"]
+    elif torch.broadcast_shapes(*(x.shape for x in work.tensors[:3])) != work.expected.shape:
+        codes = ["y = torch.add(torch.addcmul(c, a, b), d{out})"]
     else:
         codes = ["y = torch.addcmul(c, a, b{out}).add_(d)"]
         if work.tensors[1].numel() == 1:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import ml_dtypes
@@ -35,13 +33,15 @@ class Case:
     inputs: list[str]
     factors: dict[str, float]
 
+    def entry(self) -> dict[str, Any]:
+        return {"name": self.name, "op": self.op, "inputs": self.inputs, **self.factors}
+
     def mixes_types(self) -> bool:
         values = self.inputs[1:] if self.op == "where" else self.inputs
         return len({spec.partition(":")[0] for spec in values}) > 1
 
 
-def read_cases(path: Path) -> list[Case]:
-    document = json.loads(path.read_text())
+def cases_in(document: dict[str, Any]) -> list[Case]:
     return [
         Case(
             entry["name"],
@@ -72,21 +72,38 @@ def allocate(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     return block[start : start + size].view(dtype).reshape(shape)
 
 
+def shape_of(spec: str) -> tuple[int, ...]:
+    sizes = spec.split(":")[1]
+    return () if sizes == "scalar" else tuple(int(size) for size in sizes.split("x"))
+
+
+def memory_order(spec: str) -> list[int]:
+    """The axes, from the outermost in memory."""
+    axes = list(range(len(shape_of(spec))))
+    for flag in spec.split(":")[2:]:
+        if flag != "+":
+            return axes[::-1] if flag == "T" else [int(digit) for digit in flag[1:]]
+    return axes
+
+
 def random_operand(spec: str, rng: np.random.Generator) -> np.ndarray:
-    name, sizes, *flags = spec.split(":")
-    shape = () if sizes == "scalar" else tuple(int(size) for size in sizes.split("x"))
-    array = allocate(shape[::-1] if flags else shape, DTYPES[name])
+    name, _, *flags = spec.split(":")
+    order = memory_order(spec)
+    array = allocate(tuple(shape_of(spec)[axis] for axis in order), DTYPES[name])
     tensor = as_tensor(array)
-    if name == "bool":
+    if "+" in flags and not tensor.is_floating_point():
+        array[...] = 1
+    elif name == "bool":
         array[...] = rng.integers(0, 2, array.shape, np.bool_)
     elif tensor.is_floating_point():
         uniform = np.asarray(rng.random(array.shape, np.float32))
-        tensor.copy_(torch.from_numpy(uniform).mul_(4).sub_(2))
+        start = 0.5 if "+" in flags else -2
+        tensor.copy_(torch.from_numpy(uniform).mul_(2 - start).add_(start))
     else:
         info = np.iinfo(array.dtype)
         low, high = max(info.min, -100_000), min(info.max + 1, 100_000)
         array[...] = rng.integers(low, high, array.shape, array.dtype)
-    return array.T if flags else array
+    return array.transpose(np.argsort(order))
 
 
 class Workload:
