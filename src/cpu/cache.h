@@ -49,8 +49,10 @@ const std::shared_ptr<const T>& cached(const CacheKey& key, const Make& make) {
     std::shared_ptr<const T> value;
   };
   constexpr int kBits = 5;
-  thread_local std::array<Recent, 1 << kBits> recents;
-  Recent& recent = recents[cache_detail::hash(key) >> (64 - kBits)];
+  // On the heap: the simulator needs static thread-local storage, and `dlopen` has room for only
+  // about a kilobyte of that in a whole library.
+  thread_local const auto recents = std::make_unique<std::array<Recent, 1 << kBits>>();
+  Recent& recent = (*recents)[cache_detail::hash(key) >> (64 - kBits)];
   std::uint64_t differences = 0;
   for (std::size_t i = 0; i < key.size(); ++i) differences |= recent.key[i] ^ key[i];
   if (differences == 0) [[likely]]
