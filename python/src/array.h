@@ -2,7 +2,6 @@
 
 #include <cstddef>
 
-#include "core/arguments.h"
 #include "core/dtype.h"
 #include "core/shape.h"
 #include "tilecast/tensor_view.h"
@@ -16,12 +15,17 @@ struct Array {
   bool writable;
   Dims shape;
   Dims strides;
-
-  TensorView view() const { return {data, dtype, shape, strides}; }
 };
 
-inline std::size_t bytes_of(const Result& result) {
-  return static_cast<std::size_t>(*element_count(result.shape)) * size_of(result.dtype);
-}
+/// A dense array that is yet to be made.
+struct NewArray {
+  DType dtype;
+  const Dims& shape;
+  const Dims& strides;
+
+  std::size_t bytes() const {
+    return static_cast<std::size_t>(*element_count(shape)) * size_of(dtype);
+  }
+};
 
 }  // namespace tilecast::python

@@ -41,16 +41,16 @@ Dims dense_strides(const Dims& shape) {
 
 /// One allocation holds the elements, then the Owner, the shape and the strides.
 template <class Owner>
-Owner* new_owner(const Result& result) {
+Owner* new_owner(const NewArray& result) {
   const int rank = result.shape.size();
-  const std::size_t bytes = (bytes_of(result) + 7) / 8 * 8;
+  const std::size_t bytes = (result.bytes() + 7) / 8 * 8;
   void* data = allocate_result(bytes + sizeof(Owner) + 2 * sizeof(std::int64_t) * rank);
   if (data == nullptr) throw std::bad_alloc();
 
   auto* owner = new (static_cast<char*>(data) + bytes) Owner{};
   auto* shape = reinterpret_cast<std::int64_t*>(owner + 1);
   std::ranges::copy(result.shape, shape);
-  std::ranges::copy(dense_strides(result.shape), shape + rank);
+  std::ranges::copy(result.strides, shape + rank);
   owner->tensor = {data, {kCpu, 0}, rank, encode(result.dtype), shape, shape + rank, 0};
   owner->context = data;
   owner->deleter = [](Owner* self) { free_result(self->context); };
@@ -107,13 +107,13 @@ Array read_capsule(nb::handle capsule, const char* label) {
   return array;
 }
 
-Managed* new_managed(const Result& result) {
+Managed* new_managed(const NewArray& result) {
   auto* managed = new_owner<Managed>(result);
   managed->version = {1, 0};
   return managed;
 }
 
-nb::object new_capsule(const Result& result, void*& data) {
+nb::object new_capsule(const NewArray& result, void*& data) {
   auto* owner = new_owner<Unversioned>(result);
   data = owner->tensor.data;
   PyObject* capsule = PyCapsule_New(owner, "dltensor", free_if_unused);

@@ -45,9 +45,9 @@ bool read(const Tensor& tensor, Array& array);
 Array read_capsule(nanobind::handle capsule, const char* label);
 
 /// A dense, uninitialised tensor.
-Managed* new_managed(const Result& result);
+Managed* new_managed(const NewArray& result);
 
 /// The same in an unversioned capsule, which every consumer takes.
-nanobind::object new_capsule(const Result& result, void*& data);
+nanobind::object new_capsule(const NewArray& result, void*& data);
 
 }  // namespace tilecast::python::dlpack

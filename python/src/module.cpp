@@ -2,14 +2,16 @@
 // refuses it or comes back through `run` with operands that the engines can use.
 #include <nanobind/nanobind.h>
 
-#include <array>
+#include <span>
 #include <string>
-#include <vector>
 
+#include "callable.h"
+#include "core/refuse.h"
 #include "dlpack.h"
 #include "invocation.h"
 #include "numpy_arrays.h"
 #include "result_memory.h"
+#include "tables.h"
 #include "torch_tensors.h"
 
 namespace tilecast::python {
@@ -18,57 +20,32 @@ namespace {
 namespace nb = nanobind;
 using nb::handle;
 
-/// The handles last as long as the list or tuple does.
-std::vector<handle> items_of(handle sequence) {
-  if (!PyList_Check(sequence.ptr()) && !PyTuple_Check(sequence.ptr())) {
-    throw TypeError("expected a list or a tuple");
+std::span<PyObject* const> items_of(const Callee& callee, const nb::tuple& tuple,
+                                    std::size_t count) {
+  if (tuple.size() != count) {
+    refuse<TypeError>(callee.name(), "expected {} values, but got {}", count, tuple.size());
   }
-  PyObject** items = PySequence_Fast_ITEMS(sequence.ptr());
-  return {items, items + PySequence_Fast_GET_SIZE(sequence.ptr())};
+  return {PySequence_Fast_ITEMS(tuple.ptr()), count};
 }
 
-template <class Range>
-nb::tuple tuple_of(const Range& items) {
-  nb::list list;
-  for (const auto& item : items) list.append(item);
-  return nb::tuple(list);
+nb::object run_adapted(const Callee& callee, const nb::tuple& operands, const nb::tuple& outs,
+                       handle backend, handle order, bool capsule) {
+  const nb::object result = try_run({callee, items_of(callee, operands, callee.parameters().size()),
+                                     items_of(callee, outs, callee.output_count()),
+                                     read_backend(callee, backend), read_order(callee, order)},
+                                    capsule ? ResultKind::capsule : ResultKind::natural);
+  if (!result.is_valid()) return nb::none();
+  return callee.output_count() == 1 ? nb::make_tuple(result) : result;
 }
 
-nb::object invoke(const Invocation& call) {
-  nb::object result = try_run(call, ResultKind::natural);
-  if (result.is_valid()) return result;
-  return nb::module_::import_("tilecast._operands")
-      .attr("adapt_and_run")(call.op.signature.name, tuple_of(call.inputs), tuple_of(call.factors),
-                             call.out, call.backend);
-}
-
-nb::object call_by_name(const char* name, handle inputs, handle factors, handle out,
-                        handle backend) {
-  return invoke({operator_named(name), items_of(inputs), items_of(factors), out, backend});
-}
-
-nb::object run_adapted(const char* name, handle inputs, handle factors, handle out, handle backend,
-                       bool capsule) {
-  nb::object result =
-      try_run({operator_named(name), items_of(inputs), items_of(factors), out, backend},
-              capsule ? ResultKind::capsule : ResultKind::natural);
-  if (!result.is_valid()) throw TypeError(std::string(name) + ": an argument cannot be used");
-  return result;
-}
-
-nb::tuple infer_by_name(const char* name, handle inputs, handle factors) {
-  const Result result =
-      infer_result({operator_named(name), items_of(inputs), items_of(factors), {}, {}});
-  const std::string_view dtype = name_of(result.dtype);
-  return nb::make_tuple(nb::str(dtype.data(), dtype.size()), tuple_of(result.shape));
-}
-
-nb::tuple parameters(const char* name) {
-  const Signature& signature = operator_named(name).signature;
+nb::list result_types(const Callee& callee, const nb::tuple& operands) {
+  const Results results =
+      infer_results(callee, items_of(callee, operands, callee.parameters().size()));
   nb::list names;
-  for (int i = 0; i < signature.input_count(); ++i) names.append(signature.inputs[i].name);
-  return nb::make_tuple(nb::tuple(names),
-                        tuple_of(std::span(signature.factors, signature.factor_count())));
+  for (const DType dtype : std::span(results.dtypes).first(callee.output_count())) {
+    names.append(nb::str(name_of(dtype).data(), name_of(dtype).size()));
+  }
+  return names;
 }
 
 Borrowed borrow(handle capsule, const char* label, bool writable) {
@@ -77,12 +54,12 @@ Borrowed borrow(handle capsule, const char* label, bool writable) {
   return borrowed;
 }
 
-Borrowed placeholder(const char* dtype_name, handle shape) {
+Borrowed placeholder(const char* dtype_name, int rank) {
   const std::optional<DType> dtype = dtype_named(dtype_name);
   if (!dtype) throw TypeError(std::string("there is no type ") + dtype_name);
   Borrowed borrowed{{nullptr, *dtype, false, {}, {}}, {}};
-  for (const handle size : items_of(shape)) {
-    borrowed.array.shape.push_back(nb::cast<std::int64_t>(size));
+  for (int axis = 0; axis < rank; ++axis) {
+    borrowed.array.shape.push_back(1);
     borrowed.array.strides.push_back(0);
   }
   return borrowed;
@@ -94,59 +71,6 @@ void translate_error(const std::exception_ptr& error, void* /*payload*/) {
   } catch (const TypeError& refusal) {
     PyErr_SetString(PyExc_TypeError, refusal.what());
   }  // nanobind makes a ValueError of any other std::invalid_argument.
-}
-
-/// None is let through, so that the error can name the argument.
-auto operand(const char* name) { return nb::arg(name).none(); }
-
-std::string document(const char* summary) {
-  return std::string(summary) + R"(
-
-Operands are NumPy arrays, CPU torch tensors, other DLPack producers or numbers. They broadcast as
-in NumPy and promote as in PyTorch. The result is `out`, which may be or overlap an input, or else
-a new array of the kind that came in. `backend` is "cpu", "sim" or "npu".
-
-Raises TypeError or ValueError before anything is written.)";
-}
-
-void define_operators(nb::module_& module) {
-  const auto out = operand("out") = nb::none();
-  const auto backend = operand("backend") = "cpu";
-  module.def(
-      "add",
-      [op = &operator_named("add")](handle x1, handle x2, handle alpha, handle out,
-                                    handle backend) {
-        return invoke({*op, std::array{x1, x2}, std::array{alpha}, out, backend});
-      },
-      operand("x1"), operand("x2"), nb::kw_only(), operand("alpha") = 1, out, backend,
-      document("Return x1 + (alpha * x2).").c_str());
-  module.def(
-      "where",
-      [op = &operator_named("where")](handle cond, handle x1, handle x2, handle out,
-                                      handle backend) {
-        return invoke({*op, std::array{cond, x1, x2}, {}, out, backend});
-      },
-      operand("cond"), operand("x1"), operand("x2"), nb::kw_only(), out, backend,
-      document("Return x1 where cond, which is bool or uint8, is true, and x2 elsewhere.").c_str());
-  module.def(
-      "fused_mul_add_add",
-      [op = &operator_named("fused_mul_add_add")](handle x1, handle x2, handle x3, handle x4,
-                                                  handle out, handle backend) {
-        return invoke({*op, std::array{x1, x2, x3, x4}, {}, out, backend});
-      },
-      operand("x1"), operand("x2"), operand("x3"), operand("x4"), nb::kw_only(), out, backend,
-      document("Return ((x1 * x2) + x3) + x4, in one pass over memory.").c_str());
-  module.def(
-      "addr",
-      [op = &operator_named("addr")](handle input, handle vec1, handle vec2, handle beta,
-                                     handle alpha, handle out, handle backend) {
-        return invoke({*op, std::array{input, vec1, vec2}, std::array{beta, alpha}, out, backend});
-      },
-      operand("input"), operand("vec1"), operand("vec2"), nb::kw_only(), operand("beta") = 1,
-      operand("alpha") = 1, out, backend,
-      document("Return the matrix (beta * input) + ((alpha * vec1[i]) * vec2[j]).\n\n"
-               "A term whose factor is 0 is left out unread, so its NaNs do not spread.")
-          .c_str());
 }
 
 void define_settings(nb::module_& module) {
@@ -163,15 +87,10 @@ void define_settings(nb::module_& module) {
 /// For the rest of the package. _core.pyi describes them.
 void define_internals(nb::module_& module) {
   nb::class_<Borrowed>(module, "Borrowed");
-  module.def("borrow", borrow, operand("capsule"), nb::arg("label"), nb::arg("writable"));
+  module.def("borrow", borrow, nb::arg("capsule").none(), nb::arg("label"), nb::arg("writable"));
   module.def("placeholder", placeholder);
-  module.def("call", call_by_name, nb::arg("name"), nb::arg("inputs"),
-             nb::arg("factors") = nb::tuple(), operand("out") = nb::none(),
-             operand("backend") = "cpu");
-  module.def("run", run_adapted, nb::arg("name"), nb::arg("inputs"), nb::arg("factors"),
-             operand("out"), operand("backend"), nb::arg("capsule") = false);
-  module.def("infer", infer_by_name);
-  module.def("parameters", parameters);
+  module.def("run", run_adapted);
+  module.def("result_types", result_types);
   module.def("adopt_torch", adopt_torch);
 }
 
@@ -181,8 +100,11 @@ void define_internals(nb::module_& module) {
 NB_MODULE(_core, module) {
   using namespace tilecast::python;
   import_numpy();
+  // Functions may outlive the interpreter, in the caches of PyTorch.
+  nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(translate_error);
-  define_operators(module);
+  define_tables(module);
+  define_callable(module);
   define_settings(module);
   define_internals(module);
 }

@@ -4,10 +4,13 @@
 #define NPY_TARGET_VERSION NPY_1_23_API_VERSION
 #include <numpy/arrayobject.h>
 
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <optional>
 #include <string_view>
 
+#include "formula/scalar.h"
 #include "result_memory.h"
 
 namespace tilecast::python {
@@ -111,15 +114,24 @@ bool read_numpy(nb::handle object, Array& array) {
   return (offsets & (size_of(*dtype) - 1)) == 0 || element_count(array.shape) == 0;
 }
 
-nb::object new_numpy(const Result& result, void*& data) {
+nb::object new_numpy(const NewArray& result, void*& data) {
   PyArray_Descr* descriptor = descriptor_of(result.dtype);
   std::optional<OurAllocator> allocator;
-  if (bytes_of(result) >= kLargeResult) allocator.emplace();
+  if (result.bytes() >= kLargeResult) allocator.emplace();
+  Dims strides = result.strides;
+  for (int axis = 0; axis < strides.size(); ++axis) strides[axis] *= size_of(result.dtype);
   nb::object array =
       checked(PyArray_NewFromDescr(&PyArray_Type, descriptor, result.shape.size(),
-                                   result.shape.data(), nullptr, nullptr, 0, nullptr));
+                                   result.shape.data(), strides.data(), nullptr, 0, nullptr));
   data = PyArray_DATA(reinterpret_cast<PyArrayObject*>(array.ptr()));
   return array;
+}
+
+void report_if_overflows(double value, DType dtype) {
+  if (kind_of(dtype) != Kind::floating || !std::isfinite(value)) return;
+  if (std::isfinite(formula::real_in(formula::from_real(value, dtype), dtype))) return;
+  // NumPy has no bf16, so one cast that is sure to overflow stands for all.
+  nb::module_::import_("numpy").attr("float32")(std::numeric_limits<double>::max());
 }
 
 }  // namespace tilecast::python

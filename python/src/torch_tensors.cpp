@@ -47,16 +47,17 @@ class Query {
 struct Torch {
   const dlpack::Exchange* exchange = nullptr;
   nb::handle tensor_type, parameter_type;
-  nb::handle requires_grad, increment_version;
-  Query is_neg, is_grad_enabled, is_tracing, dispatch_mode_count;
+  nb::handle requires_grad, version, increment_version;
+  Query is_neg, is_grad_enabled, is_inference_mode, is_tracing, dispatch_mode_count;
   nb::handle forward_ad_globals, current_level;
 };
 
 Torch torch;
 
-bool requires_grad(nb::handle tensor) {
-  const auto* property = reinterpret_cast<PyGetSetDescrObject*>(torch.requires_grad.ptr());
-  return is_true(property->d_getset->get(tensor.ptr(), property->d_getset->closure));
+/// A new reference, or null with an error set.
+PyObject* get(nb::handle property, nb::handle tensor) {
+  const PyGetSetDef* access = reinterpret_cast<PyGetSetDescrObject*>(property.ptr())->d_getset;
+  return access->get(tensor.ptr(), access->closure);
 }
 
 Torch look_up(nb::handle module) {
@@ -69,6 +70,8 @@ Torch look_up(nb::handle module) {
   if (found.exchange == nullptr) throw nb::python_error();
   found.parameter_type = keep(module.attr("nn").attr("Parameter"));
   found.requires_grad = keep(found.tensor_type.attr("requires_grad"));
+  found.version = keep(found.tensor_type.attr("_version"));
+  found.is_inference_mode = Query(module.attr("is_inference_mode_enabled"));
   found.is_neg = Query(found.tensor_type.attr("is_neg"));
   found.is_grad_enabled = Query(module.attr("is_grad_enabled"));
   found.is_tracing = Query(native.attr("_is_tracing"));
@@ -85,7 +88,8 @@ void adopt_torch(nb::handle module) {
   try {
     const Torch found = look_up(module);
     if (found.exchange->version.major == 1 && found.exchange->tensor_from_object != nullptr &&
-        Py_IS_TYPE(found.requires_grad.ptr(), &PyGetSetDescr_Type)) {
+        Py_IS_TYPE(found.requires_grad.ptr(), &PyGetSetDescr_Type) &&
+        Py_IS_TYPE(found.version.ptr(), &PyGetSetDescr_Type)) {
       torch = found;
     }
   } catch (const nb::python_error& error) {
@@ -95,7 +99,7 @@ void adopt_torch(nb::handle module) {
 
 bool read_torch(nb::handle object, Array& array) {
   if (!object.type().is(torch.tensor_type) && !object.type().is(torch.parameter_type)) return false;
-  if (requires_grad(object) && torch.is_grad_enabled()) return false;
+  if (is_true(get(torch.requires_grad, object)) && torch.is_grad_enabled()) return false;
   if (torch.is_neg(object)) return false;
   dlpack::Tensor tensor;
   if (torch.exchange->tensor_from_object(object.ptr(), &tensor) != 0) {
@@ -113,9 +117,23 @@ bool torch_is_watching() {
          torch.dispatch_mode_count();
 }
 
-void mark_torch_written(nb::handle tensor) { torch.increment_version(nb::make_tuple(tensor)); }
+bool torch_allows_writing(nb::handle tensor) {
+  // Only an inference tensor has no version, and asking for that is quicker than `is_inference`.
+  if (torch.is_inference_mode() || nb::steal(get(torch.version, tensor)).is_valid()) return true;
+  PyErr_Clear();
+  return false;
+}
 
-nb::object new_torch(const Result& result, void*& data) {
+void mark_torch_written(std::span<PyObject* const> tensors) {
+  const nb::object tuple = nb::steal(PyTuple_New(std::ssize(tensors)));
+  if (!tuple.is_valid()) throw nb::python_error();
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    PyTuple_SET_ITEM(tuple.ptr(), i, Py_NewRef(tensors[i]));
+  }
+  torch.increment_version(tuple);
+}
+
+nb::object new_torch(const NewArray& result, void*& data) {
   dlpack::Managed* managed = dlpack::new_managed(result);
   data = managed->tensor.data;
   void* tensor = nullptr;

@@ -4,6 +4,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <span>
+
 #include "array.h"
 
 namespace tilecast::python {
@@ -17,10 +19,13 @@ bool read_torch(nanobind::handle object, Array& array);
 /// Whether PyTorch is tracing or carrying tangents, and so must see each call.
 bool torch_is_watching();
 
-/// Tells autograd that the tensor has changed, so that it refuses to use a saved copy of it.
-void mark_torch_written(nanobind::handle tensor);
+/// False for an inference tensor outside inference mode.
+bool torch_allows_writing(nanobind::handle tensor);
+
+/// Tells autograd that the tensors have changed, so that it refuses to use saved copies of them.
+void mark_torch_written(std::span<PyObject* const> tensors);
 
 /// A dense, uninitialised tensor, and the address of its memory.
-nanobind::object new_torch(const Result& result, void*& data);
+nanobind::object new_torch(const NewArray& result, void*& data);
 
 }  // namespace tilecast::python

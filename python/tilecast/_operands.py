@@ -2,58 +2,73 @@
 
 from __future__ import annotations
 
+import itertools
 import numbers
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _core
+from . import _core, _tracing
+from ._foreign_functions import TYPE_NAMES
 
-_NUMPY_TYPES = frozenset(
-    (
-        "float32",
-        "float16",
-        "bfloat16",
-        "float64",
-        "int8",
-        "uint8",
-        "int16",
-        "int32",
-        "int64",
-        "bool",
-    )
-)
+if TYPE_CHECKING:
+    from ._function import Function
+
 _DLPACK_HOST_DEVICES = (1, 3)  # Ordinary and pinned memory.
 
 
 def adapt_and_run(
-    name: str, inputs: Sequence[Any], factors: Sequence[Any], out: Any, backend: str
+    function: Function, operands: Sequence[Any], outs: Sequence[Any], backend: str, order: str
 ) -> Any:
-    input_labels, factor_labels = ([f"{name}: {p}" for p in ps] for ps in _core.parameters(name))
-    factors = [_number(x, label) for x, label in zip(factors, factor_labels, strict=True)]
-    if any(map(_is_torch, (*inputs, out))):
-        return _run_with_torch(name, inputs, input_labels, factors, out, backend)
+    if _tracing.is_step(operands):
+        if any(out is not None for out in outs):
+            raise TypeError(f"{function._label}: out cannot be used in a traced function")
+        results: Sequence[Any] = _tracing.inline(function._callee, operands)
+    elif any(map(_is_torch, (*operands, *outs))):
+        results = _run_with_torch(function, operands, outs, backend, order)
+    else:
+        results = _run_without_torch(function._callee, operands, outs, backend, order)
+    return results[0] if len(results) == 1 else tuple(results)
 
-    operands = [_input(x, label) for x, label in zip(inputs, input_labels, strict=True)]
-    if out is not None:
-        return _run_into(name, operands, factors, out, backend)
-    for x, operand in zip(inputs, operands, strict=True):
-        if isinstance(operand, _core.Borrowed) and hasattr(x, "__array_namespace__"):
-            capsule = _core.run(name, operands, factors, None, backend, capsule=True)
-            return x.__array_namespace__().from_dlpack(_Exporter(capsule))
-    return _core.run(name, operands, factors, None, backend)
+
+def _labels(callee: _core.Callee) -> list[str]:
+    return [f"{callee.name}: {parameter}" for parameter in callee.parameters]
+
+
+def _out_labels(callee: _core.Callee) -> list[str]:
+    count = callee.output_count
+    return [f"{callee.name}: out" + (f"[{i}]" if count > 1 else "") for i in range(count)]
+
+
+def _adapted(callee: _core.Callee, operands: Sequence[Any], adapt_input: Any) -> list[Any]:
+    count = len(callee.roles)
+    return [
+        adapt_input(x, label) if i < count else _number(x, label)
+        for i, (x, label) in enumerate(zip(operands, _labels(callee), strict=True))
+    ]
+
+
+def _run_without_torch(
+    callee: _core.Callee, operands: Sequence[Any], outs: Sequence[Any], backend: str, order: str
+) -> list[Any]:
+    adapted = _adapted(callee, operands, _input)
+    namespaces = [
+        x.__array_namespace__
+        for x, operand in zip(operands, adapted, strict=True)
+        if isinstance(operand, _core.Borrowed) and hasattr(x, "__array_namespace__")
+    ]
+
+    def from_capsule(capsule: object) -> Any:
+        return namespaces[0]().from_dlpack(_Exporter(capsule))
+
+    return _run(callee, adapted, outs, backend, order, from_capsule if namespaces else None)
 
 
 def _run_with_torch(
-    name: str,
-    inputs: Sequence[Any],
-    labels: Sequence[str],
-    factors: Sequence[Any],
-    out: Any,
-    backend: str,
-) -> Any:
+    function: Function, operands: Sequence[Any], outs: Sequence[Any], backend: str, order: str
+) -> list[Any]:
     from . import _torch_dispatch as dispatcher
     from . import _torch_operands as tensors
 
@@ -61,46 +76,80 @@ def _run_with_torch(
         if _is_torch(x):
             return tensors.checked(x, label)
         # PyTorch takes a NumPy scalar for a plain number, where NumPy gives it a type.
-        return _number(x, label) if isinstance(x, np.generic) else _input(x, label)
+        is_number = isinstance(x, np.generic) or _is_symbolic(x)
+        return _number(x, label) if is_number else _input(x, label)
 
-    operands = list(map(adapt, inputs, labels))
-    if dispatcher.need_dispatcher([*operands, out]):
-        if out is not None:
-            raise ValueError(
-                f"{name}: out cannot be used while PyTorch records gradients or traces"
-            )
-        return dispatcher.dispatch(name, operands, factors, backend)
+    callee = function._callee
+    adapted = _adapted(callee, operands, adapt)
+    for out, label in zip(outs, _out_labels(callee), strict=True):
+        if _is_torch(out):
+            tensors.check_writable(out, label)
+    if dispatcher.need_dispatcher([*adapted, *outs]):
+        return dispatcher.dispatch(
+            function, list(map(tensors.copied, adapted)), outs, backend, order
+        )
 
-    operands = list(map(tensors.borrowed, operands, labels))
+    adapted = list(map(tensors.borrowed, adapted, _labels(callee)))
+    results = _run(callee, adapted, outs, backend, order, tensors.from_dlpack)
+    tensors.mark_written([out for out in outs if _is_torch(out)])
+    return results
+
+
+def _run(
+    callee: _core.Callee,
+    operands: Sequence[Any],
+    outs: Sequence[Any],
+    backend: str,
+    order: str,
+    from_capsule: Any,
+) -> list[Any]:
+    """Without `from_capsule`, a new result is a NumPy array."""
+    targets = tuple(map(_target, outs, _out_labels(callee)))
+    staged = [i for i, out in enumerate(outs) if _is_staged(out)]
+    for i, j in itertools.product(staged, range(len(outs))):
+        if i != j and isinstance(outs[j], np.ndarray) and np.shares_memory(outs[i], outs[j]):
+            raise ValueError(f"{callee.name}: out[{i}] and out[{j}] overlap")
+    results = _core.run(callee, tuple(operands), targets, backend, order, from_capsule is not None)
+    if results is None:
+        raise TypeError(f"{callee.name}: an argument cannot be used")
+    for i in staged:
+        _bits(np.asarray(outs[i]))[...] = _bits(targets[i])
+    return [
+        out if out is not None else from_capsule(new) if from_capsule else new
+        for out, new in zip(outs, results, strict=True)
+    ]
+
+
+def _target(out: Any, label: str) -> Any:
+    """What the engines write to in place of `out`."""
     if out is None:
-        return tensors.run(name, operands, factors, backend)
+        return None
     if _is_torch(out):
-        return tensors.run_into(name, operands, factors, out, backend)
-    return _run_into(name, operands, factors, out, backend)
+        from ._torch_operands import borrowed_memory
 
-
-def _run_into(
-    name: str, operands: Sequence[Any], factors: Sequence[Any], out: Any, backend: str
-) -> Any:
-    label = f"{name}: out"
+        return borrowed_memory(out, label)
     if not isinstance(out, np.ndarray):
         if not hasattr(out, "__dlpack__"):
             raise TypeError(f"{label} must be an array or a tensor, but is {type(out).__name__}")
-        _core.run(name, operands, factors, _borrow(out, label), backend)
-        return out
+        return _borrow(out, label)
 
     array = _plain_array(out, label)
-    if _is_usable(array):
-        _core.run(name, operands, factors, array, backend)
-        return out
+    if not _is_staged(array):
+        return array
     if not array.flags.writeable:
         raise ValueError(f"{label} is read-only")
     if _overlaps_itself(array):
         raise ValueError(f"{label} overlaps itself")
-    staged = np.empty(array.shape, array.dtype.newbyteorder("="))
-    _core.run(name, operands, factors, staged, backend)
-    _bits(array)[...] = _bits(staged)
-    return out
+    return np.empty(array.shape, array.dtype.newbyteorder("="))
+
+
+def _is_staged(out: Any) -> bool:
+    return isinstance(out, np.ndarray) and not _is_usable(out)
+
+
+def _is_symbolic(x: Any) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(x, torch.SymInt | torch.SymFloat)
 
 
 def _is_torch(x: Any) -> bool:
@@ -109,6 +158,8 @@ def _is_torch(x: Any) -> bool:
 
 
 def _number(x: Any, label: str) -> bool | int | float:
+    if _is_symbolic(x):
+        return x
     if isinstance(x, bool | np.bool_):
         return bool(x)
     if isinstance(x, numbers.Integral) and not isinstance(x, np.timedelta64):
@@ -137,7 +188,7 @@ def _plain_array(x: Any, label: str) -> np.ndarray:
     masked = sys.modules.get("numpy.ma")
     if masked is not None and isinstance(x, masked.MaskedArray):
         raise TypeError(f"{label} is a masked array, whose mask would be lost")
-    if x.dtype.name not in _NUMPY_TYPES:
+    if x.dtype.name not in TYPE_NAMES:
         raise TypeError(f"{label} has the unsupported type {x.dtype}")
     return np.asarray(x)
 

@@ -1,30 +1,22 @@
-"""Torch tensors that the extension does not take at once. Imported when the first one arrives."""
+"""Torch tensors that the extension does not take at once."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils.dlpack import from_dlpack, to_dlpack
 
-from . import _core
+from . import _core, _foreign_functions
+from ._function import parsed
 
 _core.adopt_torch(torch)
 
-TYPE_NAMES = {
-    torch.float32: "f32",
-    torch.float16: "f16",
-    torch.bfloat16: "bf16",
-    torch.float64: "f64",
-    torch.int8: "i8",
-    torch.uint8: "u8",
-    torch.int16: "i16",
-    torch.int32: "i32",
-    torch.int64: "i64",
-    torch.bool: "bool",
-}
+TYPE_NAMES = {getattr(torch, name): ours for name, ours in _foreign_functions.TYPE_NAMES.items()}
+TYPES = {name: dtype for dtype, name in TYPE_NAMES.items()}
 
 
 def checked(tensor: Tensor, label: str) -> Tensor:
@@ -38,32 +30,56 @@ def checked(tensor: Tensor, label: str) -> Tensor:
     return tensor
 
 
+def check_writable(out: Tensor, label: str) -> None:
+    if checked(out, label).is_neg():
+        raise ValueError(f"{label} is a lazily negated view")
+    if out.is_inference() and not torch.is_inference_mode_enabled():
+        raise ValueError(f"{label} is an inference tensor, which only inference mode may change")
+
+
+def mark_written(tensors: Sequence[Tensor]) -> None:
+    for tensor in tensors:
+        if not tensor.is_inference():
+            torch.autograd.graph.increment_version(tensor)
+
+
 def borrowed(x: Any, label: str) -> Any:
     """A checked tensor's values, for `_core.run`. Other operands pass through."""
     if not isinstance(x, Tensor):
         return x
     x = x.detach().resolve_neg()
-    return _borrow(x.clone() if x._is_zerotensor() else x, label)
+    return borrowed_memory(x.clone() if x._is_zerotensor() else x, label)
 
 
-def _borrow(tensor: Tensor, label: str) -> _core.Borrowed:
+def borrowed_memory(tensor: Tensor, label: str) -> _core.Borrowed:
     try:
-        return _core.borrow(to_dlpack(tensor), label, writable=True)
+        return _core.borrow(to_dlpack(tensor.detach()), label, writable=True)
     except (BufferError, RuntimeError) as error:
         raise TypeError(f"{label} has no memory that can be read: {error}") from error
 
 
-def run(name: str, operands: Sequence[Any], factors: Sequence[Any], backend: str) -> Tensor:
-    return from_dlpack(_core.run(name, operands, factors, None, backend, capsule=True))
+def copied(x: Any) -> Any:
+    """Another library's array as a tensor, which can be neither reversed nor read-only."""
+    if not isinstance(x, np.ndarray | _core.Borrowed):
+        return x
+    return run(parsed("x"), [x], [None], "cpu", "C")[0]
 
 
-def run_into(
-    name: str, operands: Sequence[Any], factors: Sequence[Any], out: Tensor, backend: str
-) -> Tensor:
-    label = f"{name}: out"
-    if checked(out, label).is_neg():
-        raise ValueError(f"{label} is a lazily negated view")
-    _core.run(name, operands, factors, _borrow(out.detach(), label), backend)
-    if not out.is_inference():
-        torch.autograd.graph.increment_version(out)
-    return out
+def run(
+    callee: _core.Callee, operands: Sequence[Any], outs: Sequence[Any], backend: str, order: str
+) -> list[Tensor]:
+    """Goes behind PyTorch's back. Each of `outs` is None, or a tensor that autograd has not seen."""
+    results = _core.run(callee, tuple(operands), tuple(outs), backend, order, True)
+    if results is None:
+        labels = [f"{callee.name}: {parameter}" for parameter in callee.parameters]
+        inputs = tuple(
+            borrowed(checked(x, label), label) if isinstance(x, Tensor) else x
+            for x, label in zip(operands, labels, strict=True)
+        )
+        targets = tuple(borrowed(out, f"{callee.name}: out") for out in outs)
+        results = _core.run(callee, inputs, targets, backend, order, True)
+    if results is None:
+        raise TypeError(f"{callee.name}: an argument cannot be used")
+    return [
+        from_dlpack(new) if out is None else out for out, new in zip(outs, results, strict=True)
+    ]

@@ -44,14 +44,14 @@ def laid_out(x, layout):
 @st.composite
 def calls(draw, dtypes=DTYPES, layouts=LAYOUTS):
     """An operator's name, inputs of one type, and factors."""
-    name = draw(st.sampled_from(["add", "where", "fused_mul_add_add", "addr"]))
+    name = draw(st.sampled_from(["add", "mul", "where", "fused_mul_add_add", "addr"]))
     dtype = draw(st.sampled_from(dtypes))
     rng = np.random.default_rng(draw(st.integers(0, 999)))
     if name == "addr":
         m, n = draw(st.integers(0, 20)), draw(st.integers(0, 20))
         shapes = [draw(st.sampled_from([(m, n), (m, 1), (n,), ()])), (m,), (n,)]
     else:
-        count = {"add": 2, "where": 3, "fused_mul_add_add": 4}[name]
+        count = {"add": 2, "mul": 2, "where": 3, "fused_mul_add_add": 4}[name]
         base = tuple(draw(st.lists(st.integers(0, 9), max_size=4)))
         shapes = [
             tuple(draw(st.sampled_from([n, n, 1])) for n in base[draw(st.integers(0, 2)) :])
@@ -76,6 +76,8 @@ def expected(name, inputs, factors):
     with np.errstate(over="ignore"):
         if name == "add":
             result = x[0] + alpha * x[1]
+        elif name == "mul":
+            result = x[0] * x[1]
         elif name == "addr":
             result = beta * x[0] + (alpha * x[1])[:, None] * x[2]
         else:

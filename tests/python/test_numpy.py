@@ -145,11 +145,22 @@ def test_bad_arguments_are_refused_before_writing(arguments, error, message):
     assert (out == 7).all()
 
 
-def test_any_operator_can_be_called_and_inferred_by_name():
-    assert_same(tc._core.call("add", [X, X], [2]), 3 * X)
-    inputs = [tc._core.placeholder("f16", [4, 1, 1]), X]
-    assert tc._core.infer("add", inputs, [1]) == ("f32", (4, 2, 3))
-    with pytest.raises(TypeError, match="takes 2 inputs"):
-        tc._core.call("add", [X] * 5, [1])
-    with pytest.raises(ValueError, match="the operators are add where"):
-        tc._core.call("sub", [X, X])
+@pytest.mark.parametrize(
+    ("dtype", "arguments"),
+    [("f2", {"x2": -1e9}), ("f2", {"x2": 65520}), (BF16, {"x2": 3.4e38}), ("f2", {"alpha": 1e39})],
+)
+def test_a_number_that_becomes_infinite_is_reported_as_by_numpy(dtype, arguments):
+    x = np.ones(2, dtype)
+    arguments = {"x1": x, "x2": x, **arguments}
+    with pytest.warns(RuntimeWarning, match="overflow encountered in cast"):
+        assert np.isinf(tc.add(**arguments)).all()
+    with np.errstate(over="raise"), pytest.raises(FloatingPointError):
+        tc.add(**arguments, out=x)
+    assert (x == 1).all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_other_large_numbers_are_not_reported():
+    x = np.zeros(1, "f2")
+    assert tc.add(x, 65519)[0] == 65504 and tc.add(x, -np.inf)[0] == -np.inf
+    assert tc.add(x, x, alpha=1e9)[0] == 0 and tc.fuse("x * k")(x, 1e9)[0] == 0

@@ -12,6 +12,7 @@ ops = torch.ops.tilecast
 
 REFERENCES = {
     "add": torch.add,
+    "mul": torch.mul,
     "where": lambda cond, x1, x2: torch.where(cond.bool(), x1, x2),
     "fused_mul_add_add": lambda x1, x2, x3, x4: x1 * x2 + x3 + x4,
     "addr": torch.addr,
@@ -24,6 +25,7 @@ CALLS = [
 ]
 EDGE_CALLS = [
     ("add", [(), ()], {}),
+    ("mul", [(2, 1), (3,)], {}),
     ("add", [(0, 3), (3,)], {"alpha": 0}),
     ("addr", [(3, 1), (3,), (3,)], {}),
     ("addr", [(3, 4), (3,), (4,)], {"beta": 0}),
@@ -176,10 +178,10 @@ def test_one_graph_serves_every_size():
             assert_agree(compiled, chain(ops), make_inputs("addr", [(m, n), (m,), (n,)]))
 
 
-@pytest.mark.filterwarnings("ignore:Dynamo does not know how to trace")
-def test_plain_functions_run_between_graphs():
+def test_plain_functions_join_the_graph():
     inputs = make_inputs("addr", [(3, 4), (3,), (4,)])
-    assert_agree(torch.compile(chain(tc), backend="aot_eager"), chain(ops), inputs)
+    compiled = torch.compile(chain(tc), backend="aot_eager", fullgraph=True)
+    assert_agree(compiled, chain(ops), inputs)
 
 
 def test_compiled_factors_may_change():

@@ -118,6 +118,9 @@ def test_inference_mode():
     with torch.inference_mode():
         x = torch.ones(2)
         assert tc.add(x, x, out=x).tolist() == [2, 2]
+    with pytest.raises(ValueError, match="out is an inference tensor"):
+        tc.add(x, 1, out=x)
+    assert tc.add(x, 1).tolist() == [3, 3]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::torch.jit.TracerWarning")
@@ -125,7 +128,7 @@ def test_tracers_see_the_call():
     from torch.fx.experimental.proxy_tensor import make_fx
 
     def double(x):
-        return tc.add(x, x)
+        return tc.mul(tc.add(x, x), 1.0)
 
     for traced in (make_fx(double)(torch.ones(2)), torch.jit.trace(double, torch.ones(2))):
         assert traced(torch.arange(2.0)).tolist() == [0, 2]
