@@ -1,5 +1,12 @@
 // The l0op functions that CANN itself provides. Each is a view, or a copy of one.
 #include "aclnn/opdev/shape_utils.h"
+#include "aclnn_kernels/cast.h"
+#include "aclnn_kernels/contiguous.h"
+#include "aclnn_kernels/pad.h"
+#include "aclnn_kernels/reshape.h"
+#include "aclnn_kernels/slice.h"
+#include "aclnn_kernels/transdata.h"
+#include "aclnn_kernels/transpose.h"
 #include "sim/host/opdev/copies.h"
 #include "sim/host/opdev/launcher_list.h"
 #include "sim/host/opdev/views.h"
