@@ -3,6 +3,7 @@
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_addr.h"
 #include "aclnnop/aclnn_fused_mul_add_add.h"
+#include "aclnnop/aclnn_mul.h"
 #include "aclnnop/aclnn_s_where.h"
 #include "core/float_mode.h"
 #include "core/shape.h"
@@ -176,6 +177,21 @@ aclnnStatus aclnnFusedMulAddAddGetWorkspaceSize(const aclTensor* x1, const aclTe
   });
 }
 
+aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
+                                     uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return phase_one(__func__, workspaceSize, executor, [&] {
+    return make_executor({"mul", {named(self, "self"), named(other, "other")}, named(out, "out")});
+  });
+}
+
+aclnnStatus aclnnInplaceMulGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
+                                            uint64_t* workspaceSize, aclOpExecutor** executor) {
+  return phase_one(__func__, workspaceSize, executor, [&] {
+    const Named self = named(selfRef, "selfRef");
+    return make_executor({"mul", {self, named(other, "other")}, self});
+  });
+}
+
 aclnnStatus aclnnAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                      aclrtStream stream) {
   return phase_two(__func__, TILECAST_CALLER, workspace, workspaceSize, executor, stream);
@@ -213,5 +229,15 @@ aclnnStatus aclnnInplaceAddr(void* workspace, uint64_t workspaceSize, aclOpExecu
 
 aclnnStatus aclnnFusedMulAddAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
                                 aclrtStream stream) {
+  return phase_two(__func__, TILECAST_CALLER, workspace, workspaceSize, executor, stream);
+}
+
+aclnnStatus aclnnMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                     aclrtStream stream) {
+  return phase_two(__func__, TILECAST_CALLER, workspace, workspaceSize, executor, stream);
+}
+
+aclnnStatus aclnnInplaceMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                            aclrtStream stream) {
   return phase_two(__func__, TILECAST_CALLER, workspace, workspaceSize, executor, stream);
 }

@@ -4,6 +4,7 @@
 #include "aclnnop/aclnn_add.h"
 #include "aclnnop/aclnn_fused_mul_add_add.h"
 #include "aclnnop/level2/aclnn_addr.h"
+#include "aclnnop/level2/aclnn_mul.h"
 #include "aclnnop/level2/aclnn_s_where.h"
 #include "fixture.h"
 
@@ -243,6 +244,20 @@ TEST_P(AclnnOn, CallsFollowEachOtherOnAStream) {
   EXPECT_EQ(run(kWhere, mask, y, x, x), 0);
   EXPECT_EQ(run(kInplaceAdd, tensor(kF32, {0, 2}), row, real(1)), 0);
   EXPECT_THAT(read(x), ElementsAre(131, 283, 3, 4));
+}
+
+TEST_P(AclnnOn, MulBroadcasts) {
+  aclTensor* x = floats({2, 2}, {1, 2, 3, 4});
+  aclTensor* row = floats({2}, {10, -1});
+  aclTensor* y = tensor(kF32, {2, 2}, allocate(16));
+  aclOpExecutor* executor = nullptr;
+  EXPECT_EQ(aclnnInplaceMulGetWorkspaceSize(row, x, &bytes_, &executor), kInvalid);
+  EXPECT_EQ(aclnnMulGetWorkspaceSize(x, nullptr, y, &bytes_, &executor), kNull);
+  ASSERT_EQ(aclnnMulGetWorkspaceSize(row, x, y, &bytes_, &executor), 0);
+  EXPECT_EQ(aclnnMul(nullptr, bytes_, executor, stream_), 0);
+  ASSERT_EQ(aclnnInplaceMulGetWorkspaceSize(y, x, &bytes_, &executor), 0);
+  EXPECT_EQ(aclnnInplaceMul(nullptr, bytes_, executor, stream_), 0);
+  EXPECT_THAT(read(y), ElementsAre(10, -4, 90, -16));
 }
 
 TEST_P(AclnnOn, ViewsLeaveTheirGapsAlone) {

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnnop/aclnn_mul.h"
