@@ -74,21 +74,25 @@ HWY_INLINE void move_step(const Word* const* from, hn::Vec<Tag> folded, Word* HW
   }
 }
 
-/// Writes one of the piece's `steps` steps, and reads what falls due with it.
-template <bool kBypassCache>
+/// Writes one of the piece's `steps` steps, and reads what falls due with it. Without `kFolds`, all
+/// of that must fit beside the write.
+template <bool kBypassCache, bool kFolds>
 HWY_INLINE void write_step(std::span<Reader> readers, Word* to, std::int64_t steps, int ahead) {
   const Word* due[kMostBeside] = {};
   int count = 0;
   auto folded = hn::Zero(Tag());
   for (Reader& reader : readers) {
-    for (reader.credit += reader.steps; reader.credit >= steps; reader.next += kStepWords) {
-      reader.credit -= steps;
-      if (reader.credit < steps && count < kMostBeside) {
-        due[count++] = reader.next;
-      } else {
+    reader.credit += reader.steps;
+    if constexpr (kFolds) {
+      const std::int64_t left_over = count < kMostBeside ? 2 * steps : steps;
+      for (; reader.credit >= left_over; reader.credit -= steps, reader.next += kStepWords) {
         folded = fold_step(reader.next, folded, ahead);
       }
     }
+    if (reader.credit < steps) continue;
+    reader.credit -= steps;
+    due[count++] = reader.next;
+    reader.next += kStepWords;
   }
   // clang-format off
   switch (count) {
@@ -101,10 +105,20 @@ HWY_INLINE void write_step(std::span<Reader> readers, Word* to, std::int64_t ste
   // clang-format on
 }
 
-/// No writer has more steps than there are rounds.
+/// The longest writer has a step in every round.
 template <bool kBypassCache>
 void move_rounds(std::span<Reader> readers, std::span<Writer> writers, std::int64_t rounds,
                  int ahead) {
+  // The general loop costs the usual call a few percent, which would flatter its share.
+  const auto is_short = [&](const Reader& reader) { return reader.steps <= rounds; };
+  if (writers.size() == 1 && readers.size() <= kMostBeside &&
+      std::ranges::all_of(readers, is_short)) {
+    Word* to = writers[0].next;
+    for (std::int64_t round = 0; round < rounds; ++round, to += kStepWords) {
+      write_step<kBypassCache, false>(readers, to, rounds, ahead);
+    }
+    return;
+  }
   std::int64_t steps = 0;
   for (const Writer& writer : writers) steps += writer.steps;
   for (std::int64_t round = 0; round < rounds; ++round) {
@@ -112,7 +126,7 @@ void move_rounds(std::span<Reader> readers, std::span<Writer> writers, std::int6
       writer.credit += writer.steps;
       if (writer.credit < rounds) continue;
       writer.credit -= rounds;
-      write_step<kBypassCache>(readers, writer.next, steps, ahead);
+      write_step<kBypassCache, true>(readers, writer.next, steps, ahead);
       writer.next += kStepWords;
     }
   }
