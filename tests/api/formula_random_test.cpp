@@ -96,7 +96,7 @@ TEST(RandomFormulas, WithStepsAtTheirOwnShape) {
 
 TEST(RandomFormulas, WithSmallStepsCutIntoSlabs) {
   for_each_seed(2,
-                [](Random& random) { expect_right_with_small_steps(random, 180'000, 3, {f64}); });
+                [](Random& random) { expect_right_with_small_steps(random, 280'000, 3, {f64}); });
 }
 
 }  // namespace

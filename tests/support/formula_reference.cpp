@@ -220,6 +220,11 @@ Column integer_step(const std::string& name, const Operands& operands, DType dty
   });
 }
 
+/// C leaves signalling NaNs undefined, and glibc's `pow` treats them apart.
+double quiet(Value value) {
+  return is_nan(value) ? std::numeric_limits<double>::quiet_NaN() : to_double(value);
+}
+
 bool is_near(Value value, double truth) {
   const double got = to_double(value);
   const double wanted = to_double(convert(value_of(truth), value.dtype));
@@ -245,7 +250,7 @@ std::optional<Column> maths_step(const std::string& name, const Operands& operan
   const auto truth = kMathsSteps.at(name);
   Column result = {dtype, false, false, {}};
   for (std::int64_t i = 0; i < shape[0]; ++i) {
-    if (!is_near(y.get(i), truth(to_double(a.get(i)), to_double(b.get(i))))) {
+    if (!is_near(y.get(i), truth(quiet(a.get(i)), quiet(b.get(i))))) {
       ADD_FAILURE() << name << " of " << describe(a.get(i)) << " and " << describe(b.get(i))
                     << " is " << describe(y.get(i));
       return {};
