@@ -47,7 +47,9 @@ class FormulaWork:
         self.specs = [given[name] for name in self.names] if isinstance(given, dict) else given
         self.types = [spec.partition(":")[0] for spec in self.specs]
         rng = np.random.default_rng(0)
-        self.inputs = [random_operand(s, rng) if ":" in s else plain_number(s) for s in self.specs]
+        self.inputs: list[Any] = [
+            random_operand(s, rng) if ":" in s else plain_number(s) for s in self.specs
+        ]
         shape = np.broadcast_shapes(*map(np.shape, self.inputs))
         self.outputs = [allocate(shape, DTYPES[name]) for name in entry["outputs"]]
         self.output_types: list[str] = entry["outputs"]
@@ -73,7 +75,8 @@ class FormulaWork:
         lines += [*statements, f"return {last}" + ("," if len(self.outputs) == 1 else "")]
         scope = names | {name: cast(name) for name in DTYPES} | {"inf": math.inf, "nan": math.nan}
         exec(f"def formula({', '.join(self.names)}): {'; '.join(lines)}", scope)
-        formula, types = scope["formula"], self.output_types
+        formula: Any = scope["formula"]
+        types = self.output_types
 
         def results(*inputs: Any) -> tuple[Any, ...]:
             return tuple(convert(y, types[i]) for i, y in enumerate(formula(*inputs)))
