@@ -16,6 +16,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[1]
 # Highway would have each kernel parsed once for every instruction set. One is enough here.
 EXTRA_FLAGS = ["-DHWY_COMPILE_ONLY_STATIC", "-fno-caret-diagnostics"]
 INCLUDE = re.compile(r'#include "(.*)"')
@@ -38,6 +39,8 @@ def flags_by_source(build: Path) -> dict[Path, Flags]:
 def group(sources: list[Path], flags: dict[Path, Flags]) -> list[tuple[list[Path], Flags]]:
     # Sources that only a test's script compiles use the vendor's headers, as aclnn's tests do.
     fallback = next(known for path, known in flags.items() if path.match("tests/aclnn/*"))
+    # The rest are the library's, for another kind of CPU.
+    fallback += (f"-I{ROOT}/include", f"-I{ROOT}/src")
     groups = defaultdict(list)
     for source in sources:
         alone = STANDS_ALONE.search(source.read_text(errors="replace"))
