@@ -188,7 +188,7 @@ class Outputs {
   bool has_torch() const { return torch_count_ > 0; }
 
   nb::object finish() {
-    if (has_torch()) mark_torch_written({torch_tensors_.data(), torch_count_});
+    for (std::size_t i = 0; i < torch_count_; ++i) mark_torch_written(torch_tensors_[i]);
     return std::move(result_);
   }
 

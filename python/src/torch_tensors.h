@@ -4,8 +4,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <span>
-
 #include "array.h"
 
 namespace tilecast::python {
@@ -22,8 +20,8 @@ bool torch_is_watching();
 /// False for an inference tensor outside inference mode.
 bool torch_allows_writing(nanobind::handle tensor);
 
-/// Tells autograd that the tensors have changed, so that it refuses to use saved copies of them.
-void mark_torch_written(std::span<PyObject* const> tensors);
+/// Tells autograd that the tensor has changed, so that it refuses to use a saved copy of it.
+void mark_torch_written(nanobind::handle tensor);
 
 /// A dense, uninitialised tensor, and the address of its memory.
 nanobind::object new_torch(const NewArray& result, void*& data);

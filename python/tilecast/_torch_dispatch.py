@@ -12,7 +12,6 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from . import torch as _registered  # noqa: F401
 from ._torch_packing import is_symbolic, pack
 
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def compiled_call(function: Function, args: Sequence[Any], kwargs: Mapping[str, 
     """None for a call that is wrong or not on tensors, which is left to run outside the graph."""
     operands = _bind(function, args, kwargs)
     out = kwargs.get("out")
-    outs = list(out) if isinstance(out, (tuple, list)) else [out]  # noqa: UP038
+    outs = list(out) if isinstance(out, (tuple, list)) else [out]
     if out is None:
         outs = [None] * function._output_count
     order = kwargs.get("order", function._order)
@@ -65,7 +64,7 @@ def compiled_call(function: Function, args: Sequence[Any], kwargs: Mapping[str, 
 
 
 def _is_number(x: Any) -> bool:
-    return isinstance(x, (int, float))  # noqa: UP038
+    return isinstance(x, (int, float))
 
 
 def _bind(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any] | None:
@@ -100,6 +99,8 @@ def dispatch(
 def _call_operator(
     function: Function, operands: Sequence[Any], backend: str, order: str
 ) -> list[Tensor]:
+    from . import torch as registered  # noqa: F401
+
     count = function._input_count
     inputs, factors = operands[:count], operands[count:]
     if (

@@ -87,15 +87,22 @@ def _is_same_shape(a: Sequence[int], b: Sequence[int]) -> bool:
 
 
 def _inputs(ctx: Any, grad: Tensor) -> list[Tensor]:
-    """The call's tensors. One that was not saved still lends its shape and type, and takes no room."""
+    """The call's tensors, with vectors turned as a formula needs them."""
     tensors = []
     for x, (shape, dtype), place in zip(
         ctx.saved_tensors, ctx.looks, tensor_places(ctx.packed), strict=True
     ):
-        x = grad.new_zeros((), dtype=dtype).expand(shape) if x is None else x
+        x = _stand_in(shape, dtype, grad) if x is None else x
         is_column = place < len(ctx.roles) and ctx.roles[place] == "column"
         tensors.append(x.unsqueeze(1) if is_column else x)
     return tensors
+
+
+def _stand_in(shape: Sequence[int], dtype: torch.dtype, grad: Tensor) -> Tensor:
+    """For a tensor that was not saved. It only lends a gradient its shape and layout."""
+    if grad.dtype == dtype and _is_same_shape(grad.shape, shape):
+        return grad.detach()
+    return grad.new_zeros((), dtype=dtype).expand(shape)
 
 
 def _groups(wanted: Sequence[int]) -> list[tuple[int, ...]]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -23,9 +24,13 @@ def install() -> None:
 
 
 def _register(torch: ModuleType) -> None:
-    # An older PyTorch can still pass its tensors to the plain functions.
-    if hasattr(getattr(torch, "library", None), "register_fake"):
+    # Without the operators, tensors that need no gradient can still go to the plain functions.
+    if not hasattr(getattr(torch, "library", None), "register_fake"):
+        return
+    try:
         importlib.import_module("tilecast.torch")
+    except Exception as error:  # This may run inside `import torch`, which must not fail for us.
+        warnings.warn(f"tilecast cannot register its PyTorch operators: {error}", stacklevel=2)
 
 
 class _Finder:

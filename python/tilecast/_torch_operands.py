@@ -68,7 +68,7 @@ def copied(x: Any) -> Any:
 def run(
     callee: _core.Callee, operands: Sequence[Any], outs: Sequence[Any], backend: str, order: str
 ) -> list[Tensor]:
-    """Goes behind PyTorch's back. Each of `outs` is None, or a tensor that autograd has not seen."""
+    """Goes behind PyTorch's back. Each of `outs` is None, or a tensor new to autograd."""
     results = _core.run(callee, tuple(operands), tuple(outs), backend, order, True)
     if results is None:
         labels = [f"{callee.name}: {parameter}" for parameter in callee.parameters]

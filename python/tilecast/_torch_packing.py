@@ -42,7 +42,7 @@ def pack(operands: Sequence[Any]) -> Packed:
         elif isinstance(x, bool):
             integers.append(int(x))
             kinds += "b"
-        elif isinstance(x, (float, torch.SymFloat)) and is_symbolic(x):  # noqa: UP038
+        elif isinstance(x, (float, torch.SymFloat)) and is_symbolic(x):
             # The compiler would fix the value of a float that an operator of ours took. It keeps
             # one variable only in its own arithmetic.
             tensors.append(torch.ones((), dtype=torch.float64, device="cpu") * x)

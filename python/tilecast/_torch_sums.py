@@ -1,7 +1,7 @@
 """Runs a formula of gradients, and sums each result over the axes along which its input broadcast.
 
 The terms of a sum are made and added in the computing type, a block at a time. So 16-bit products
-can cancel before they are rounded, and yet no whole tensor is widened.
+can cancel before they are rounded, and yet only the sums themselves are held wide.
 """
 
 from __future__ import annotations
@@ -22,11 +22,7 @@ _BLOCK_ELEMENTS = 1 << 19  # For all the sums of one call together.
 
 def run_and_sum(callee: _core.Callee, operands: Sequence[Any], outs: Sequence[Tensor]) -> None:
     shape = _broadcast_shape([x for x in operands if isinstance(x, Tensor)])
-    totals = {
-        i: torch.zeros_like(out, dtype=torch.promote_types(out.dtype, torch.float32))
-        for i, out in enumerate(outs)
-        if out.numel() != math.prod(shape)
-    }
+    totals = {i: _zero_total(out) for i, out in enumerate(outs) if out.numel() != math.prod(shape)}
     if not totals and all(out.shape == shape for out in outs):
         run(callee, operands, outs, "cpu", "C")
         return
@@ -48,6 +44,11 @@ def run_and_sum(callee: _core.Callee, operands: Sequence[Any], outs: Sequence[Te
             part += targets[i].sum_to_size(part.shape)
     for i, total in totals.items():
         outs[i].copy_(total)
+
+
+def _zero_total(out: Tensor) -> Tensor:
+    is_narrow = out.element_size() == 2
+    return torch.zeros_like(out, dtype=torch.float32) if is_narrow else out.zero_()
 
 
 def _broadcast_shape(tensors: Sequence[Tensor]) -> tuple[int, ...]:

@@ -73,6 +73,7 @@ def test_gradients_are_summed_in_blocks(shapes, monkeypatch):
     assert_close(with_gradients(BLOCK, inputs), with_gradients(block, inputs))
 
 
+@pytest.mark.filterwarnings("ignore:.*Profiler clears events")
 def test_no_tensor_is_widened_for_a_gradient():
     x, y = leaves((2048, 1024), (1024,), dtype=torch.bfloat16)
     result = tc.fuse("x * y")(x, y)
@@ -81,6 +82,12 @@ def test_no_tensor_is_widened_for_a_gradient():
         _, of_y = torch.autograd.grad(result, (x, y), grad)
     assert max(event.self_cpu_memory_usage for event in profile.events()) < 2 * x.nbytes
     assert_close(of_y, x.detach().double().sum(0).bfloat16())
+
+
+def test_a_gradient_keeps_the_layout():
+    x, y = leaves((4, 3), (4,))
+    result = tc.fuse("x * y")(view := x.t(), y.detach())
+    assert torch.autograd.grad(result, view, result)[0].stride() == result.stride() == (1, 3)
 
 
 def test_more_gradients_than_a_formula_has_outputs():

@@ -50,6 +50,12 @@ def test_every_pair_of_types_promotes_as_in_pytorch():
         assert_same(tc.where(cond, x1, x2), torch.where(cond, x1, x2))
 
 
+def test_ordinary_tensors_need_no_python_code(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tilecast._operands", None)
+    x = torch.ones(2)
+    assert tc.add(tc.fuse("x + x")(x), x, out=x).tolist() == [3, 3]
+
+
 def test_mixed_kinds():
     x, array = torch.arange(3.0), np.arange(3, dtype=np.float32)
     assert_same(tc.add(array[::-1], x), torch.full((3,), 2.0))
@@ -62,6 +68,7 @@ def test_lazy_values_are_resolved():
     negated = torch.tensor([1 + 2j, 3 + 4j]).conj().imag
     assert negated.is_neg()
     assert tc.add(negated, 1).tolist() == [-1, -3]
+    assert tc.add(torch._neg_view(torch.ones(2)), 3).tolist() == [2, 2]
     assert tc.add(torch._efficientzerotensor(2), 1).tolist() == [1, 1]
     with pytest.raises(ValueError, match="negated"):
         tc.add(1.0, torch.ones(2), out=negated)
