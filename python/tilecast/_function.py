@@ -26,7 +26,7 @@ OPERATORS = _core.operators()
 @functools.lru_cache(maxsize=1024)
 def parsed(text: str) -> _core.Callee:
     """Equal texts share one formula, and so its machine code."""
-    return _core.parse(text)
+    return _core.parse(text.encode(errors="backslashreplace").decode())  # For lone surrogates.
 
 
 def callee_of(key: str) -> _core.Callee:

@@ -11,9 +11,9 @@ from torch import Tensor
 
 from . import _core
 from ._torch_operands import TYPE_NAMES, TYPES
-from ._torch_packing import Packed, unpack
+from ._torch_packing import Packed, Types, types_of, unpack
 
-_SAMPLES = {"b": False, "i": 0}
+_SAMPLES = {"bool": False, "i64": 0, "f64": 0.0}
 
 
 def is_surely(condition: Any) -> bool:
@@ -25,22 +25,22 @@ def is_surely(condition: Any) -> bool:
     return statically_known_true(condition)
 
 
-def result_types(callee: _core.Callee, packed: Packed) -> list[str]:
-    stand_ins: list[Any] = []
-    for x, kind in zip(unpack(packed, read_carried=False), packed.kinds, strict=True):
-        if kind != "t":
-            stand_ins.append(_SAMPLES.get(kind, 0.0))
-        elif x.dtype in TYPE_NAMES:
-            stand_ins.append(_core.placeholder(TYPE_NAMES[x.dtype], x.dim()))
-        else:
-            raise TypeError(f"{callee.name}: an input has the unsupported type {x.dtype}")
+def result_types(callee: _core.Callee, types: Types, ranks: Sequence[int]) -> list[str]:
+    stand_ins = (
+        _SAMPLES[name] if is_number else _core.placeholder(name, rank)
+        for (name, is_number), rank in zip(types, ranks, strict=True)
+    )
     return _core.result_types(callee, tuple(stand_ins))
 
 
 def fake_results(callee: _core.Callee, packed: Packed, order: str) -> list[Tensor]:
-    names = result_types(callee, packed)
-    operands = zip(unpack(packed, read_carried=False), packed.kinds, callee.roles, strict=False)
-    inputs = [(x, role) for x, kind, role in operands if kind == "t"]
+    for x in packed.tensors:
+        if x.dtype not in TYPE_NAMES:
+            raise TypeError(f"{callee.name}: an input has the unsupported type {x.dtype}")
+    operands = unpack(packed, read_carried=False)
+    names = result_types(callee, types_of(packed), [getattr(x, "ndim", 0) for x in operands])
+    described = zip(operands, packed.kinds, callee.roles, strict=False)
+    inputs = [(x, role) for x, kind, role in described if kind == "t"]
     shape = torch.broadcast_shapes(
         *(
             (*x.shape, 1) if role == "column" else x.shape

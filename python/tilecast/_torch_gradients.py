@@ -12,10 +12,8 @@ from torch import Tensor
 from . import _core, _tracing
 from ._function import OPERATORS, callee_of, parsed
 from ._torch_fakes import is_surely, result_types
-from ._torch_packing import Packed, is_symbolic, tensor_places, types_of, unpack
+from ._torch_packing import Packed, Types, is_symbolic, tensor_places, types_of, unpack
 from ._tracing import Traced, step
-
-_Types = tuple[tuple[str, bool], ...]
 
 
 class _Derivative(NamedTuple):
@@ -27,10 +25,10 @@ class _Derivative(NamedTuple):
 def remember(ctx: Any, key: str, packed: Packed, is_summed: bool) -> None:
     """`is_summed` says that the results may be smaller than the operands' broadcast shape."""
     places = tensor_places(packed)
-    ctx.formula = _as_formula(key, packed) if key in OPERATORS else key
+    ctx.types = types_of(packed)
+    ctx.formula = _as_formula(key, packed, ctx.types) if key in OPERATORS else key
     ctx.packed = packed._replace(tensors=[])
     ctx.roles = callee_of(key).roles
-    ctx.types = types_of(packed)
     ctx.looks = [(x.shape, x.dtype) for x in packed.tensors]
     ctx.wanted = [p for p, x in zip(places, packed.tensors, strict=True) if x.requires_grad]
     ctx.is_summed = is_summed
@@ -112,7 +110,7 @@ def _groups(wanted: Sequence[int]) -> list[tuple[int, ...]]:
 
 @functools.lru_cache(maxsize=1024)
 def _derivative(
-    text: str, types: _Types, wanted: tuple[int, ...], outputs: tuple[int, ...]
+    text: str, types: Types, wanted: tuple[int, ...], outputs: tuple[int, ...]
 ) -> _Derivative:
     derived = parsed(text).derivative(types, wanted, outputs)
     nodes = derived.nodes
@@ -124,17 +122,18 @@ def _derivative(
     )
 
 
-def _as_formula(name: str, packed: Packed) -> str:
+def _as_formula(name: str, packed: Packed, types: Types) -> str:
     callee = OPERATORS[name]
     factors = unpack(packed, read_carried=False)[len(callee.roles) :]
     are_one = tuple(not isinstance(x, Tensor) and not is_symbolic(x) and x == 1 for x in factors)
-    return _named_formula(name, result_types(callee, packed)[0], are_one)
+    return _named_formula(name, types, are_one)
 
 
-@functools.cache
-def _named_formula(name: str, dtype: str, are_one: tuple[bool, ...]) -> str:
-    """A named operator as a formula, for inputs that promote to `dtype`."""
+@functools.lru_cache(maxsize=1024)
+def _named_formula(name: str, types: Types, are_one: tuple[bool, ...]) -> str:
+    """A named operator as a formula, which first promotes its inputs."""
     callee = OPERATORS[name]
+    dtype = result_types(callee, types, [1] * len(types))[0]
     parameters = [Traced(parameter, is_input=True) for parameter in callee.parameters]
     factors = parameters[len(callee.roles) :]
     inputs = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,9 @@ import torch
 from torch import Tensor
 
 from ._torch_operands import TYPE_NAMES
+
+# Each operand's type, and whether it is a plain number.
+Types = tuple[tuple[str, bool], ...]
 
 
 class Packed(NamedTuple):
@@ -53,6 +57,8 @@ def pack(operands: Sequence[Any]) -> Packed:
         elif is_symbolic(x) or -(2**63) <= x < 2**63:
             integers.append(x)
             kinds += "i"
+        elif abs(x) > sys.float_info.max:
+            raise ValueError("a plain integer does not fit in any type")
         else:
             floats.append(float(x))
             kinds += "h"
@@ -62,15 +68,15 @@ def pack(operands: Sequence[Any]) -> Packed:
 def unpack(packed: Packed, read_carried: bool = True) -> list[Any]:
     """Without `read_carried`, a float that a tensor carries stays that tensor."""
     tensors, integers, floats = iter(packed.tensors), iter(packed.integers), iter(packed.floats)
-    readers = {
-        "t": lambda: next(tensors),
-        "n": lambda: next(tensors).item() if read_carried else next(tensors),
-        "i": lambda: next(integers),
-        "b": lambda: bool(next(integers)),
-        "f": lambda: next(floats),
-        "h": lambda: int(next(floats)),
-    }
-    return [readers[kind]() for kind in packed.kinds]
+    operands: list[Any] = []
+    for kind in packed.kinds:
+        if kind in "tn":
+            operands.append(next(tensors).item() if kind == "n" and read_carried else next(tensors))
+        elif kind in "ib":
+            operands.append(next(integers) if kind == "i" else bool(next(integers)))
+        else:
+            operands.append(next(floats) if kind == "f" else int(next(floats)))
+    return operands
 
 
 def tensor_places(packed: Packed) -> list[int]:
@@ -78,8 +84,7 @@ def tensor_places(packed: Packed) -> list[int]:
     return [place for place, kind in enumerate(packed.kinds) if kind in "tn"]
 
 
-def types_of(packed: Packed) -> tuple[tuple[str, bool], ...]:
-    """Each operand's type, and whether it is a plain number."""
+def types_of(packed: Packed) -> Types:
     numbers = {"b": "bool", "i": "i64"}
     return tuple(
         (TYPE_NAMES[x.dtype], False) if kind == "t" else (numbers.get(kind, "f64"), True)

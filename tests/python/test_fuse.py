@@ -38,6 +38,8 @@ def test_a_text_takes_inputs_by_position_or_name():
 def test_a_faulty_text_says_where():
     with pytest.raises(ValueError, match=r"(?s)2.*did you mean 'sigmoid'"):
         tc.fuse("t = x\nsigmod(t)")
+    with pytest.raises(ValueError, match="column 5"):
+        tc.fuse("x + \udc80")
     with pytest.raises(TypeError, match="a text or a function"):
         tc.fuse(3)
 
