@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -47,7 +48,7 @@ std::string printable(std::string text) {
   return text;
 }
 
-std::string SourceText::line(const std::string& file, int number) {
+std::optional<std::string> SourceText::whole_line(const std::string& file, int number) {
   const auto [entry, is_new] = files_.try_emplace(file);
   std::vector<std::string>& lines = entry->second;
   std::error_code ignored;
@@ -55,10 +56,21 @@ std::string SourceText::line(const std::string& file, int number) {
     std::ifstream stream(file);
     for (std::string text; std::getline(stream, text);) lines.push_back(text);
   }
-  if (number < 1 || number > std::ssize(lines)) return "";
-  std::string text = printable(lines[number - 1]);
-  text.erase(text.find_last_not_of(' ') + 1);
+  if (number < 1 || number > std::ssize(lines)) return std::nullopt;
+  std::string text = lines[number - 1];
+  const std::size_t tabs = std::min(text.find_first_not_of('\t'), text.size());
+  text = printable(text.replace(0, tabs, 4 * tabs, ' '));
+  return text.erase(text.find_last_not_of(' ') + 1);
+}
+
+std::string SourceText::line(const std::string& file, int number) {
+  std::string text = whole_line(file, number).value_or("");
   return shortened(text.erase(0, text.find_first_not_of(' ')));
+}
+
+std::optional<std::string> SourceText::indented_line(const std::string& file, int number) {
+  const std::optional<std::string> text = whole_line(file, number);
+  return text ? std::optional(shortened(*text)) : std::nullopt;
 }
 
 }  // namespace tilecast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,12 @@ class SourceText {
   /// Trimmed, printable and of limited length. Empty if there is no such line.
   std::string line(const std::string& file, int number);
 
+  /// The same with its indentation, or nothing if there is no such line.
+  std::optional<std::string> indented_line(const std::string& file, int number);
+
  private:
+  std::optional<std::string> whole_line(const std::string& file, int number);
+
   std::map<std::string, std::vector<std::string>> files_;
 };
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs, with apt, whatever one group of tasks needs and this machine lacks.
-# Usage: scripts/setup.sh build|rules|python|clang|lint|arm
+# Usage: scripts/setup.sh build|rules|python|clang|lint|arm|browser
 set -euo pipefail
 
 say() { echo "setup: $*" >&2; }
@@ -36,8 +36,12 @@ case ${1:-} in
   arm)
     tools=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu qemu-aarch64:qemu-user)
     ;;
+  browser) # For the test of the profiler's page, which is skipped without one.
+    tools=(chromium-headless-shell:chromium-headless-shell)
+    libraries=(fonts-dejavu-core)
+    ;;
   *)
-    echo "usage: $0 build|rules|python|clang|lint|arm" >&2
+    echo "usage: $0 build|rules|python|clang|lint|arm|browser" >&2
     exit 2
     ;;
 esac

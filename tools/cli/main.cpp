@@ -160,7 +160,8 @@ void add_project(CLI::App& parser, judge::ProjectOptions& project) {
 
 Command add_profile(CLI::App& app, std::vector<std::string> program) {
   constexpr int kMaxCores = 1024;
-  CLI::App* parser = app.add_subcommand("profile", "Model the NPU time of a call or a program");
+  CLI::App* parser =
+      app.add_subcommand("profile", "Model a kernel's NPU time, and say what to change");
   const auto options = std::make_shared<profile::ProfileOptions>();
   options->toolkit = toolkit_folder();
   options->program = std::move(program);
@@ -169,6 +170,14 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
       ->add_option("--kernel", options->kernel,
                    "Run this kernel.asc or project folder instead of ours")
       ->type_name("PATH");
+  parser
+      ->add_option("--problem", options->problem,
+                   "With --kernel: the problem is in this Python file")
+      ->type_name("FILE");
+  parser
+      ->add_option("--case", options->problem_case,
+                   "The problem's case, such as 'f32:64x4096 f32:4096'")
+      ->type_name("TEXT");
   add_project(*parser, options->project);
   parser->add_option("--chip", options->chip, "The chip to model, such as 910B4")
       ->type_name("NAME");
@@ -176,7 +185,9 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
       ->type_name("N")
       ->check(CLI::Range(1, kMaxCores).description(""));
   parser->add_flag("--json", options->json, "Print one JSON document");
-  parser->add_option("--html", options->html, "Write a page with the pipe timeline")
+  parser->add_option("--baseline", options->baseline, "Compare with an earlier report of --json")
+      ->type_name("FILE");
+  parser->add_option("--html", options->html, "Write a page with the timeline and the source")
       ->type_name("FILE");
   parser->add_flag("--strict", options->strict, "Fail on a warning too");
   parser->add_option("--trace", options->trace, "Write a trace for Perfetto")->type_name("FILE");

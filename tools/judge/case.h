@@ -70,6 +70,9 @@ struct Case {
   int cores = 0;     ///< 0 for the chip's, or without a chip the environment's.
   bool wants_profiles = false;
   std::optional<OutputByte> watched;
+  tilecast_sim::Detail detail = tilecast_sim::Detail::times;
+  tilecast_sim::ProfileSink
+      on_profile{};  ///< If set, it gets the profiles, and the result has none.
 };
 
 struct Writer {

@@ -282,7 +282,8 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   CaseResult result;
   Observations& seen = result.seen;
   Witness witness(seen, tensors.range_of(c.watched));
-  sim::Profiler profiler;
+  sim::Profiler profiler(
+      c.detail, [&](const sim::Profile& profile) { sim::append_profile(profile_file, profile); });
   FindingsLog log(findings_file, tensors);
   device.add_listener(log);
   HostWorkWatch host_work = tensors.watch_host();
@@ -314,9 +315,6 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
       finding.notes.push_back("a card cannot read host memory, and the launch at " +
                               sim::to_string(*launch) + " passes an address in it");
     }
-  }
-  for (const sim::Profile& profile : profiler.take_profiles()) {
-    sim::append_profile(profile_file, profile);
   }
   return result;
 }

@@ -30,7 +30,6 @@ class KernelFile : public Subject {
   const tilecast_sim::Chip& chip() const override { return submission_.chip(); }
   void restart() override { submission_.restart(); }
 
- private:
   static Interface interface_of(const Problem& problem, const ProjectOptions& project) {
     Interface interface = {problem.inputs.size(), problem.output_count(), {}};
     for (const auto& rule : problem.attributes) interface.attributes.push_back(rule.choices[0]);
@@ -39,6 +38,7 @@ class KernelFile : public Subject {
     return interface;
   }
 
+ private:
   std::string path_;
   Submission submission_;
 };

@@ -279,8 +279,11 @@ CaseResult Submission::run(const Case& c, const Limits& limits) {
   }
   if (result.failure) return result;
   result.seen = std::move(reply.seen);
+  const tilecast_sim::ProfileSink keep = [&](tilecast_sim::Profile profile) {
+    result.seen.profiles.push_back(std::move(profile));
+  };
   if (c.wants_profiles)
-    result.seen.profiles = tilecast_sim::read_profiles(folder_.path() / kProfiles);
+    tilecast_sim::read_profiles(folder_.path() / kProfiles, c.on_profile ? c.on_profile : keep);
   load_outputs(tensors_.get(), c);
   return result;
 }

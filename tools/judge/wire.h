@@ -10,8 +10,8 @@ namespace tilecast::judge {
 struct MessageFields {
   static auto of(Tensor& t) { return std::tie(t.type, t.shape, t.bytes, t.name); }
   static auto of(Case& c) {
-    return std::tie(c.inputs, c.outputs, c.attributes, c.chip, c.cores, c.wants_profiles,
-                    c.watched);
+    return std::tie(c.inputs, c.outputs, c.attributes, c.chip, c.cores, c.wants_profiles, c.watched,
+                    c.detail);
   }
   static auto of(tilecast_sim::SourceLine& s) { return std::tie(s.file, s.line); }
   static auto of(tilecast_sim::Finding& f) {

@@ -21,7 +21,19 @@ namespace fs = std::filesystem;
 namespace sim = tilecast_sim;
 using Path = std::optional<std::string>;
 
+void check_problem(const ProfileOptions& options) {
+  if (!options.problem)
+    throw ValueError("--case needs --problem; an operator takes its operands as arguments");
+  if (!options.op.empty() || !options.program.empty() || options.alpha || options.beta) {
+    throw ValueError("--problem takes no operator, program, --alpha or --beta");
+  }
+  if (!options.kernel) throw ValueError("--problem needs --kernel");
+  if (!options.problem_case)
+    throw ValueError("--problem needs --case, such as --case 'f32:64x4096 f32:4096'");
+}
+
 void check_subject(const ProfileOptions& options) {
+  if (options.problem || options.problem_case) return check_problem(options);
   if (options.program.empty() && options.op.empty()) {
     throw ValueError("give an operator and its operands, or a program after '--' (see --help)");
   }
@@ -49,10 +61,12 @@ void check_outputs(const ProfileOptions& options) {
   if (is_same_file(options.html, options.trace)) {
     throw ValueError("--html and --trace name the same file");
   }
-  const Path input = options.program.empty() ? options.kernel : options.program[0];
+  const Path subject = options.program.empty() ? options.kernel : options.program[0];
   for (const Path& path : {options.html, options.trace}) {
     if (!path) continue;
-    if (is_same_file(path, input)) throw ValueError("the output would overwrite '" + *path + "'");
+    for (const Path& input : {subject, options.problem, options.baseline}) {
+      if (is_same_file(path, input)) throw ValueError("the output would overwrite '" + *path + "'");
+    }
     if (is_standard_output(path)) throw ValueError("standard output is taken by the report");
     std::error_code ignored;
     if (!fs::is_other(*path, ignored)) const OutputFile trial(*path, 0);
@@ -67,6 +81,22 @@ sim::Settings choose_settings(const ProfileOptions& options) {
   return sim::settings_from_environment();
 }
 
+void record(const ProfileOptions& options, const sim::Settings& settings, Recording& recording) {
+  Tally tally;
+  recording.detail = options.html || options.trace ? sim::Detail::timeline : sim::Detail::advice;
+  recording.on_launch = [&](const sim::Profile& launch) {
+    tally.add(launch);
+    if (options.trace) recording.trace.add(launch);
+  };
+  const auto run = options.problem           ? record_problem
+                   : options.program.empty() ? record_call
+                                             : record_program;
+  run(options, settings, recording);
+  recording.on_launch = nullptr;
+  recording.summary = tally.finish();
+  if (recording.roofline_us) recording.summary.roofline_us = *recording.roofline_us;
+}
+
 }  // namespace
 
 void require_timing_data(const sim::Chip& chip) {
@@ -79,24 +109,26 @@ int profile_command(const ProfileOptions& options) {
   check_outputs(options);
   const sim::Settings settings = choose_settings(options);
   require_timing_data(*settings.chip);
-  Recording recording =
-      options.program.empty() ? record_call(options, settings) : record_program(options, settings);
+  std::optional<Baseline> baseline;
+  if (options.baseline) baseline = read_baseline(*options.baseline);
+  Recording recording;
   recording.chip = settings.chip->name;
   recording.cores = settings.cores;
+  record(options, settings, recording);
   if (settings.is_strict && recording.failure.empty() && !recording.findings.empty())
     recording.failure = "the simulator gave a warning, and this run is strict";
 
-  const Summary summary = summarise(recording);
+  if (baseline) recording.comparison = compare(*baseline, recording.summary);
   const bool failed = !recording.failure.empty();
-  const bool has_profile = !failed || !recording.launches.empty();
+  const bool has_profile = !failed || recording.summary.launches != 0;
   if (options.json) {
-    std::fputs(json_report(recording, summary).c_str(), stdout);
+    std::fputs(json_report(recording).c_str(), stdout);
   } else if (has_profile) {
-    std::fputs(text_report(recording, summary).c_str(), stdout);
+    std::fputs(text_report(recording).c_str(), stdout);
   }
   std::fflush(stdout);
-  if (has_profile && options.html) save_file(*options.html, html_report(recording, summary));
-  if (has_profile && options.trace) save_file(*options.trace, trace_report(recording));
+  if (has_profile && options.html) save_file(*options.html, html_report(recording));
+  if (has_profile && options.trace) save_file(*options.trace, recording.trace.finish());
   if (failed) fmt::print(stderr, "tilecast: error: {}\n", printable(recording.failure));
   return failed ? 1 : 0;
 }

@@ -16,12 +16,15 @@ struct ProfileOptions {
   std::optional<std::string> alpha;
   std::optional<std::string> beta;
   std::optional<std::string> kernel;
+  std::optional<std::string> problem;
+  std::optional<std::string> problem_case;
   judge::ProjectOptions project;
   std::vector<std::string> program;  ///< With its arguments.
   std::string chip;
   int cores = 0;
   bool json = false;
   bool strict = false;
+  std::optional<std::string> baseline;
   std::optional<std::string> html;
   std::optional<std::string> trace;
 };

@@ -1,12 +1,16 @@
 // The reports that are made of JSON. They share a file because the library is slow to compile.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <set>
 
 #include "base/json.h"
 #include "base/source_text.h"
 #include "page.h"
 #include "sim/device/machine/events.h"
+#include "tilecast/error.h"
 #include "tools/profile/reports.h"
 
 namespace tilecast::profile {
@@ -24,36 +28,78 @@ Json to_json(const sim::LineCost& cost) {
 }
 
 Json to_json(const KernelTotal& total) {
-  const sim::Profile& slowest = *total.slowest;
-  return {{"name", slowest.kernel},           {"file", printable(slowest.place.file)},
-          {"line", slowest.place.line},       {"launches", total.launches},
-          {"blocks", slowest.blocks},         {"modelled_us", total.microseconds},
-          {"roofline_us", total.roofline_us}, {"bottleneck", name_of(slowest.bound)}};
+  const sim::Profile& launch = total.shown;
+  return {{"name", launch.kernel},
+          {"file", printable(launch.place.file)},
+          {"line", launch.place.line},
+          {"launches", total.launches},
+          {"blocks", total.blocks},
+          {"modelled_us", total.microseconds},
+          {"roofline_us", total.roofline_us},
+          {"bottleneck", name_of(total.bound)}};
 }
 
-Json to_json(const Recording& recording, const Summary& summary) {
+Json to_json(const Line& line) {
+  Json json = to_json(line.cost);
+  json["stall_us"] = line.stall_us;
+  json["causes_stall_us"] = line.causes_stall_us;
+  json["text"] = line.text;
+  return json;
+}
+
+Json to_json(const Stall& stall, const std::vector<Line>& lines) {
+  const auto call_at = [&](std::uint32_t index) -> Json {
+    const sim::LineCost& cost = lines[index].cost;
+    return {{"file", printable(cost.place.file)}, {"line", cost.place.line}, {"call", cost.name}};
+  };
+  Json json = call_at(stall.line);
+  json["pipe"] = name_of(stall.pipe);
+  json["stall_us"] = stall.microseconds;
+  json["waits_for"] = call_at(stall.cause);
+  return json;
+}
+
+Json to_json(const Advice& advice) {
+  return {
+      {"file", printable(advice.place.file)}, {"line", advice.place.line},   {"kind", advice.kind},
+      {"message", printable(advice.message)}, {"saves_us", advice.saves_us}, {"text", advice.text}};
+}
+
+Json to_json(const Comparison& comparison) {
+  Json json = {{"subject", comparison.subject},
+               {"chip", comparison.chip},
+               {"modelled_us", comparison.total.before_us},
+               {"change_us", comparison.total.after_us - comparison.total.before_us},
+               {"changes", Json::array()}};
+  for (const auto* changes : {&comparison.busy, &comparison.lines}) {
+    for (const auto& [name, before_us, after_us] : *changes) {
+      json["changes"].push_back({{"name", name}, {"before_us", before_us}, {"after_us", after_us}});
+    }
+  }
+  return json;
+}
+
+Json to_json(const Recording& recording) {
+  const Summary& summary = recording.summary;
   Json json = {{"subject", printable(recording.subject)},
                {"chip", recording.chip},
                {"cores", recording.cores},
                {"error", recording.failure.empty() ? Json() : Json(printable(recording.failure))},
-               {"launches", recording.launches.size()},
+               {"launches", summary.launches},
                {"modelled_us", summary.microseconds},
                {"roofline_us", summary.roofline_us},
                {"roofline_share", summary.share(summary.roofline_us)},
-               {"bottleneck", recording.launches.empty() ? Json() : Json(name_of(summary.bound))}};
-  Json& busy = json["busy_us"];
-  for (const sim::Pipe pipe : kPipeOrder) {
-    busy[std::string(name_of(pipe))] = summary.busy_us[index_of(pipe)];
-  }
-  busy["HBM"] = summary.hbm_busy_us;
-  busy["L2"] = summary.l2_busy_us;
-  busy["launch"] = summary.launch_us;
+               {"bottleneck", summary.launches == 0 ? Json() : Json(name_of(summary.bound))}};
+  for (const auto& [name, time] : busy_times(summary)) json["busy_us"][name] = time;
   for (const Counter& counter : kCounters) json[counter.key] = summary.counts.*counter.member;
-  for (const char* list : {"kernels", "lines", "findings"}) json[list] = Json::array();
+  if (recording.comparison) json["baseline"] = to_json(*recording.comparison);
+  json["advice_note"] = summary.is_too_long_for_advice ? Json(kTooLong) : Json();
+  for (const char* list : {"advice", "kernels", "lines", "stalls", "findings"})
+    json[list] = Json::array();
+  for (const Advice& advice : summary.advice) json["advice"].push_back(to_json(advice));
   for (const KernelTotal& total : summary.kernels) json["kernels"].push_back(to_json(total));
-  for (const Line& line : summary.lines) {
-    json["lines"].emplace_back(to_json(line.cost))["text"] = line.text;
-  }
+  for (const Line& line : summary.lines) json["lines"].push_back(to_json(line));
+  for (const Stall& stall : summary.stalls) json["stalls"].push_back(to_json(stall, summary.lines));
   for (const std::string& text : recording.findings) {
     const Json finding = Json::parse(text, nullptr, false);
     if (finding.is_object()) json["findings"].push_back(finding);
@@ -62,143 +108,137 @@ Json to_json(const Recording& recording, const Summary& summary) {
   return json;
 }
 
-std::int64_t nanoseconds(double microseconds) { return std::llround(microseconds * 1000); }
+/// The page counts in tenths of a nanosecond, since a cycle is less than one.
+std::int64_t ticks(double microseconds) { return std::llround(microseconds * 10000); }
 
 /// Five numbers for each span: the gap before it, its length, its idle time, its calls, its line.
 Json packed(const sim::Track& track) {
   std::vector<std::int64_t> numbers;
   std::int64_t now = 0;
   for (const sim::Span& span : track.spans) {
-    const std::int64_t begin = nanoseconds(span.begin_us);
-    const std::int64_t end = nanoseconds(span.end_us);
-    numbers.insert(numbers.end(), {begin - now, end - begin,
-                                   nanoseconds(span.end_us - span.begin_us - span.busy_us),
-                                   static_cast<std::int64_t>(span.calls), span.line});
+    const std::int64_t begin = ticks(span.begin_us);
+    const std::int64_t end = ticks(span.end_us);
+    numbers.insert(numbers.end(),
+                   {begin - now, end - begin, ticks(span.end_us - span.begin_us - span.busy_us),
+                    static_cast<std::int64_t>(span.calls), span.line});
     now = end;
   }
   return numbers;
 }
 
-Json timeline_of(const sim::Profile& launch) {
+/// Seven numbers for each: its start, its length, its row, the flag's row, and its three lines.
+Json packed(const std::vector<sim::FlagWait>& waits) {
+  const auto row = [](sim::Pipe pipe) {
+    return std::ranges::find(kPipeOrder, pipe) - kPipeOrder.begin();
+  };
+  std::vector<std::int64_t> numbers;
+  for (const sim::FlagWait& wait : waits) {
+    const std::int64_t begin = ticks(wait.begin_us);
+    numbers.insert(numbers.end(), {begin, ticks(wait.end_us) - begin, row(wait.pipe),
+                                   row(wait.from), wait.line, wait.set_line, wait.cause});
+  }
+  return numbers;
+}
+
+/// Cores that are alike share the tracks of the first.
+Json groups_of(const std::vector<sim::CoreTimeline>& cores) {
+  std::map<std::uint32_t, std::vector<std::size_t>> members;
+  for (std::size_t i = 0; i < cores.size(); ++i) members[cores[i].like].push_back(i);
+  Json groups = Json::array();
+  for (const auto& [first, all] : members) {
+    Json tracks = Json::array();
+    for (const sim::Pipe pipe : kPipeOrder)
+      tracks.push_back(packed(cores[first].pipes[index_of(pipe)]));
+    groups.push_back(
+        {{"cores", all}, {"tracks", std::move(tracks)}, {"waits", packed(cores[first].waits)}});
+  }
+  return groups;
+}
+
+Json timeline_of(const KernelTotal& total) {
+  const sim::Profile& launch = total.shown;
   Json json = {{"kernel", launch.kernel},
+               {"launches", total.launches},
                {"modelled_us", launch.microseconds},
                {"launch_us", launch.launch_us},
+               {"ub_bytes", launch.ub_bytes},
+               {"ub", Json::array()},
                {"lines", Json::array()},
-               {"cores", Json::array()}};
+               {"groups", groups_of(launch.cores)}};
   for (const sim::LineCost& cost : launch.lines) json["lines"].push_back(to_json(cost));
-  for (const sim::CoreTimeline& core : launch.cores) {
-    Json& tracks = json["cores"].emplace_back(Json::array());
-    for (const sim::Pipe pipe : kPipeOrder) tracks.push_back(packed(core.pipes[index_of(pipe)]));
+  for (const sim::UbRegion& region : launch.ub) {
+    json["ub"].push_back({{"file", printable(region.place.file)},
+                          {"line", region.place.line},
+                          {"role", region.role},
+                          {"begin", region.begin},
+                          {"bytes", region.bytes},
+                          {"used_begin", region.used_begin},
+                          {"used_bytes", region.used_bytes}});
   }
   return json;
 }
 
-std::size_t spans_in(const sim::Profile& launch) {
-  std::size_t spans = 0;
-  for (const sim::CoreTimeline& core : launch.cores) {
-    for (const sim::Track& track : core.pipes) spans += track.spans.size();
+/// The lines near those that the profile names, each as its number and its text.
+Json sources_of(const Summary& summary) {
+  constexpr int kContext = 6;
+  std::map<std::string, std::set<int>> numbers;
+  const auto add = [&](const sim::Place& place) {
+    for (int i = -kContext; i <= kContext; ++i) numbers[place.file].insert(place.line + i);
+  };
+  for (const Line& line : summary.lines) add(line.cost.place);
+  for (const Advice& advice : summary.advice) add(advice.place);
+  for (const KernelTotal& total : summary.kernels) {
+    for (const sim::UbRegion& region : total.shown.ub) add(region.place);
   }
-  return spans;
+  SourceText source;
+  Json files = Json::array();
+  for (const auto& [file, wanted] : numbers) {
+    Json lines = Json::array();
+    for (const int number : wanted) {
+      if (const auto text = source.indented_line(file, number)) lines.push_back({number, *text});
+    }
+    files.push_back({{"file", printable(file)}, {"lines", lines}});
+  }
+  return files;
 }
 
-/// Process 0 holds the launches. Each core is a process after it, and its pipes are threads.
-class Trace {
- public:
-  Trace() { name("process", 0, 0, "Launches (modelled)"); }
-
-  void add(const sim::Profile& launch) {
-    constexpr std::size_t kMostSpansInAll = 20 * sim::kMostSpans;
-    spans_ += spans_in(launch);
-    const bool has_pipes = spans_ <= kMostSpansInAll;
-    slice(json_text(launch.kernel), 0, 0, 0, launch.microseconds,
-          fmt::format(R"("blocks":{},"bottleneck":"{}","pipes_shown":{})", launch.blocks,
-                      name_of(launch.bound), has_pipes));
-    if (has_pipes) add_pipes(launch);
-    start_ns_ += nanoseconds(launch.microseconds);
+std::size_t spans_in(const Json& timeline) {
+  std::size_t numbers = 0;
+  for (const Json& group : timeline["groups"]) {
+    for (const Json& track : group["tracks"]) numbers += track.size();
   }
+  return numbers / 5;
+}
 
-  std::string finish() const {
-    return fmt::format(
-               R"({{"displayTimeUnit":"ns","otherData":{{"note":"{}"}},"traceEvents":[{}]}})",
-               kCaveat, events_) +
-           "\n";
+Baseline baseline_in(const Json& json) {
+  Baseline baseline = {printable(json.at("subject")), printable(json.at("chip")),
+                       json.at("modelled_us")};
+  for (const auto& [name, time] : json.at("busy_us").items()) baseline.busy_us[name] = time;
+  for (const Json& line : json.at("lines")) {
+    baseline.line_us[name_of_line(printable(line.at("pipe")), printable(line.at("call")),
+                                  printable(line.at("text")))] +=
+        line.at("modelled_us").get<double>();
   }
-
- private:
-  void add_pipes(const sim::Profile& launch) {
-    std::vector<std::pair<std::string, std::string>> lines;
-    lines.reserve(launch.lines.size());
-    for (const sim::LineCost& cost : launch.lines) {
-      lines.emplace_back(
-          json_text(cost.name),
-          json_text(printable(fmt::format("{}:{}", cost.place.file, cost.place.line))));
-    }
-    for (std::size_t core = 0; core < launch.cores.size(); ++core) {
-      if (core == named_cores_) name_core(named_cores_++);
-      for (std::size_t row = 0; row < kPipeOrder.size(); ++row) {
-        for (const sim::Span& span : launch.cores[core].pipes[index_of(kPipeOrder[row])].spans) {
-          const auto& [call, place] = lines.at(span.line);
-          slice(call, core + 1, thread_of(core, row), span.begin_us, span.end_us,
-                fmt::format(R"("line":{},"calls":{},"busy_us":{:.3f})", place, span.calls,
-                            span.busy_us));
-        }
-      }
-    }
-  }
-
-  static std::size_t thread_of(std::size_t core, std::size_t row) {
-    constexpr std::size_t kBeyondProcesses = 10000;
-    return kBeyondProcesses + core * kPipeOrder.size() + row;
-  }
-
-  void name_core(std::size_t core) {
-    name("process", core + 1, 0, fmt::format("Core {:02}", core));
-    for (std::size_t row = 0; row < kPipeOrder.size(); ++row) {
-      name("thread", core + 1, thread_of(core, row), name_of(kPipeOrder[row]));
-    }
-  }
-
-  void name(std::string_view kind, std::size_t process, std::size_t thread, std::string_view text) {
-    event(fmt::format(R"("ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":"{}"}})", kind,
-                      process, thread, text));
-  }
-
-  /// Both ends are rounded before the length is taken, so that neighbours cannot overlap.
-  void slice(std::string_view quoted_name, std::size_t process, std::size_t thread, double begin_us,
-             double end_us, std::string_view arguments) {
-    const std::int64_t begin = start_ns_ + nanoseconds(begin_us);
-    const std::int64_t length = start_ns_ + nanoseconds(end_us) - begin;
-    event(fmt::format(
-        R"("ph":"X","name":{},"pid":{},"tid":{},"ts":{}.{:03},"dur":{}.{:03},"args":{{{}}})",
-        quoted_name, process, thread, begin / 1000, begin % 1000, length / 1000, length % 1000,
-        arguments));
-  }
-
-  void event(const std::string& fields) {
-    events_.append(events_.empty() ? "\n{" : ",\n{").append(fields).append("}");
-  }
-
-  std::string events_;
-  std::int64_t start_ns_ = 0;
-  std::size_t spans_ = 0;
-  std::size_t named_cores_ = 0;
-};
+  return baseline;
+}
 
 }  // namespace
 
-std::string json_report(const Recording& recording, const Summary& summary) {
-  return json_text(to_json(recording, summary), 2) + "\n";
+std::string json_report(const Recording& recording) {
+  return json_text(to_json(recording), 2) + "\n";
 }
 
-std::string html_report(const Recording& recording, const Summary& summary) {
-  Json json = to_json(recording, summary);
+std::string html_report(const Recording& recording) {
+  const Summary& summary = recording.summary;
+  Json json = to_json(recording);
+  json["sources"] = sources_of(summary);
   json["meaning"] = meaning_of(summary.bound);
   json["timelines"] = Json::array();
   std::size_t spans = 0;
   for (const KernelTotal& total : summary.kernels) {
-    if (spans > sim::kMostSpans) break;
-    spans += spans_in(*total.slowest);
-    json["timelines"].push_back(timeline_of(*total.slowest));
+    if (spans > sim::kMostSingleCalls) break;
+    if (total.shown.has_timeline)
+      spans += spans_in(json["timelines"].emplace_back(timeline_of(total)));
   }
   // Only a `<` can end the script element early, and JSON has one only within a string.
   std::string data;
@@ -208,10 +248,27 @@ std::string html_report(const Recording& recording, const Summary& summary) {
   return page.replace(page.find(kMarker), kMarker.size(), data);
 }
 
-std::string trace_report(const Recording& recording) {
-  Trace trace;
-  for (const sim::Profile& launch : recording.launches) trace.add(launch);
-  return trace.finish();
+Baseline read_baseline(const std::string& path) {
+  constexpr std::uintmax_t kMostBytes = 64 << 20;
+  const std::string complaint = "'" + path + "' is not a report of 'tilecast profile --json'";
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw ValueError("cannot read '" + path + "'");
+  std::string text;
+  for (std::array<char, 4096> piece{}; file && text.size() <= kMostBytes;) {
+    text.append(piece.data(), file.read(piece.data(), piece.size()).gcount());
+  }
+  if (text.empty()) throw ValueError(complaint + ": it is empty");
+  // The library copies nested values by recursion, and no report is deep.
+  const auto is_shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    constexpr int kMostDepth = 16;
+    if (depth > kMostDepth) throw ValueError(complaint);
+    return true;
+  };
+  try {
+    return baseline_in(Json::parse(text, is_shallow));
+  } catch (const Json::exception&) {
+    throw ValueError(complaint);
+  }
 }
 
 }  // namespace tilecast::profile

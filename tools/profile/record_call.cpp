@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <cstring>
 
 #include "api/call_options.h"
@@ -120,20 +119,12 @@ class Workload {
   TensorView output_;
 };
 
-void show_findings(const std::vector<sim::Finding>& findings, Recording& recording) {
-  for (const sim::Finding& finding : findings) {
-    std::fputs(to_text(finding).c_str(), stderr);
-    recording.findings.push_back(to_json(finding));
-    if (finding.severity == sim::Severity::error) recording.failure = kSimulatorError;
-  }
-}
-
 void run_ours(const Workload& work, sim::Settings settings, Recording& recording) {
   work.fill_inputs();
   sim::Device& device = sim::Device::get();
   settings.announces = false;
   device.configure(settings);
-  sim::Profiler profiler;
+  sim::Profiler profiler(recording.detail, recording.on_launch);
   {
     const auto remove = [&device](sim::Listener* listener) { device.remove_listener(*listener); };
     const std::unique_ptr<sim::Listener, decltype(remove)> listening(&profiler, remove);
@@ -144,8 +135,7 @@ void run_ours(const Workload& work, sim::Settings settings, Recording& recording
       recording.failure = error.what();
     }
   }
-  recording.launches = profiler.take_profiles();
-  show_findings(device.take_findings(), recording);
+  add_findings(device.take_findings(), recording);
 }
 
 judge::Tensor contest_tensor(const ConstTensorView& view) {
@@ -191,7 +181,6 @@ judge::Case contest_case(const Workload& work, const sim::Settings& settings) {
   c.attributes = attributes_of(work);
   c.chip = settings.chip->name;
   c.cores = settings.cores;
-  c.wants_profiles = true;
   return c;
 }
 
@@ -203,28 +192,15 @@ void run_theirs(const std::string& source, const ProfileOptions& options, const 
     interface.attribute_names.emplace_back(work.op().signature.factors[i]);
   }
   judge::Submission submission(source, interface, options.toolkit);
-  require_timing_data(submission.chip());
   work.fill_inputs();
-  judge::Limits limits = {.time = std::chrono::minutes(10)};
-  for (const judge::Tensor& input : c.inputs) limits.memory_bytes += 2 * input.bytes;
-  limits.memory_bytes += 2 * c.outputs[0].bytes;
-
-  judge::CaseResult result = submission.run(c, limits);
-  std::fwrite(result.printed.data(), 1, result.printed.size(), stderr);
-  recording.launches = std::move(result.seen.profiles);
-  if (result.failure) {
-    recording.failure = fmt::format("'{}' {}", source, result.failure->message);
-  } else if (result.seen.launches == 0 && c.outputs[0].bytes != 0) {
-    recording.failure = fmt::format("'{}' launched no kernel for these operands", source);
-  }
-  show_findings(result.seen.findings, recording);
+  record_case(source, submission, c, recording);
 }
 
 }  // namespace
 
-Recording record_call(const ProfileOptions& options, const sim::Settings& settings) {
+void record_call(const ProfileOptions& options, const sim::Settings& settings,
+                 Recording& recording) {
   const Workload work(options, *settings.chip);
-  Recording recording;
   recording.subject = options.op;
   for (const std::string& operand : options.operands) recording.subject += " " + operand;
   if (options.beta) recording.subject += " --beta " + *options.beta;
@@ -238,7 +214,6 @@ Recording record_call(const ProfileOptions& options, const sim::Settings& settin
   } else {
     run_ours(work, settings, recording);
   }
-  return recording;
 }
 
 }  // namespace tilecast::profile

@@ -7,19 +7,30 @@
 
 #include "sim/device/machine/settings.h"
 #include "sim/listeners/timing/profile.h"
+#include "tools/judge/submission.h"
+#include "tools/profile/baseline.h"
 #include "tools/profile/command.h"
+#include "tools/profile/summary.h"
+#include "tools/profile/trace.h"
 
 namespace tilecast::profile {
 
 struct Recording {
+  // What is asked of the run.
+  tilecast_sim::Detail detail{};
+  tilecast_sim::ProfileSink on_launch;
+
   std::string subject;
   std::string chip;
   int cores = 0;
-  std::vector<tilecast_sim::Profile> launches;
   /// For an operator call, from its operands. A program's comes from what its launches touch.
   std::optional<double> roofline_us;
   std::vector<std::string> findings;  ///< Each is JSON. They have been shown on standard error.
   std::string failure;                ///< Empty if all went well.
+
+  Summary summary;
+  Trace trace;
+  std::optional<Comparison> comparison;
 };
 
 /// The failure of a run in which a check found an error.
@@ -29,9 +40,19 @@ inline constexpr const char* kSimulatorError =
 /// Throws ValueError for a chip that has none.
 void require_timing_data(const tilecast_sim::Chip& chip);
 
-/// Runs our kernel, or the one that the options name.
-Recording record_call(const ProfileOptions& options, const tilecast_sim::Settings& settings);
+/// Shows them on standard error too.
+void add_findings(const std::vector<tilecast_sim::Finding>& findings, Recording& recording);
 
-Recording record_program(const ProfileOptions& options, const tilecast_sim::Settings& settings);
+/// Runs our kernel for an operator, or the one that the options name.
+void record_call(const ProfileOptions& options, const tilecast_sim::Settings& settings,
+                 Recording& recording);
+void record_problem(const ProfileOptions& options, const tilecast_sim::Settings& settings,
+                    Recording& recording);
+void record_program(const ProfileOptions& options, const tilecast_sim::Settings& settings,
+                    Recording& recording);
+
+/// Runs a user's kernel on a case that has its tensors, attributes and cores.
+void record_case(const std::string& source, judge::Submission& submission, judge::Case c,
+                 Recording& recording);
 
 }  // namespace tilecast::profile

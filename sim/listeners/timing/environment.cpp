@@ -21,25 +21,26 @@ const std::string& profile_path() {
   return path;
 }
 
-class FileProfiler final : public Profiler {
- public:
-  void on_launch_end(Findings& findings) override {
-    Profiler::on_launch_end(findings);
-    for (const Profile& profile : take_profiles()) {
-      elapsed_us = elapsed_us + profile.microseconds;
-      try {
-        append_profile(profile_path(), profile);
-      } catch (const std::runtime_error& failure) {
-        std::fprintf(stderr, "tilecast: %s\n", failure.what());
-      }
-    }
+Detail detail_from_environment() {
+  const char* value = std::getenv("TILECAST_SIM_PROFILE_DETAIL");
+  const std::string_view name = value != nullptr ? value : "";
+  return name == "timeline" ? Detail::timeline : name == "advice" ? Detail::advice : Detail::times;
+}
+
+void save_profile(const Profile& profile) {
+  elapsed_us = elapsed_us + profile.microseconds;
+  try {
+    append_profile(profile_path(), profile);
+  } catch (const std::runtime_error& failure) {
+    std::fprintf(stderr, "tilecast: %s\n", failure.what());
   }
-};
+}
 
 }  // namespace
 
 std::unique_ptr<Listener> profiler_from_environment() {
-  return profile_path().empty() ? nullptr : std::make_unique<FileProfiler>();
+  if (profile_path().empty()) return nullptr;
+  return std::make_unique<Profiler>(detail_from_environment(), save_profile);
 }
 
 std::optional<double> modelled_clock() {

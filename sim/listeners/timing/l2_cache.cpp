@@ -9,6 +9,17 @@ std::uint64_t count_of(unsigned sectors) {
 
 }  // namespace
 
+L2Cache::L2Cache(const L2Cache& other)
+    : capacity_(other.capacity_), pages_(other.pages_), hand_(other.hand_) {
+  std::map<const Line*, Line*, std::greater<>> copies;
+  for (const auto& [base, page] : other.pages_) copies[page.data()] = pages_[base].data();
+  residents_.reserve(other.residents_.size());
+  for (const Line* line : other.residents_) {
+    const auto [page, copy] = *copies.lower_bound(line);
+    residents_.push_back(copy + (line - page));
+  }
+}
+
 L2Cache::Line& L2Cache::line_at(std::uint64_t address) {
   const std::uint64_t base = address / kPageBytes * kPageBytes;
   if (latest_ == nullptr || base != latest_base_) {

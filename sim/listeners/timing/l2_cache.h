@@ -30,6 +30,8 @@ class L2Cache {
   };
 
   explicit L2Cache(std::uint64_t bytes) : capacity_(bytes / kL2LineBytes) {}
+  L2Cache(const L2Cache& other);
+  L2Cache& operator=(const L2Cache&) = delete;
 
   /// The state of an address's line, in the cache or not.
   Line& line_at(std::uint64_t address);

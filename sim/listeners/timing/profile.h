@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "tilecast_sim/base.h"
 
 namespace tilecast_sim {
+
+/// How much a profile holds. Each level adds to the one before, and takes longer.
+enum class Detail : std::uint8_t { times, advice, timeline };
 
 /// A Site that owns its text.
 struct Place {
@@ -54,6 +58,32 @@ struct LineCost {
       0;  ///< Averaged over the cores in use, so a pipe's lines add up to `busy_us`.
 };
 
+/// The time for which one line holds up a pipe, until the work of another line is over.
+struct Stall {
+  std::uint32_t line = 0;  ///< This and the next are indices into `Profile::lines`.
+  std::uint32_t cause = 0;
+  Pipe pipe{};
+  double microseconds = 0;  ///< Averaged over the cores in use.
+};
+
+/// A change to the kernel, and what a replay with that change saves.
+struct Advice {
+  std::string kind;  ///< Such as "small_copies".
+  Place place;
+  std::string message;
+  double saves_us = 0;
+};
+
+/// A buffer in UB, or a tensor that was placed by hand.
+struct UbRegion {
+  Place place;       ///< Where it was made, or else where it was first used.
+  std::string role;  ///< Such as "input queue".
+  std::uint32_t begin = 0;
+  std::uint32_t bytes = 0;
+  std::uint32_t used_begin = 0;  ///< With the next: from the first byte touched to the last.
+  std::uint32_t used_bytes = 0;
+};
+
 /// Totals over all blocks.
 struct Counts {
   std::uint64_t vector_instructions = 0;
@@ -85,13 +115,30 @@ struct Track {
   std::vector<Span> spans;  ///< In order, and disjoint.
 };
 
+/// A stretch of time in which `pipe` waits for a flag that `from` sets at its end.
+struct FlagWait {
+  double begin_us = 0;
+  double end_us = 0;
+  std::uint32_t line = 0;  ///< This and the next two are indices into `Profile::lines`.
+  std::uint32_t set_line = 0;
+  std::uint32_t cause = 0;
+  Pipe pipe{};
+  Pipe from{};
+};
+
 struct CoreTimeline {
   double end_us = 0;
+  /// The first core whose times are about the same. Only such a first core has `waits`, and spans
+  /// that are single calls however long the launch is.
+  std::uint32_t like = 0;
+  std::vector<FlagWait> waits;
   std::array<Track, kPipes> pipes;  ///< By `index_of(Pipe)`.
 };
 
-/// A profile's tracks have no more spans than this between them.
+/// A profile's tracks have no more merged spans than this between them.
 inline constexpr std::size_t kMostSpans = 24576;
+/// They have at most this many single calls besides.
+inline constexpr std::size_t kMostSingleCalls = 196608;
 
 struct Profile {
   std::string kernel;
@@ -111,6 +158,19 @@ struct Profile {
   Counts counts;
   std::vector<LineCost> lines;      ///< The costliest first.
   std::vector<CoreTimeline> cores;  ///< Those in use. Blocks beyond their number run in rounds.
+  std::vector<Stall> stalls;
+
+  // From Detail::advice on.
+  bool is_too_long_for_advice = false;
+  std::vector<Advice> advice;
+  std::uint32_t ub_bytes = 0;
+  std::vector<UbRegion> ub;  ///< Of the block that touches most of it, by address.
+
+  /// Whether the tracks have their spans. Of very many launches, only some get them.
+  bool has_timeline = false;
 };
+
+/// Takes profiles one at a time, so that nobody has to hold them all.
+using ProfileSink = std::function<void(Profile)>;
 
 }  // namespace tilecast_sim

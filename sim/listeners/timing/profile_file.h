@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "sim/listeners/timing/profile.h"
 
@@ -14,6 +13,6 @@ void append_profile(const std::string& path, const Profile& profile);
 
 /// Throws std::runtime_error if the file cannot be read, or is not such a file. An empty one has no
 /// profiles.
-std::vector<Profile> read_profiles(const std::string& path);
+void read_profiles(const std::string& path, const ProfileSink& sink);
 
 }  // namespace tilecast_sim

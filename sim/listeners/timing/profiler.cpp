@@ -6,7 +6,7 @@
 
 #include "sim/device/machine/core.h"
 #include "sim/device/machine/source_line.h"
-#include "sim/listeners/timing/replay.h"
+#include "sim/listeners/timing/analyst.h"
 #include "sim/listeners/timing/summary.h"
 
 namespace tilecast_sim {
@@ -15,6 +15,9 @@ struct Profiler::State {
   const Chip* chip = nullptr;
   timing::Costs costs{};
   std::optional<timing::MemorySystem> memory;  ///< Only for a chip that has timing data.
+  Detail detail{};
+  timing::Analyst analyst;
+  ProfileSink sink;
   std::vector<Profile> profiles;
 
   // Of the launch in progress.
@@ -34,7 +37,11 @@ struct Profiler::State {
   }
 };
 
-Profiler::Profiler() : state_(std::make_unique<State>()) {}
+Profiler::Profiler(Detail detail, ProfileSink sink) : state_(std::make_unique<State>()) {
+  state_->detail = detail;
+  state_->sink = std::move(sink);
+}
+
 Profiler::~Profiler() = default;
 
 std::vector<Profile> Profiler::take_profiles() { return std::exchange(state_->profiles, {}); }
@@ -52,6 +59,7 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
   if (state.chip != settings.chip) {
     state.chip = settings.chip;
     state.memory.reset();
+    state.analyst = {};
     if (const auto costs = timing::costs_of(*settings.chip, *launch.architecture)) {
       state.costs = *costs;
       state.memory.emplace(state.costs);
@@ -65,6 +73,7 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
   state.profile.chip = settings.chip->name;
   state.profile.blocks = launch.blocks;
   state.profile.launch_us = state.costs.launch_us;
+  state.profile.ub_bytes = launch.architecture->ub_bytes;
   state.cores = settings.cores;
   state.blocks = std::vector<timing::Recording>(launch.blocks);
   state.steps = 0;
@@ -74,8 +83,9 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
 std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
   if (!state_->memory) return nullptr;
   timing::Recording& block = state_->blocks[core.index()];
-  return timing::make_recorder(block, state_->costs, state_->steps,
-                               [this, &block] { state_->take_bytes(block); });
+  return timing::make_recorder(
+      block, state_->costs, state_->steps, [this, &block] { state_->take_bytes(block); },
+      state_->detail == Detail::times ? nullptr : &core.buffers);
 }
 
 void Profiler::on_launch_end(Findings& /*findings*/) {
@@ -89,8 +99,9 @@ void Profiler::on_launch_end(Findings& /*findings*/) {
   }
   for (timing::Recording& block : blocks) state.take_bytes(block);
   state.profile.roofline = roofline_of(state.read.size(), state.written.size(), state.costs);
-  replay(blocks, state.cores, state.costs, *state.memory, state.profile);
-  summarise(blocks, state.profile);
+  state.analyst.complete(state.detail, blocks, state.cores, state.costs, *state.memory,
+                         state.profile);
+  if (state.sink) return state.sink(std::move(state.profile));
   state.profiles.push_back(std::move(state.profile));
 }
 

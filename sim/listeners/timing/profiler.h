@@ -18,7 +18,8 @@ namespace tilecast_sim {
 /// L2 starts cold, and stays warm between the launches that one profiler hears.
 class Profiler : public Listener {
  public:
-  Profiler();
+  /// With a `sink`, each profile goes there as its launch ends, and none is kept.
+  explicit Profiler(Detail detail = Detail::times, ProfileSink sink = {});
   ~Profiler() override;
 
   /// One for each launch since the last call, if its architecture has timing data.

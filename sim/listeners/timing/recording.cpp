@@ -42,8 +42,12 @@ class ScalarCache {
 class Recorder final : public CoreListener {
  public:
   Recorder(Recording& recording, const Costs& costs, std::atomic<std::uint64_t>& steps,
-           std::function<void()> on_return)
-      : out_(recording), costs_(costs), steps_(steps), on_return_(std::move(on_return)) {}
+           std::function<void()> on_return, const Buffers* buffers)
+      : out_(recording),
+        costs_(costs),
+        steps_(steps),
+        on_return_(std::move(on_return)),
+        buffers_(buffers) {}
 
   void on_instruction(const Instruction& instruction) override {
     if (is_full()) return;
@@ -60,7 +64,10 @@ class Recorder final : public CoreListener {
       add_vector(instruction);
     } else if (gm != nullptr && gm->allowed.meets(gm->hull)) {
       add_dma(instruction, *gm);
+    } else {
+      return;
     }
+    if (buffers_ != nullptr) out_.footprints.note_accesses(latest_step(), instruction);
   }
 
   void on_sync(const Sync& sync) override {
@@ -76,7 +83,9 @@ class Recorder final : public CoreListener {
         break;
       case Sync::Kind::wait:
         // Without a set, the block is stopped here.
-        if (flag(sync) != 0) add(Kind::wait, to, line).index = std::exchange(flag(sync), 0) - 1;
+        if (flag(sync) == 0) break;
+        add(Kind::wait, to, line).index = std::exchange(flag(sync), 0) - 1;
+        if (buffers_ != nullptr) out_.footprints.note_wait(latest_step(), sync, *buffers_);
         break;
       case Sync::Kind::barrier:
         add(Kind::barrier, from, line);
@@ -100,6 +109,7 @@ class Recorder final : public CoreListener {
 
   void on_return() override {
     out_.returned = true;
+    if (buffers_ != nullptr) out_.footprints.note_buffers(*buffers_);
     on_return_();
   }
 
@@ -113,9 +123,12 @@ class Recorder final : public CoreListener {
     if (out_.steps.size() - counted_ >= kBatch) {
       is_full_ = (steps_ += out_.steps.size() - counted_) > kMostSteps;
       counted_ = out_.steps.size();
+      if (steps_ > kMostStepsForAdvice) buffers_ = nullptr;
     }
     return is_full_;
   }
+
+  std::uint32_t latest_step() const { return out_.steps.size() - 1; }
 
   std::uint32_t& flag(const Sync& sync) {
     return flags_[(index_of(sync.route.from) * kPipes + index_of(sync.route.to)) * kEventIds +
@@ -173,6 +186,8 @@ class Recorder final : public CoreListener {
     out_.counts.vector_instructions += instruction.passes;
     out_.counts.vector_repeats += instruction.repeats * instruction.passes;
     out_.counts.bank_conflict_cycles += std::llround(time.conflicts);
+    if (buffers_ != nullptr && time.conflicts > 0)
+      out_.footprints.conflicts.push_back({latest_step(), static_cast<float>(time.conflicts)});
   }
 
   void add_dma(const Instruction& instruction, const Access& gm) {
@@ -183,7 +198,9 @@ class Recorder final : public CoreListener {
     }
     Step& step = add(Kind::dma, instruction);
     step.index = out_.transfers.size();
-    out_.transfers.push_back({bursts, step.line, gm.mode, gm.bypass_l2});
+    constexpr std::uint64_t kPrime = 65521;
+    out_.transfers.push_back({bursts, step.line, gm.mode, gm.bypass_l2,
+                              static_cast<std::uint16_t>(gm.allowed.begin % kPrime)});
     ++out_.counts.dma_calls;
     out_.counts.dma_bursts += bursts.count;
     out_.counts.dma_bytes += bursts.count * bursts.length;
@@ -230,6 +247,7 @@ class Recorder final : public CoreListener {
   std::size_t counted_ = 0;
   bool is_full_ = false;
   std::function<void()> on_return_;
+  const Buffers* buffers_;
   /// For each flag that is set, its signal plus 1.
   std::array<std::uint32_t, kPipes * kPipes * kEventIds> flags_{};
   std::array<std::uint32_t, 251> hints_{};
@@ -241,8 +259,9 @@ class Recorder final : public CoreListener {
 
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
                                             std::atomic<std::uint64_t>& steps,
-                                            std::function<void()> on_return) {
-  return std::make_unique<Recorder>(recording, costs, steps, std::move(on_return));
+                                            std::function<void()> on_return,
+                                            const Buffers* buffers) {
+  return std::make_unique<Recorder>(recording, costs, steps, std::move(on_return), buffers);
 }
 
 }  // namespace tilecast_sim::timing

@@ -9,6 +9,7 @@
 #include "sim/device/machine/listener.h"
 #include "sim/listeners/timing/byte_set.h"
 #include "sim/listeners/timing/costs.h"
+#include "sim/listeners/timing/footprints.h"
 #include "sim/listeners/timing/profile.h"
 
 namespace tilecast_sim::timing {
@@ -19,6 +20,7 @@ struct Transfer {
   std::uint32_t line;
   Mode mode;
   bool bypass_l2;
+  std::uint16_t tensor = 0;  ///< A hash of its allocation.
 };
 
 struct Step {
@@ -37,7 +39,7 @@ struct Step {
   std::uint16_t count = 0;
   std::uint32_t index = 0;
   std::uint32_t calls = 1;
-  std::uint32_t issue_line = 0;  ///< Lines are indices into `Recording::lines`.
+  std::uint32_t issue_line = 0;  ///< Lines are indices into `Recording::lines`, until `summarise`.
   std::uint32_t line = 0;
   float issue = 0;     ///< Cycles of the scalar pipe.
   float occupied = 0;  ///< This and the next are as in VectorTime.
@@ -60,16 +62,21 @@ struct Recording {
   Counts counts;
   ByteSet read;
   ByteSet written;
+  Footprints footprints;  ///< Only if there is to be advice.
   bool returned = false;
 };
 
 /// The most steps that are recorded of one launch, so that an endless loop cannot fill the memory.
 inline constexpr std::uint64_t kMostSteps = 1 << 24;
+/// Advice needs copies of the steps and many replays, so it stops sooner.
+inline constexpr std::uint64_t kMostStepsForAdvice = 1 << 22;
 
 /// Fills `recording`, and calls `on_return` if the block comes to its end. Adds to the launch's
-/// `steps` from time to time, and records no more once they are past `kMostSteps`.
+/// `steps` from time to time, and records no more once they are past `kMostSteps`. Given the
+/// core's `buffers`, it records footprints too.
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
                                             std::atomic<std::uint64_t>& steps,
-                                            std::function<void()> on_return);
+                                            std::function<void()> on_return,
+                                            const Buffers* buffers);
 
 }  // namespace tilecast_sim::timing

@@ -6,8 +6,6 @@
 #include <optional>
 #include <queue>
 
-#include "sim/listeners/timing/track_builder.h"
-
 namespace tilecast_sim::timing {
 namespace {
 
@@ -22,21 +20,28 @@ struct PipeState {
   std::array<Slot, kQueueDepth> queue;
   std::size_t issued = 0;
   std::size_t started = 0;
-  double free = 0;         ///< When the next step can start.
-  double done = 0;         ///< When all that has started is over.
-  bool is_asking = false;  ///< It waits for an event or a meeting.
-  TrackBuilder track;
+  double free = 0;          ///< When the next step can start.
+  double done = 0;          ///< When all that has started is over.
+  bool is_asking = false;   ///< It waits for an event or a meeting.
+  std::uint32_t cause = 0;  ///< The line whose work ends at `done`, or that it last waited for.
 
   Slot& front() { return queue[started % kQueueDepth]; }
 };
 
+struct Raised {
+  double time;
+  std::uint32_t line;
+  std::uint32_t cause;
+  Pipe pipe;
+};
+
 struct CoreState {
   std::uint16_t index = 0;
-  Recording* block = nullptr;
-  std::uint32_t first_line = 0;
+  const Recording* block = nullptr;
+  const Step* end_of_work = nullptr;  ///< Waits from here on hold nothing up.
   std::size_t next_step = 0;
   std::size_t next_miss = 0;  ///< Within that step.
-  std::vector<std::optional<double>> signals;
+  std::vector<std::optional<Raised>> signals;
   std::array<PipeState, kPipes> pipes;
   double end = 0;
 
@@ -55,20 +60,20 @@ struct Event {
 
 class Replay {
  public:
-  Replay(std::span<Recording> blocks, int cores, const Costs& costs, MemorySystem& memory)
+  Replay(std::span<const Recording> blocks, int cores, const Costs& costs, MemorySystem& memory,
+         Observer& observer)
       : blocks_(blocks),
         costs_(costs),
         memory_(memory),
+        observer_(observer),
         cores_(std::min<std::size_t>(cores, blocks.size())) {
     for (std::size_t i = 0; i < cores_.size(); ++i) {
       cores_[i].index = static_cast<std::uint16_t>(i);
-      for (PipeState& pipe : cores_[i].pipes)
-        pipe.track.set_budget(std::max<std::size_t>(1, kMostSpans / kPipes / cores_.size()));
       start_block(cores_[i], costs.launch_us + static_cast<double>(i) * costs.core_start_us);
     }
   }
 
-  void run(Profile& profile) {
+  std::vector<double> run() {
     for (CoreState& core : cores_) advance(core);
     while (!events_.empty() || !arrived_.empty()) {
       if (events_.empty()) {
@@ -79,19 +84,20 @@ class Replay {
       events_.pop();
       handle(event);
     }
-    for (const CoreState& core : cores_) {
-      CoreTimeline& timeline = profile.cores.emplace_back();
-      timeline.end_us = core.end;
-      for (std::size_t i = 0; i < kPipes; ++i) timeline.pipes[i] = core.pipes[i].track.finish();
-      profile.microseconds = std::max(profile.microseconds, core.end);
-    }
+    std::vector<double> ends;
+    ends.reserve(cores_.size());
+    for (const CoreState& core : cores_) ends.push_back(core.end);
+    return ends;
   }
 
  private:
   void start_block(CoreState& core, double time) {
     core.block = &blocks_[next_block_++];
-    core.first_line = next_line_;
-    next_line_ += core.block->lines.size();
+    const std::vector<Step>& steps = core.block->steps;
+    const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) {
+      return step.kind != Kind::set && step.kind != Kind::wait && step.kind != Kind::barrier;
+    });
+    core.end_of_work = steps.data() + (steps.rend() - last);
     core.next_step = 0;
     core.signals.assign(core.block->signals, std::nullopt);
     for (PipeState& pipe : core.pipes) pipe.free = pipe.done = time;
@@ -113,7 +119,7 @@ class Replay {
   void serve_dma(CoreState& core, PipeState& pipe, double start) {
     const Step& step = *pipe.front().step;
     const auto [served, done] = memory_.dma(core.block->transfers[step.index], start, core.index);
-    work(core, pipe, step.line, start, done);
+    work(core, step.pipe, step.line, start, done);
     pipe.free = served;
     pipe.front().time = start;
     ++pipe.started;
@@ -125,17 +131,26 @@ class Replay {
     const Transfer& transfer = core.block->transfers[step.index + core.next_miss++];
     PipeState& scalar = core.scalar();
     scalar.free = memory_.scalar_misses(transfer, start, core.index);
-    work(core, scalar, transfer.line, start, scalar.free, transfer.bursts.count);
+    work(core, Pipe::scalar, transfer.line, start, scalar.free, transfer.bursts.count);
     scalar.is_asking = false;
   }
 
-  /// Time in which steps overlap counts for the earlier one.
-  static void work(CoreState& core, PipeState& pipe, std::uint32_t line, double start, double done,
-                   std::uint64_t calls = 1) {
+  void work(CoreState& core, Pipe which, std::uint32_t line, double start, double done,
+            std::uint64_t calls = 1) {
+    PipeState& pipe = core.pipes[index_of(which)];
     const double begin = std::max(start, pipe.done);
+    if (done >= pipe.done) pipe.cause = line;
     pipe.done = std::max(pipe.done, done);
-    core.block->lines[line].microseconds += pipe.done - begin;
-    pipe.track.add({begin, pipe.done, pipe.done - begin, calls, core.first_line + line});
+    observer_.on_work(core.index, which, {begin, pipe.done, pipe.done - begin, calls, line});
+  }
+
+  /// The step holds up its pipe from `begin` until the signal.
+  void stall(CoreState& core, const Step& step, double begin, const Raised& signal) {
+    if (signal.time <= begin) return;
+    core.pipes[index_of(step.pipe)].cause = signal.cause;
+    if (&step >= core.end_of_work) return;
+    observer_.on_stall(core.index, {begin, signal.time, step.issue_line, signal.line, signal.cause,
+                                    step.pipe, signal.pipe});
   }
 
   void ask(CoreState& core, Pipe pipe, double time) {
@@ -189,24 +204,28 @@ class Replay {
     return true;
   }
 
-  void spend_issue_time(CoreState& core, const Step& step) const {
+  void spend_issue_time(CoreState& core, const Step& step) {
     PipeState& scalar = core.scalar();
     const double begin = scalar.free;
     scalar.done = scalar.free += step.issue * costs_.cycle_us;
-    scalar.track.add(
-        {begin, scalar.done, scalar.done - begin, step.calls, core.first_line + step.issue_line});
+    if (step.kind == Kind::scalar) scalar.cause = step.issue_line;
+    observer_.on_issue(core.index,
+                       {begin, scalar.done, scalar.done - begin, step.calls, step.issue_line});
   }
 
   /// False if the step waits for a signal whose time is not yet known.
-  static bool synchronise(CoreState& core, PipeState& pipe, const Step& step) {
+  bool synchronise(CoreState& core, PipeState& pipe, const Step& step) {
+    const Raised idle = {std::max(pipe.free, pipe.done), step.issue_line, pipe.cause, step.pipe};
     if (step.kind == Kind::set) {
-      core.signals[step.index] = std::max(pipe.free, pipe.done);
+      core.signals[step.index] = idle;
     } else if (step.kind == Kind::barrier) {
-      pipe.free = std::max(pipe.free, pipe.done);
+      stall(core, step, pipe.free, idle);
+      pipe.free = idle.time;
     } else if (step.kind == Kind::wait) {
-      const std::optional<double>& signal = core.signals[step.index];
+      const std::optional<Raised>& signal = core.signals[step.index];
       if (!signal) return false;
-      pipe.free = std::max(pipe.free, *signal);
+      stall(core, step, idle.time, *signal);
+      pipe.free = std::max(pipe.free, signal->time);
     }
     return true;
   }
@@ -225,38 +244,51 @@ class Replay {
     ++pipe.started;
     if (step.kind == Kind::vector) {
       pipe.free += step.occupied * costs_.cycle_us;
-      work(core, pipe, step.line, slot.time, pipe.free + step.trailing * costs_.cycle_us);
+      work(core, step.pipe, step.line, slot.time, pipe.free + step.trailing * costs_.cycle_us);
     }
     return true;
   }
 
   /// Nothing else can move, so all who will come are here.
   void hold_meeting() {
-    double last = 0;
-    for (CoreState* core : arrived_) last = std::max(last, core->scalar().free);
+    const PipeState& last = (*std::ranges::max_element(arrived_, {}, [](CoreState* core) {
+                              return core->scalar().free;
+                            }))->scalar();
+    const double end = last.free + costs_.meeting_us;
+    const std::uint32_t cause = last.cause;
     for (CoreState* core : std::exchange(arrived_, {})) {
-      core->scalar().free = last + costs_.meeting_us;
+      const Step& step = core->block->steps[core->next_step - 1];
+      stall(*core, step, core->scalar().free, {end, step.issue_line, cause, Pipe::scalar});
+      core->scalar().free = end;
       core->scalar().is_asking = false;
       advance(*core);
     }
   }
 
-  std::span<Recording> blocks_;
+  std::span<const Recording> blocks_;
   const Costs& costs_;
   MemorySystem& memory_;
+  Observer& observer_;
   std::vector<CoreState> cores_;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   std::vector<CoreState*> arrived_;
   std::size_t next_block_ = 0;
-  std::uint32_t next_line_ = 0;
 };
 
 }  // namespace
 
-void replay(std::span<Recording> blocks, int cores, const Costs& costs, MemorySystem& memory,
-            Profile& profile) {
-  memory.begin_launch(profile);
-  Replay(blocks, cores, costs, memory).run(profile);
+std::vector<double> replay(std::span<const Recording> blocks, int cores, const Costs& costs,
+                           MemorySystem& memory, Observer& observer) {
+  return Replay(blocks, cores, costs, memory, observer).run();
+}
+
+double Rehearsal::run(std::span<const Recording> these, Observer& observer) const {
+  MemorySystem copy = memory;
+  Profile traffic;
+  copy.begin_launch(traffic);
+  double last = 0;
+  for (const double end : replay(these, cores, costs, copy, observer)) last = std::max(last, end);
+  return last;
 }
 
 }  // namespace tilecast_sim::timing

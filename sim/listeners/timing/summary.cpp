@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "sim/device/machine/source_line.h"
+#include "sim/listeners/timing/replay.h"
 
 namespace tilecast_sim {
 
@@ -26,14 +27,21 @@ void add_counts(const Counts& block, Counts& total) {
   }
 }
 
-/// Gives, for each recorded line in turn, its index in `merged`.
-std::vector<std::uint32_t> merge_lines(std::span<const Recording> blocks, double cores,
-                                       std::vector<LineCost>& merged) {
+void renumber(Recording& block, const std::vector<std::uint32_t>& numbers) {
+  for (Step& step : block.steps) {
+    step.issue_line = numbers[step.issue_line];
+    step.line = numbers[step.line];
+  }
+  for (Transfer& transfer : block.transfers) transfer.line = numbers[transfer.line];
+}
+
+/// Makes one list of the lines of all blocks.
+void merge_lines(std::span<Recording> blocks, double cores, std::vector<LineCost>& merged) {
   // Looking up a site can be slow, and several may turn out to be one line.
   std::map<std::tuple<const char*, std::uintptr_t, const char*, Pipe>, std::uint32_t> by_site;
   std::map<std::tuple<std::string, int, std::string, Pipe>, std::uint32_t> by_text;
-  std::vector<std::uint32_t> indices;
-  for (const Recording& block : blocks) {
+  for (Recording& block : blocks) {
+    std::vector<std::uint32_t> numbers;
     for (const RecordedLine& line : block.lines) {
       const auto [known, is_new_site] =
           by_site.try_emplace({line.site.file(), line.site.position(), line.name, line.pipe});
@@ -44,31 +52,69 @@ std::vector<std::uint32_t> merge_lines(std::span<const Recording> blocks, double
         if (is_new) merged.push_back({{source.file, source.line}, line.name, line.pipe});
         known->second = entry->second;
       }
-      indices.push_back(known->second);
+      numbers.push_back(known->second);
       merged[known->second].calls += line.calls;
       merged[known->second].microseconds += line.microseconds / cores;
     }
+    renumber(block, numbers);
   }
-  return indices;
 }
 
-void gather_lines(std::span<const Recording> blocks, Profile& profile) {
-  std::vector<LineCost> merged;
-  const std::vector<std::uint32_t> indices =
-      merge_lines(blocks, static_cast<double>(profile.cores.size()), merged);
+/// Puts the costliest first.
+void rank_lines(std::span<Recording> blocks, Profile& profile) {
+  std::vector<LineCost> lines = std::exchange(profile.lines, {});
   std::multimap<double, std::size_t, std::greater<>> by_cost;
-  for (std::size_t i = 0; i < merged.size(); ++i) by_cost.emplace(merged[i].microseconds, i);
-  std::vector<std::uint32_t> ranks(merged.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) by_cost.emplace(lines[i].microseconds, i);
+  std::vector<std::uint32_t> ranks(lines.size());
   for (const auto& [cost, i] : by_cost) {
     ranks[i] = profile.lines.size();
-    profile.lines.push_back(std::move(merged[i]));
+    profile.lines.push_back(std::move(lines[i]));
   }
-  for (CoreTimeline& core : profile.cores) {
-    for (Track& track : core.pipes) {
-      for (Span& span : track.spans) span.line = ranks[indices[span.line]];
-    }
+  for (Recording& block : blocks) renumber(block, ranks);
+  for (Stall& stall : profile.stalls) {
+    stall.line = ranks[stall.line];
+    stall.cause = ranks[stall.cause];
   }
 }
+
+/// Charges work and stalls to lines and pipes.
+class Accountant final : public Observer {
+ public:
+  explicit Accountant(Profile& profile)
+      : profile_(profile),
+        share_(1 / static_cast<double>(profile.cores.size())),
+        stalls_of_(profile.lines.size()) {}
+
+  void on_issue(std::size_t core, const Span& span) override { add_busy(core, Pipe::scalar, span); }
+
+  void on_work(std::size_t core, Pipe pipe, const Span& span) override {
+    add_busy(core, pipe, span);
+    profile_.lines[span.line].microseconds += span.busy_us * share_;
+  }
+
+  void on_stall(std::size_t /*core*/, const FlagWait& wait) override {
+    stall_for(wait).microseconds += (wait.end_us - wait.begin_us) * share_;
+  }
+
+ private:
+  void add_busy(std::size_t core, Pipe pipe, const Span& span) {
+    profile_.cores[core].pipes[index_of(pipe)].busy_us += span.busy_us;
+    profile_.busy_us[index_of(pipe)] += span.busy_us * share_;
+  }
+
+  Stall& stall_for(const FlagWait& wait) {
+    for (const std::size_t index : stalls_of_[wait.line]) {
+      Stall& known = profile_.stalls[index];
+      if (known.cause == wait.cause && known.pipe == wait.pipe) return known;
+    }
+    stalls_of_[wait.line].push_back(profile_.stalls.size());
+    return profile_.stalls.emplace_back(Stall{wait.line, wait.cause, wait.pipe});
+  }
+
+  Profile& profile_;
+  double share_;
+  std::vector<std::vector<std::size_t>> stalls_of_;
+};
 
 Bound bound_of(const Profile& profile) {
   constexpr double kSaturated = 0.7;
@@ -100,16 +146,22 @@ Roofline roofline_of(std::uint64_t bytes_read, std::uint64_t bytes_written, cons
   return roofline;
 }
 
-void summarise(std::span<const Recording> blocks, Profile& profile) {
+void summarise(std::span<Recording> blocks, int cores, const Costs& costs, MemorySystem& memory,
+               Profile& profile) {
   for (const Recording& block : blocks) {
     add_counts(block.counts, profile.counts);
     profile.complete = profile.complete && block.returned;
   }
-  for (const CoreTimeline& core : profile.cores) {
-    for (std::size_t i = 0; i < kPipes; ++i)
-      profile.busy_us[i] += core.pipes[i].busy_us / static_cast<double>(profile.cores.size());
+  profile.cores.resize(std::min<std::size_t>(cores, blocks.size()));
+  merge_lines(blocks, static_cast<double>(profile.cores.size()), profile.lines);
+  Accountant accountant(profile);
+  memory.begin_launch(profile);
+  const std::vector<double> ends = replay(blocks, cores, costs, memory, accountant);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    profile.cores[i].end_us = ends[i];
+    profile.microseconds = std::max(profile.microseconds, ends[i]);
   }
-  gather_lines(blocks, profile);
+  rank_lines(blocks, profile);
   profile.bound = bound_of(profile);
 }
 

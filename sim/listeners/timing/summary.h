@@ -1,15 +1,17 @@
-// The parts of a profile that are drawn from a finished replay.
+// The parts of a profile that one replay gives.
 #pragma once
 
 #include <span>
 
-#include "sim/listeners/timing/recording.h"
+#include "sim/listeners/timing/memory_system.h"
 
 namespace tilecast_sim::timing {
 
 Roofline roofline_of(std::uint64_t bytes_read, std::uint64_t bytes_written, const Costs& costs);
 
-/// Fills in the counts, lines, busy times and bound, and makes spans refer to `profile.lines`.
-void summarise(std::span<const Recording> blocks, Profile& profile);
+/// Replays the launch, and fills in all that Detail::times has. From then on, the lines of the
+/// blocks' steps and transfers are indices into `profile.lines`.
+void summarise(std::span<Recording> blocks, int cores, const Costs& costs, MemorySystem& memory,
+               Profile& profile);
 
 }  // namespace tilecast_sim::timing

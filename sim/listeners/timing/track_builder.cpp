@@ -7,6 +7,7 @@
 namespace tilecast_sim::timing {
 
 void TrackBuilder::add(const Span& span) {
+  if (keeps_next()) return first_.push_back(span);
   append({span, span.busy_us});
   if (entries_.size() > budget_) coarsen();
 }
@@ -34,13 +35,9 @@ void TrackBuilder::coarsen() {
   }
 }
 
-Track TrackBuilder::finish() const {
-  Track track;
-  for (const Entry& entry : entries_) {
-    track.busy_us += entry.span.busy_us;
-    track.spans.push_back(entry.span);
-  }
-  return track;
+std::vector<Span> TrackBuilder::finish() {
+  for (const Entry& entry : entries_) first_.push_back(entry.span);
+  return std::move(first_);
 }
 
 }  // namespace tilecast_sim::timing

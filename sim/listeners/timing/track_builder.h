@@ -6,15 +6,18 @@
 
 namespace tilecast_sim::timing {
 
-/// Keeps spans exact up to a budget. Beyond it, neighbours are merged ever more coarsely.
+/// Keeps the first spans as they are. The rest stay exact up to a budget, and beyond it neighbours
+/// are merged ever more coarsely.
 class TrackBuilder {
  public:
-  void set_budget(std::size_t spans) { budget_ = spans; }
+  TrackBuilder(std::size_t kept, std::size_t budget) : kept_(kept), budget_(budget) {}
+
+  bool keeps_next() const { return first_.size() < kept_; }
 
   /// `span` must not begin before the last one ends.
   void add(const Span& span);
 
-  Track finish() const;
+  std::vector<Span> finish();
 
  private:
   struct Entry {
@@ -25,7 +28,9 @@ class TrackBuilder {
   void append(const Entry& entry);
   void coarsen();
 
-  std::size_t budget_ = 0;
+  std::size_t kept_;
+  std::size_t budget_;
+  std::vector<Span> first_;
   double grain_ = 0;  ///< The longest span that merging may make.
   std::vector<Entry> entries_;
 };

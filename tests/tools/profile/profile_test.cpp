@@ -1,4 +1,8 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -16,6 +20,32 @@ using testing::Not;
 
 constexpr const char* kToolkit = TILECAST_BIN_DIR "/../lib/tilecast/cann";
 constexpr int kStoreLine = 25;
+
+// AddressSanitizer holds on to what is freed, so peak memory means nothing there.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool kIsSanitised = true;
+#elif defined(__has_feature)
+constexpr bool kIsSanitised = __has_feature(address_sanitizer);
+#else
+constexpr bool kIsSanitised = false;
+#endif
+
+/// Of a text profile of `./prog`. The larger process counts, be it the profiler or the program.
+std::int64_t peak_kib(int launches) {
+  const std::string count = std::to_string(launches);
+  const pid_t child = fork();
+  if (child == 0) {
+    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    execl(TILECAST_BIN_DIR "/tilecast", "tilecast", "profile", "--", "./prog", "-n", count.c_str(),
+          nullptr);
+    _exit(1);
+  }
+  int status = -1;
+  rusage usage = {};
+  wait4(child, &status, 0, &usage);
+  EXPECT_EQ(status, 0);
+  return usage.ru_maxrss;
+}
 
 class Profile : public Sandbox {
  protected:
@@ -103,6 +133,35 @@ TEST_F(Profile, AProgramsLaunchesAreAddedUp) {
   EXPECT_THAT(failed.out, HasSubstr("in 30 launches"));
   EXPECT_THAT(failed.out, HasSubstr("Scalar arithmetic is not modelled"));
   EXPECT_THAT(failed.err, HasSubstr("exited with status 3"));
+
+  if (!kIsSanitised) {
+    EXPECT_LT(peak_kib(3000), peak_kib(30) + 4096);
+  }
+}
+
+TEST_F(Profile, ABaselineIsSetBesideTheNewTimes) {
+  const Json before = json_of("add f32:2048x512 f32:512 --cores 1");
+  write_file("before.json", before.dump());
+  const std::string arguments = "add f32:2048x512 f32:512 --cores 4 --baseline before.json";
+  const Json after = json_of(arguments);
+  const Json& baseline = after["baseline"];
+  EXPECT_EQ(baseline["modelled_us"], before["modelled_us"]);
+  EXPECT_EQ(baseline["change_us"],
+            after["modelled_us"].get<double>() - before["modelled_us"].get<double>());
+  const Json load = {{"name", "MTE2"},
+                     {"before_us", before["busy_us"]["MTE2"]},
+                     {"after_us", after["busy_us"]["MTE2"]}};
+  EXPECT_EQ(baseline["changes"].at(0), load);
+  EXPECT_THAT(baseline["changes"].dump(), HasSubstr("MTE2 at "));
+  EXPECT_THAT(shell("tilecast profile " + arguments).out, HasSubstr("times as fast"));
+
+  for (const std::string& text :
+       {std::string(), std::string("{}"), std::string(100000, '['), before.dump().substr(0, 99)}) {
+    write_file("before.json", text);
+    const Outcome outcome = shell("tilecast profile " + arguments);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("'before.json' is not a report"));
+  }
 }
 
 TEST_F(Profile, MistakesGetAClearMessage) {
@@ -116,6 +175,13 @@ TEST_F(Profile, MistakesGetAClearMessage) {
       {"add f32:8 f32:8 --chip 310P", 2, "Ascend310P3 has no timing data"},
       {"add f32:8 f32:8 --html no/p.html", 2, "no/p.html"},
       {"add f32:1000000x1 f32:1000000", 2, "do not fit"},
+      {"add f32:8 f32:8 --baseline missing.json", 2, "cannot read 'missing.json'"},
+      {"add f32:8 f32:8 --baseline k.asc --html k.asc", 2, "would overwrite"},
+      {"add f32:8 f32:8 --case f32:8", 2, "--case needs --problem"},
+      {"add f32:8 f32:8 --problem p.py", 2, "takes no operator"},
+      {"--problem p.py --case f32:8", 2, "needs --kernel"},
+      {"--problem p.py --kernel k.asc", 2, "needs --case"},
+      {"--problem k.asc --kernel x --case f32:8 --trace k.asc", 2, "would overwrite"},
       {"add f32:8 f32:8 --kernel missing.asc", 2, "cannot read 'missing.asc'"},
       {"add f32:8 f32:8 --kernel k.asc --alpha 2", 2, "takes no alpha"},
       {"add f32:8x8:T f32:8 --kernel k.asc", 2, "only dense"},

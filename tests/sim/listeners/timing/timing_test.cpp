@@ -2,8 +2,7 @@
 
 #include "bench/calibration/calibration.h"
 #include "sim/listeners/timing/profile_file.h"
-#include "sim/listeners/timing/profiler.h"
-#include "sim/support/bench.h"
+#include "sim/listeners/timing/profiled.h"
 
 namespace tilecast_sim::test {
 namespace {
@@ -16,6 +15,10 @@ constexpr uint32_t kTile = 8192;  // Floats, which make 32 KiB and 128 repeats.
 
 Profile timed(int blocks, const std::function<void()>& kernel) {
   return calibration::profile("910B1", blocks, kernel);
+}
+
+Profile drawn(int blocks, const std::function<void()>& kernel) {
+  return profiled(Detail::timeline, {.blocks = blocks}, kernel);
 }
 
 double running_us(const Profile& profile) { return profile.microseconds - profile.launch_us; }
@@ -66,7 +69,7 @@ TEST(Timing, OnlyABarrierExposesTheFixedPart) {
 
 TEST(Timing, AFullQueueHoldsUpOtherPipes) {
   const Buffer x(4UL * kTile);
-  const Profile profile = timed(1, [&] {
+  const Profile profile = drawn(1, [&] {
     fill(100);
     DataCopy(ub(), x.as<float>(), kTile);
   });
@@ -179,7 +182,7 @@ TEST(Timing, TheRooflineCountsDistinctBytes) {
 }
 
 TEST(Timing, ALongTimelineIsMergedAndStillAddsUp) {
-  const Profile profile = timed(48, [] {
+  const Profile profile = drawn(48, [] {
     for (int i = 0; i < 1000; ++i) Duplicate(ub(), 1.0F, 64);
   });
   const Track& track = profile.cores[7].pipes[index_of(Pipe::vector)];
@@ -196,19 +199,42 @@ TEST(Timing, ALongTimelineIsMergedAndStillAddsUp) {
   EXPECT_NEAR(line.microseconds, busy_us(profile, Pipe::vector), 1e-6);
 }
 
+TEST(Timing, TheFirstOfAlikeCoresKeepsItsCallsAndWaits) {
+  const Profile profile = drawn(48, [] {
+    fill(GetBlockIdx() < 40 ? 300 : 150);
+    SetFlag<HardEvent::V_S>(0);
+    WaitFlag<HardEvent::V_S>(0);
+    fill(1);
+  });
+  EXPECT_EQ(profile.cores[39].like, 0);
+  EXPECT_EQ(profile.cores[47].like, 40);
+  const std::vector<Span>& spans = profile.cores[40].pipes[index_of(Pipe::vector)].spans;
+  ASSERT_EQ(spans.size(), 151);
+  ASSERT_EQ(profile.cores[40].waits.size(), 1);
+  const FlagWait& wait = profile.cores[40].waits[0];
+  EXPECT_EQ(wait.end_us, spans[149].end_us);
+  EXPECT_EQ(wait.from, Pipe::vector);
+  EXPECT_EQ(profile.lines[wait.line].name, "WaitFlag");
+  EXPECT_EQ(profile.lines[wait.set_line].name, "SetFlag");
+  EXPECT_EQ(profile.lines[wait.cause].name, "Duplicate");
+}
+
 TEST(Timing, ProfilesSurviveAFileAndDamageIsRefused) {
   const std::string path = fmt::format("{}profiles-{}", testing::TempDir(), getpid());
-  const Profile profile = timed(2, [] { fill(3); });
+  const Profile profile = drawn(2, [] { fill(3); });
   append_profile(path, profile);
   append_profile(path, profile);
-  const Profile read = read_profiles(path).at(1);
+  std::vector<Profile> all;
+  const auto keep = [&](const Profile& one) { all.push_back(one); };
+  read_profiles(path, keep);
+  const Profile read = all.at(1);
   EXPECT_EQ(read.microseconds, profile.microseconds);
   EXPECT_EQ(read.lines.at(0).place.file, __FILE__);
   EXPECT_EQ(read.cores.at(1).pipes[index_of(Pipe::vector)].spans.size(), 3);
   ASSERT_EQ(truncate(path.c_str(), 100), 0);
-  EXPECT_THROW(read_profiles(path), std::runtime_error);
+  EXPECT_THROW(read_profiles(path, keep), std::runtime_error);
   unlink(path.c_str());
-  EXPECT_THROW(read_profiles(path), std::runtime_error);
+  EXPECT_THROW(read_profiles(path, keep), std::runtime_error);
 }
 
 }  // namespace

@@ -1,0 +1,91 @@
+// Copies that one call could make, and copies that straddle the lines of L2.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/listeners/timing/advice/rewriter.h"
+#include "sim/listeners/timing/advice/study.h"
+
+namespace tilecast_sim::timing {
+namespace {
+
+/// Joins the copies of a line that follow each other with nothing else between.
+Recording with_joined_copies(const Recording& block, Suspects& lines) {
+  Rewriter out(block);
+  std::map<std::pair<std::uint32_t, std::uint16_t>, std::vector<const Step*>> pending;
+  const auto flush = [&] {
+    for (const auto& [call, steps] : pending) {
+      out.join_copies(steps);
+      if (steps.size() > 1) lines[call.first] += static_cast<double>(steps.size());
+    }
+    pending.clear();
+  };
+  for (const Step& step : block.steps) {
+    if (step.kind == Kind::dma) {
+      pending[{step.line, block.transfers[step.index].tensor}].push_back(&step);
+    } else {
+      flush();
+      out.copy(step);
+    }
+  }
+  flush();
+  return out.finish();
+}
+
+/// Shorter bursts are a matter of size, and the distance between rows is not the kernel's choice.
+bool can_be_aligned(const Bursts& bursts) {
+  return bursts.length >= kL2LineBytes && bursts.begin % kL2LineBytes != 0 &&
+         (bursts.count == 1 || bursts.stride % kL2LineBytes == 0);
+}
+
+/// Both ends move to the nearest line, so that neighbours still meet.
+Bursts aligned(const Bursts& original) {
+  const Bursts bursts = solid(original);
+  if (!can_be_aligned(bursts)) return original;
+  const auto nearest = [](std::uint64_t at) {
+    return (at + kL2LineBytes / 2) / kL2LineBytes * kL2LineBytes;
+  };
+  const std::uint64_t begin = nearest(bursts.begin);
+  return {begin, nearest(bursts.begin + bursts.length) - begin, bursts.count, bursts.stride};
+}
+
+Recording with_aligned_copies(const Recording& block) {
+  Rewriter out(block);
+  for (const Step& step : block.steps) {
+    step.kind == Kind::dma ? out.copy(step, aligned) : out.copy(step);
+  }
+  return out.finish();
+}
+
+void study_alignment(Study& study) {
+  Suspects lines;
+  for (const Recording& block : study.blocks()) {
+    for (const Step& step : block.steps) {
+      if (step.kind == Kind::dma && can_be_aligned(solid(block.transfers[step.index].bursts))) {
+        const LineCost& cost = study.line(step.line);
+        lines[step.line] += cost.microseconds / static_cast<double>(cost.calls);
+      }
+    }
+  }
+  if (lines.empty()) return;
+  study.offer("misaligned_copies", lines,
+              fmt::format("These copies do not start at a multiple of {0} bytes in GM. Make the "
+                          "tile, and each core's share, a multiple of {0} bytes.",
+                          kL2LineBytes),
+              study.saving(with_aligned_copies));
+}
+
+}  // namespace
+
+void study_copies(Study& study) {
+  Suspects lines;
+  const double saves_us =
+      study.saving([&](const Recording& block) { return with_joined_copies(block, lines); });
+  study.offer("small_copies", lines,
+              "This line makes many small copies in a row. Make them in one call, with blockCount "
+              "and a stride.",
+              saves_us);
+  study_alignment(study);
+}
+
+}  // namespace tilecast_sim::timing
