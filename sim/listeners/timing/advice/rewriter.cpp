@@ -28,6 +28,12 @@ bool extend(Bursts& bursts, const Bursts& next) {
 
 }  // namespace
 
+std::uint64_t call_of(const Recording& block, const Step& step) {
+  const std::uint64_t tensor = step.kind == Kind::dma ? block.transfers[step.index].tensor : 0;
+  return std::uint64_t{step.issue_line} << 32 | tensor << 16 |
+         static_cast<std::uint64_t>(step.kind) << 8 | index_of(step.pipe);
+}
+
 Bursts solid(const Bursts& bursts) {
   return bursts.stride == bursts.length ? Bursts{bursts.begin, bursts.length * bursts.count}
                                         : bursts;

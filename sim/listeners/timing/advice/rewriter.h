@@ -38,6 +38,9 @@ class Rewriter {
   Recording result_;
 };
 
+/// A key that is the same in each turn of a loop.
+std::uint64_t call_of(const Recording& block, const Step& step);
+
 /// With bursts that follow each other without a gap made one.
 Bursts solid(const Bursts& bursts);
 

@@ -61,6 +61,7 @@ void study_copies(Study& study);
 void study_overlap(Study& study);
 void study_barriers(Study& study);
 void study_computation(Study& study);
+void study_rows(Study& study);
 void study_cores(Study& study);
 
 }  // namespace tilecast_sim::timing

@@ -10,13 +10,6 @@
 namespace tilecast_sim::timing {
 namespace {
 
-/// The same for each turn of a loop.
-std::uint64_t call_of(const Recording& block, const Step& step) {
-  const std::uint64_t tensor = step.kind == Kind::dma ? block.transfers[step.index].tensor : 0;
-  return std::uint64_t{step.issue_line} << 32 | tensor << 16 |
-         static_cast<std::uint64_t>(step.kind) << 8 | index_of(step.pipe);
-}
-
 /// `step` takes over the work of several turns.
 void copy_enlarged(Step step, std::span<const Step* const> turns, Rewriter& out) {
   if (step.kind == Kind::dma) return out.join_copies(turns);

@@ -1,5 +1,6 @@
 // Each test follows one piece of advice, and sees about the saving that it promised.
 #include <algorithm>
+#include <random>
 
 #include "bench/calibration/calibration.h"
 #include "sim/listeners/timing/profiled.h"
@@ -269,6 +270,31 @@ TEST(Advice, AScalarLoop) {
   expect_saving(slow, "scalar_loop", streamed({.elements = kElements / 8}));
 }
 
+TEST(Advice, ACallForEachShortRow) {
+  constexpr uint32_t kRows = 248;
+  const auto run = [](bool by_rows, uint32_t step) {
+    return advised(1, [&] {
+      const LocalTensor<float> x = at(0, 64 * kRows);
+      const LocalTensor<float> y = at(0x10000, 64 * kRows);
+      const LocalTensor<float> scales = at(0x20000, 256);
+      const LocalTensor<float> spread = at(0x21000, 8 * kRows);
+      Duplicate(x, 1.0F, 64 * kRows);
+      Duplicate(scales, 2.0F, 256);
+      if (by_rows) {
+        for (uint32_t row = 0; row < kRows; ++row)
+          Muls(y[step * row], x[step * row], scales.GetValue(row), 64);
+      } else {
+        Brcb(spread, scales, kRows / 8, {1, 8});
+        Mul(y, x, spread, 64, kRows, BinaryRepeatParams(1, 1, 0, 8, 8, 1));
+      }
+    });
+  };
+  const Profile slow = run(true, 64);
+  EXPECT_EQ(call_at(slow, advice_of(slow, "row_loop")), "Muls");
+  expect_saving(slow, "row_loop", run(false, 64));
+  EXPECT_EQ(std::ranges::count(run(true, 0).advice, "row_loop", &Advice::kind), 0);
+}
+
 TEST(Advice, BankConflicts) {
   constexpr uint32_t kTile = 4096;
   const auto run = [](uint32_t gap) {
@@ -303,6 +329,52 @@ TEST(Advice, UnevenCores) {
   constexpr uint32_t kFor5 = 20 * 3 * 8192;
   expect_saving(streamed({.blocks = kCores + 1, .elements = kFor5}), "uneven_cores",
                 streamed({.elements = kFor5}));
+}
+
+/// Calls in any order, so most such kernels have races.
+void random_kernel(std::mt19937& random, const Buffer& memory) {
+  const auto tile = [&] { return at(4096 * (random() % 8), 1024); };
+  const auto place = [&] { return memory.as<float>()[8 * (random() % 4096)]; };
+  const auto count = [&] { return static_cast<uint32_t>(8 + 8 * (random() % 128)); };
+  const std::vector<std::function<void()>> calls = {
+      [&] { DataCopy(tile(), place(), count()); },
+      [&] { DataCopy(place(), tile(), count()); },
+      [&] { Add(tile(), tile(), tile(), count()); },
+      [&] { tile().SetValue(0, tile().GetValue(1)); },
+      [&] { tile().SetValue(0, place().GetValue(0)); },
+      [] { PipeBarrier<PIPE_ALL>(); },
+      [] { PipeBarrier<PIPE_MTE2>(); },
+      order<HardEvent::MTE2_V>,
+      order<HardEvent::V_MTE2>,
+      order<HardEvent::V_MTE3>,
+      order<HardEvent::MTE3_V>,
+      order<HardEvent::V_S>};
+  for (auto loops = random() % 4; loops != 0; --loops) {
+    std::vector<std::size_t> body(1 + random() % 8);
+    for (std::size_t& call : body) call = random() % calls.size();
+    for (auto turns = random() % 40; turns != 0; --turns) {
+      for (const std::size_t call : body) calls[call]();
+    }
+  }
+}
+
+TEST(Advice, AnyKernelGetsSavingsAndStallsThatFitItsTime) {
+  const Buffer memory(1 << 18);
+  Profiler profiler(Detail::timeline);
+  Device::get().add_listener(profiler);
+  for (int seed = 0; seed < 60; ++seed) {
+    run({.blocks = 1 + seed % 6, .cores = kCores}, [&] {
+      std::mt19937 random(100 * seed + GetBlockIdx());
+      random_kernel(random, memory);
+    });
+    const Profile profile = profiler.take_profiles().at(0);
+    const double running_us = profile.microseconds - profile.launch_us + 1e-6;
+    for (const Advice& advice : profile.advice) EXPECT_LE(advice.saves_us, running_us) << seed;
+    std::array<double, kPipes> stall_us{};
+    for (const Stall& stall : profile.stalls) stall_us[index_of(stall.pipe)] += stall.microseconds;
+    for (const double time : stall_us) EXPECT_LE(time, running_us) << seed;
+  }
+  Device::get().remove_listener(profiler);
 }
 
 TEST(Advice, ChangesNoTimeAndIsGivenAgainForARepeatedLaunch) {
