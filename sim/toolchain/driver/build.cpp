@@ -77,7 +77,8 @@ class Builder {
 
   /// The user's flags can override those before them.
   Words compiler_for(const Input& source) const {
-    Words command = compiler_ + Words{"-O0", "-fPIC", "-pthread"} + options_.compiler;
+    // With DWARF 5, addr2line 2.40 can name the main file for a line of an included one.
+    Words command = compiler_ + Words{"-O0", "-gdwarf-4", "-fPIC", "-pthread"} + options_.compiler;
     // The compiler cannot see the terminal, since `run` reads what it says.
     if (isatty(STDERR_FILENO) != 0) {
       command.insert(command.begin() + std::ssize(compiler_), "-fdiagnostics-color");

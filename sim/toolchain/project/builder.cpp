@@ -78,8 +78,9 @@ Words Builder::with_flags(Words command, const Paths& includes) const {
 }
 
 Built Builder::host_object(const Words& source) const {
-  Words command = joined(compiler_, {"-std=c++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden",
-                                     "-c", "-isystem", toolkit_ / "include"});
+  Words command =
+      joined(compiler_, {"-std=c++17", "-O0", "-gdwarf-4", "-g1", "-fPIC", "-fvisibility=hidden",
+                         "-c", "-isystem", toolkit_ / "include"});
   // The vendor's builds also search these.
   for (const char* folder : {"include/exe_graph", "include/highlevel_api"})
     command = joined(command, {"-idirafter", toolkit_ / folder});
