@@ -6,7 +6,7 @@ autograd, torch.compile and torch.export. `fuse` makes one function of any formu
 
 import typing as _typing
 
-from . import _function, _torch_hook
+from . import _callees, _function, _torch_hook
 from ._core import __version__ as __version__
 from ._core import empty_cache, get_num_threads, set_num_threads
 from ._function import Function, fuse
@@ -21,6 +21,6 @@ if _typing.TYPE_CHECKING:
 
 else:
     globals().update(_function.EXPORTED)
-    __all__ += _function.OPERATORS
+    __all__ += _callees.OPERATORS
 
 _torch_hook.install()

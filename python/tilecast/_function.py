@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from . import _core, _tracing
+from ._callees import OPERATORS, parsed
 
 _Parameter = inspect.Parameter
 
@@ -19,19 +19,6 @@ a new array of the kind that came in. `backend` is "cpu", "sim" or "npu". A new 
 with order="C", and has the layout of the first of the largest inputs with order="K".
 
 Raises TypeError or ValueError before anything is written."""
-
-OPERATORS = _core.operators()
-
-
-@functools.lru_cache(maxsize=1024)
-def parsed(text: str) -> _core.Callee:
-    """Equal texts share one formula, and so its machine code."""
-    return _core.parse(text.encode(errors="backslashreplace").decode())  # For lone surrogates.
-
-
-def callee_of(key: str) -> _core.Callee:
-    """`key` is an operator's name, or a formula's standard text, which is never a bare name."""
-    return OPERATORS.get(key) or parsed(key)
 
 
 @_core.bypass_dunder_call

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from . import _core, _tracing
-from ._function import OPERATORS, callee_of, parsed
+from ._callees import OPERATORS, callee_of, parsed
 from ._torch_fakes import is_surely, result_types
 from ._torch_packing import Packed, Types, is_symbolic, tensor_places, types_of, unpack
 from ._tracing import Traced, step

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.utils.dlpack import from_dlpack, to_dlpack
 
 from . import _core, _foreign_functions
-from ._function import parsed
+from ._callees import parsed
 
 _core.adopt_torch(torch)
 

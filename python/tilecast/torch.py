@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.autograd import forward_ad
 
 from . import _core, _torch_gradients
-from ._function import OPERATORS, callee_of
+from ._callees import OPERATORS, callee_of
 from ._torch_fakes import fake_results
 from ._torch_operands import run
 from ._torch_packing import Packed, pack, unpack

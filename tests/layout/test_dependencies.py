@@ -51,9 +51,10 @@ def test_every_include_keeps_to_the_table():
 
 def test_python_modules_import_one_way():
     spelling = re.compile(r'from \.(?: import )?(\w+)|import_module\("tilecast\.(\w+)')
-    imports = {
-        path.stem: {"".join(match) for match in spelling.findall(path.read_text())}
-        for path in (ROOT / "python/tilecast").glob("*.py")
-    }
+    only_for_types = re.compile(r"^if TYPE_CHECKING:\n(    .*\n|\n)+", re.MULTILINE)
+    imports = {}
+    for path in (ROOT / "python/tilecast").glob("*.py"):
+        text = only_for_types.sub("", path.read_text())
+        imports[path.stem] = {"".join(match) for match in spelling.findall(text)}
     order = list(TopologicalSorter(imports).static_order())  # This raises for a cycle.
     assert order.index("_torch_operands") < order.index("torch")
