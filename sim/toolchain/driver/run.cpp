@@ -40,14 +40,23 @@ bool quotes_source(const std::string& line) {
          line.find("static assertion") != std::string::npos;
 }
 
+/// Clang repeats the words of `#error` without its name, and before version 17 it does not indent
+/// the source that it quotes. Only the next line shows either.
+bool follows_source(const std::string& line) {
+  return line.find("#error") != std::string::npos || line.find("#warning") != std::string::npos ||
+         (!line.empty() && line.find_first_not_of(" ~^") == std::string::npos);
+}
+
 /// The first line that blames the machine, or nothing.
 std::string machine_trouble_in(const std::string& errors) {
   std::istringstream lines(errors);
+  std::string trouble;
   for (std::string line; std::getline(lines, line);) {
+    if (!trouble.empty() && !follows_source(line)) break;
     const auto is_there = [&](const char* words) { return line.find(words) != std::string::npos; };
-    if (!quotes_source(line) && std::ranges::any_of(kMachineTroubles, is_there)) return line;
+    trouble = !quotes_source(line) && std::ranges::any_of(kMachineTroubles, is_there) ? line : "";
   }
-  return "";
+  return trouble;
 }
 
 /// Our own programs end with their reason, which is then passed on and not said twice.
