@@ -24,7 +24,7 @@ constinit std::mutex mutex;
 constinit Shared* shared = nullptr;
 
 // A child of `fork` must not inherit the lock from a thread that it does not have.
-[[maybe_unused]] const int kForkHandler =
+[[maybe_unused]] const int kLockAcrossFork =
     pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
 
 constinit std::atomic<std::uint64_t> next_identity = kFirstNewIdentity;

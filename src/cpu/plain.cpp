@@ -12,7 +12,7 @@ namespace {
 constexpr std::int64_t kFewRows = 16;
 
 /// Many rows that are shorter than this are quicker packed into runs.
-constexpr std::int64_t kLongRowBytes = kLineBytes;
+constexpr std::int64_t kShortRowBytes = kLineBytes;
 
 bool has_plain_rows(const Pass& pass) {
   for (int operand = 0; operand < pass.operand_count(); ++operand) {
@@ -54,7 +54,7 @@ int plain_threads(const Job& job) {
   const std::int64_t bytes = work_bytes(job);
   const std::int64_t rows = row_count(pass);
   if (bytes > cache_bytes() / 8 || job.parts > 1) return 0;
-  if (rows > kFewRows && pass.size(0) * pass.element_bytes(0) < kLongRowBytes) return 0;
+  if (rows > kFewRows && pass.size(0) * pass.element_bytes(0) < kShortRowBytes) return 0;
   const int threads = threads_for(bytes);
   // A few rows cannot be shared out evenly.
   return threads == 1 || rows >= kFewRows * threads ? threads : 0;

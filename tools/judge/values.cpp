@@ -16,9 +16,6 @@ namespace {
 constexpr std::array<std::string_view, 8> kValueNames = {"plain",    "special", "large", "small",
                                                          "negative", "ties",    "zeros", "rare"};
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
 double draw_between(std::uint64_t random, Interval range, ContestType type) {
   const double share = static_cast<double>(random >> 11) * 0x1p-53;
   if (is_float(type)) return range.low + share * (range.high - range.low);
@@ -88,7 +85,9 @@ class Source {
   }
 
   double real(std::uint64_t random, std::int64_t index) const {
-    constexpr std::array kSpecial = {kInfinity, -kInfinity, kNan, 0.0, -0.0, 1.0};
+    using Limits = std::numeric_limits<double>;
+    constexpr std::array kSpecial = {
+        Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), 0.0, -0.0, 1.0};
     constexpr std::array kAroundOverflow = {65504.0, -65504.0, 16.0, 2.0};
     // The first is enough to overflow exp in f32.
     constexpr std::array kLargeScales = {64.0, 8.0, 64.0, 512.0};

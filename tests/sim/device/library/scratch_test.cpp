@@ -8,7 +8,7 @@ namespace {
 using namespace AscendC;
 using Sizes = std::pair<uint32_t, uint32_t>;
 
-constexpr uint32_t kWide[] = {6, 300}, kOneRow[] = {1, 256}, kNarrow[] = {5, 24};
+constexpr uint32_t kWide[] = {6, 300}, kSingleRow[] = {1, 256}, kNarrow[] = {5, 24};
 constexpr uint32_t kColumn[] = {16, 1}, kRow[] = {1, 24}, kWhole[] = {16, 24};
 
 /// The call must work with `least` bytes and be an error with a block less. It passes on its site.
@@ -29,7 +29,7 @@ TEST(Scratch, ReductionsByPattern) {
     ReduceSum<float, AR>(dst, src, scratch, kWide, true, site);
   });
   expect_least(512, [](auto dst, auto src, auto scratch, Site site) {
-    ReduceSum<float, AR>(dst, src, scratch, kOneRow, true, site);
+    ReduceSum<float, AR>(dst, src, scratch, kSingleRow, true, site);
   });
   expect_least(5 * 32, [](auto dst, auto src, auto scratch, Site site) {
     ReduceMax<float, AR>(dst, src, scratch, kNarrow, true, site);
