@@ -14,4 +14,5 @@ add_library(tilecast_base STATIC
   temporary_file.cpp
   temporary_folder.cpp)
 target_include_directories(tilecast_base PUBLIC ${PROJECT_SOURCE_DIR})
+tilecast_compile_as_one(tilecast_base)
 target_link_libraries(tilecast_base PUBLIC nlohmann_json::nlohmann_json Threads::Threads)

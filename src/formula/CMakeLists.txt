@@ -14,4 +14,5 @@ add_library(tilecast_formula STATIC
   type_rules.cpp
   typing.cpp
   uniforms.cpp)
+tilecast_compile_as_one(tilecast_formula)
 target_link_libraries(tilecast_formula PUBLIC tilecast_core)

@@ -7,6 +7,7 @@ add_library(tilecast_judge STATIC
   junit_report.cpp operator_problem.cpp python_problem.cpp server.cpp submission.cpp
   text_report.cpp values.cpp verdict.cpp)
 target_include_directories(tilecast_judge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+tilecast_compile_as_one(tilecast_judge)
 target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_internal)
 
 # It shares the toolkit's simulator with the submission that it loads.

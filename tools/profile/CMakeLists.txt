@@ -13,4 +13,5 @@ add_library(tilecast_profile STATIC
   text_report.cpp
   trace.cpp)
 target_include_directories(tilecast_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+tilecast_compile_as_one(tilecast_profile)
 target_link_libraries(tilecast_profile PUBLIC tilecast_judge)
