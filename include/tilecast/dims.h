@@ -21,8 +21,17 @@ inline constexpr int kMaxRank = 64;
 /// a view costs no allocation and no time in proportion to kMaxRank.
 class Dims {
  public:
+  /// One value of a list in braces. It may have any integer type, as in `{v.size(), 3}`.
+  struct Value {
+    template <std::convertible_to<std::int64_t> T>
+    requires(!std::floating_point<T>) Value(const T& from) : value(static_cast<std::int64_t>(from)) {}
+    std::int64_t value;
+  };
+
   Dims() {}  // NOLINT(modernize-use-equals-default): `Dims{}` would then zero all the storage.
-  Dims(std::initializer_list<std::int64_t> values) { append(values); }
+  Dims(std::initializer_list<Value> values) {
+    for (const Value each : values) push_back(each.value);
+  }
 
   /// From any range of integers, such as a `std::vector` or a `std::span`.
   template <class Range>

@@ -23,22 +23,12 @@ namespace {
 using MoveTag = hn::CappedTag<std::uint8_t, kMoveBytes>;
 constexpr int kVectorBytes = static_cast<int>(hn::MaxLanes(MoveTag()));
 
-template <int Bytes>
-HWY_INLINE void copy_fixed(const std::byte* from, std::byte* to) {
-  if constexpr (Bytes == kVectorBytes) {
-    hn::StoreU(hn::LoadU(MoveTag(), reinterpret_cast<const std::uint8_t*>(from)), MoveTag(),
-               reinterpret_cast<std::uint8_t*>(to));
-  } else {
-    std::memcpy(to, from, Bytes);
-  }
-}
-
 template <int Bytes, bool Packing>
 void copy(std::span<const Move> moves, const std::byte* from, std::byte* to) {
   HWY_UNROLL(4)
-  for (const Move& move : moves) {
-    copy_fixed<Bytes>(from + (Packing ? move.spread : move.packed),
-                      to + (Packing ? move.packed : move.spread));
+  for (const Move move : moves) {
+    copy_fixed<Bytes>(from + (Packing ? move.spread() : move.packed()),
+                      to + (Packing ? move.packed() : move.spread()));
   }
 }
 
@@ -47,25 +37,17 @@ constexpr std::array<Copy, 6> kCopies = {&copy<1, Packing>, &copy<2, Packing>,  
                                          &copy<8, Packing>, &copy<16, Packing>, &copy<32, Packing>};
 
 #if HWY_TARGET != HWY_SCALAR
-HWY_INLINE void pick(hn::Vec<MoveTag> window, const Move& move, const Picks* picks, std::byte* to) {
-  const auto* places = reinterpret_cast<const std::uint8_t*>(picks) + move.picks;
-  auto* target = reinterpret_cast<std::uint8_t*>(to) + move.packed;
-  for (int at = 0; at < kMoveBytes; at += kVectorBytes) {
-    hn::StoreU(hn::TableLookupBytes(window, hn::Load(MoveTag(), places + at)), MoveTag(),
-               target + at);
-  }
-}
-
 void shuffle(std::span<const Move> moves, const Picks* picks, const std::byte* from,
-             const Extent* readable, std::byte* to) {
-  if (readable != nullptr) {
-    const WindowReader reader(*readable);
-    for (const Move& move : moves) pick(reader.load(MoveTag(), from, move.spread), move, picks, to);
-    return;
-  }
+             std::byte* to) {
   HWY_UNROLL(4)
-  for (const Move& move : moves) {
-    pick(WindowReader::load_whole(MoveTag(), from + move.spread), move, picks, to);
+  for (const Move move : moves) {
+    const auto window = WindowReader::load_whole(MoveTag(), from + move.spread());
+    const auto* places = reinterpret_cast<const std::uint8_t*>(picks) + move.picks();
+    auto* target = reinterpret_cast<std::uint8_t*>(to) + move.packed();
+    for (int at = 0; at < kMoveBytes; at += kVectorBytes) {
+      hn::StoreU(hn::TableLookupBytes(window, hn::Load(MoveTag(), places + at)), MoveTag(),
+                 target + at);
+    }
   }
 }
 

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "core/overlap.h"
-#include "cpu/lookahead.h"
+#include "cpu/loop/loop.h"
 
 namespace tilecast::cpu {
 
@@ -18,25 +18,43 @@ inline constexpr int kWindowBytes = 16;
 /// The most that one move writes. Wider vectors would mostly be wasted on short rows.
 inline constexpr int kMoveBytes = 32;
 
+/// The address need not be valid, which is why this adds to an integer rather than a pointer.
+/// It must be inlined: GCC drops calls to it, since they have no effect that it can see.
+[[gnu::always_inline]] inline void prefetch(const std::byte* data, std::int64_t ahead) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(data) + ahead));
+}
+
 /// A place in a window for each byte of a move.
 struct alignas(kMoveBytes) Picks {
   std::array<std::uint8_t, kMoveBytes> places;
 };
 
-/// One copy or shuffle, between an operand and a dense buffer. All three are in bytes.
-struct Move {
-  std::int64_t spread;  ///< The offset in the operand.
-  std::int32_t packed;  ///< The offset in the buffer.
-  std::int32_t picks;   ///< For a shuffle, the offset of its Picks.
+/// One copy or shuffle, between an operand and a dense buffer. Its three offsets, in bytes, share
+/// one word, since loads are what limits a replay.
+class Move {
+ public:
+  /// How far from its start a run may reach in an operand.
+  static constexpr std::int64_t kMostSpread = std::int64_t{1} << 30;
+
+  Move() = default;
+  Move(std::int64_t spread, std::int64_t packed, std::int64_t picks = 0)
+      : word_(spread * (std::int64_t{1} << 32) + (picks << 16) + packed) {}
+
+  std::int64_t spread() const { return word_ >> 32; }     ///< In the operand.
+  std::int64_t packed() const { return word_ & 0xFFFF; }  ///< In the buffer.
+  std::int64_t picks() const { return static_cast<std::uint32_t>(word_) >> 16; }
+
+ private:
+  std::int64_t word_;
 };
 
 /// Copies a fixed number of bytes for each move, in one direction or the other.
 using Copy = void (*)(std::span<const Move> moves, const std::byte* from, std::byte* to);
 
-/// Each move reads a window and writes kMoveBytes. Windows may stick out of the operand; if
-/// `readable` is given, what lies outside it is not read.
+/// Each move reads a window, and writes kMoveBytes that it picks from there.
 using Shuffle = void (*)(std::span<const Move> moves, const Picks* picks, const std::byte* from,
-                         const Extent* readable, std::byte* to);
+                         std::byte* to);
 
 /// Matrices whose columns are dense in an operand, and whose rows are to be dense in a panel.
 struct Matrices {
@@ -50,10 +68,8 @@ struct Matrices {
   Extent readable;
 };
 
-/// Rows narrower than a window may be written up to kMoveBytes too far. The lookahead is advanced
-/// in step with the work.
-using Transpose = void (*)(const Matrices& matrices, const std::byte* from, std::byte* to,
-                           Lookahead& lookahead);
+/// Rows narrower than a window may be written up to kMoveBytes too far.
+using Transpose = void (*)(const Matrices& matrices, const std::byte* from, std::byte* to);
 
 /// The ways to transpose elements of one size. Null where the target has no vectors.
 struct Transposes {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/integers.h"
+#include "cpu/run_shape.h"
 #include "cpu/sweep.h"
 #include "cpu/temporary.h"
 #include "formula/reachable.h"
@@ -29,6 +30,7 @@ constexpr std::int64_t kLongRow = 1024;
 struct Ancestry {
   std::uint64_t axes = 0;
   std::int64_t cost = 0;  ///< Casts are free: their results are no cheaper to read.
+  std::int64_t input_bytes = 0;  ///< For each element, of the inputs that are not one value.
 };
 
 std::vector<Ancestry> trace_ancestries(const Program& program, const Pass& pass) {
@@ -40,12 +42,14 @@ std::vector<Ancestry> trace_ancestries(const Program& program, const Pass& pass)
     for (int axis = 0; step.primitive == Primitive::input && axis < pass.rank(); ++axis) {
       if (pass.stride(axis, pass.output_count() + step.index) != 0) {
         ancestry.axes |= std::uint64_t{1} << axis;
+        ancestry.input_bytes = size_of(step.type);
       }
     }
     for (const int operand : step.operands) {
       if (operand == kNoStep || ancestries[operand].axes == 0) continue;
       ancestry.axes |= ancestries[operand].axes;
       ancestry.cost = std::min(ancestry.cost + ancestries[operand].cost, kPlenty);
+      ancestry.input_bytes = std::min(ancestry.input_bytes + ancestries[operand].input_bytes, kPlenty);
     }
     ancestries.push_back(ancestry);
   }
@@ -58,12 +62,17 @@ std::int64_t count_along(const Pass& pass, std::uint64_t axes) {
   return count;
 }
 
-bool is_worth_a_pass(const Pass& pass, const Ancestry& ancestry) {
-  constexpr std::int64_t kLeastCost = 4;
+bool is_worth_a_pass(const Pass& pass, const Ancestry& ancestry, DType type) {
+  constexpr std::int64_t kHighCost = 4;
   constexpr std::int64_t kLeastSaving = 1 << 16;
-  if (ancestry.axes == 0 || ancestry.cost < kLeastCost) return false;
+  if (ancestry.axes == 0 || ancestry.cost == 0) return false;
   if ((ancestry.axes & 1) == 0 && pass.size(0) >= kLongRow) return false;
-  return pass.count() - count_along(pass, ancestry.axes) >= kLeastSaving / ancestry.cost;
+  const std::int64_t count = count_along(pass, ancestry.axes);
+  if (ancestry.cost >= kHighCost) return pass.count() - count >= kLeastSaving / ancestry.cost;
+  // A cheap step pays only on a large call, by leaving less to read and to expand.
+  constexpr std::int64_t kLeastCount = 1 << 20;
+  return pass.count() >= kLeastCount && count <= pass.count() / 4 &&
+         size_of(type) <= std::min<std::int64_t>(ancestry.input_bytes, widest_element(pass));
 }
 
 /// A piece of a program. Its inputs are numbered as in the whole, and go on with the steps that it
@@ -213,7 +222,7 @@ std::vector<SmallStep> find_small_steps(const Job& job) {
   std::vector<SmallStep> found;
   const auto consider = [&](int step) {
     if (step == kNoStep || found.size() == room || !is_small(step)) return;
-    if (!is_worth_a_pass(pass, ancestries[step])) return;
+    if (!is_worth_a_pass(pass, ancestries[step], program.steps[step].type)) return;
     if (std::ranges::find(found, step, &SmallStep::step) != found.end()) return;
     found.push_back({step, ancestries[step].axes, count_along(pass, ancestries[step].axes)});
   };

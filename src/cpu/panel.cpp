@@ -172,7 +172,7 @@ Panel::Panel(const Pass& pass, const Tiling& tiling, int input, Scratch& scratch
   std::copy_n(plan.steps.begin(), pass.rank(), steps_.begin());
 }
 
-bool Panel::fill(const std::byte* from, const Extents& extents, Lookahead& lookahead) {
+bool Panel::fill(const std::byte* from, const Extents& extents) {
   if (from == held_ &&
       std::equal(extents.begin(), extents.begin() + rank_, held_extents_.begin())) {
     return false;
@@ -181,15 +181,14 @@ bool Panel::fill(const std::byte* from, const Extents& extents, Lookahead& looka
   std::copy_n(extents.begin(), rank_, held_extents_.begin());
   matrices_.width = columns_.count(extents);
   matrices_.height = rows_.count(extents);
-  fill_span(static_cast<int>(others_.size()) - 1, from, extents, data_, lookahead);
+  fill_span(static_cast<int>(others_.size()) - 1, from, extents, data_);
   return true;
 }
 
-void Panel::fill_span(int span, const std::byte* from, const Extents& extents, std::byte* to,
-                      Lookahead& lookahead) {
+void Panel::fill_span(int span, const std::byte* from, const Extents& extents, std::byte* to) {
   if (span < 0) {
     matrices_.count = 1;
-    transpose_(matrices_, from, to, lookahead);
+    transpose_(matrices_, from, to);
     return;
   }
   const Span& other = others_[span];
@@ -198,11 +197,11 @@ void Panel::fill_span(int span, const std::byte* from, const Extents& extents, s
     matrices_.count = size;
     matrices_.from_step = other.from;
     matrices_.to_step = other.to;
-    transpose_(matrices_, from, to, lookahead);
+    transpose_(matrices_, from, to);
     return;
   }
   for (std::int64_t i = 0; i < size; ++i) {
-    fill_span(span - 1, from + i * other.from, extents, to + i * other.to, lookahead);
+    fill_span(span - 1, from + i * other.from, extents, to + i * other.to);
   }
 }
 

@@ -29,7 +29,7 @@ class Panel {
   Panel(const Pass& pass, const Tiling& tiling, int input, Scratch& scratch);
 
   /// Loads the tile that starts at `from`. False if it held that one already.
-  bool fill(const std::byte* from, const Extents& extents, Lookahead& lookahead);
+  bool fill(const std::byte* from, const Extents& extents);
 
   Extent memory() const { return {data_, data_ + bytes_}; }
 
@@ -45,8 +45,7 @@ class Panel {
     std::int64_t inner;
   };
 
-  void fill_span(int span, const std::byte* from, const Extents& extents, std::byte* to,
-                 Lookahead& lookahead);
+  void fill_span(int span, const std::byte* from, const Extents& extents, std::byte* to);
 
   Transpose transpose_;
   Matrices matrices_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "core/integers.h"
@@ -76,8 +78,7 @@ class Replay::Nest {
   }
 
   std::int64_t bytes() const { return packed[count]; }
-  std::int64_t copy_bytes() const { return std::int64_t{1} << size_class(piece); }
-  std::int64_t copy_count() const { return bytes() / piece * divide_up(piece, copy_bytes()); }
+  std::int64_t piece_count() const { return bytes() / piece; }
 
   /// Over the levels from `first` up to `end`.
   template <class Visit>
@@ -104,12 +105,37 @@ Replay::Replay(std::span<const Level> levels, int element_bytes, const Extent* r
     : table_(moves()) {
   const Nest nest(levels, element_bytes);
   bytes_ = nest.bytes();
-  const bool may_shuffle = readable != nullptr && table_.shuffle != nullptr &&
-                           nest.piece <= kWindowBytes && bytes_ >= kLeastShuffledBytes;
-  if (may_shuffle && plan_shuffles(nest, scratch)) {
-    readable_ = *readable;
-  } else {
-    plan_copies(nest, scratch);
+  if (readable == nullptr) {
+    plan_exact_copies(nest, scratch);
+    return;
+  }
+  const bool may_shuffle =
+      table_.shuffle != nullptr && nest.piece <= kWindowBytes && bytes_ >= kLeastShuffledBytes;
+  if (!may_shuffle || !plan_shuffles(nest, scratch)) plan_loose_copies(nest, scratch);
+  readable_ = *readable;
+  const auto [lowest, highest] = std::ranges::minmax(moves_, {}, &Move::spread);
+  lowest_ = lowest.spread();
+  highest_ = highest.spread() + read_bytes();
+}
+
+/// A move that would read outside the operand reads from a copy of the part that is inside.
+void Replay::pack_at_edge(std::span<const Move> moves, const std::byte* from, std::byte* to) const {
+  const std::int64_t begin = readable_.begin - from;
+  const std::int64_t end = readable_.end - from;
+  const auto sticks_out = [&](const Move& move) {
+    return move.spread() < begin || move.spread() + read_bytes() > end;
+  };
+  while (true) {
+    const auto outlier = std::ranges::find_if(moves, sticks_out);
+    replay({moves.begin(), outlier}, from, to);
+    if (outlier == moves.end()) return;
+    std::array<std::byte, kMoveBytes> inside{};
+    const std::int64_t first = std::max(outlier->spread(), begin);
+    const std::int64_t count = std::min(outlier->spread() + read_bytes(), end) - first;
+    if (count > 0) std::memcpy(&inside[first - outlier->spread()], from + first, count);
+    const Move move = {0, outlier->packed(), outlier->picks()};
+    replay({&move, 1}, inside.data(), to);
+    moves = {outlier + 1, moves.end()};
   }
 }
 
@@ -118,20 +144,35 @@ std::span<const Move> Replay::first_moves(std::int64_t bytes) const {
 }
 
 // A piece's last copy overlaps the one before, so that nothing beyond it is touched.
-void Replay::plan_copies(const Nest& nest, Scratch& scratch) {
+void Replay::plan_exact_copies(const Nest& nest, Scratch& scratch) {
   size_class_ = size_class(nest.piece);
-  const std::int64_t each = nest.copy_bytes();
-  Move* next = scratch.take<Move>(nest.copy_count());
-  moves_ = {next, static_cast<std::size_t>(nest.copy_count())};
+  const std::int64_t each = std::int64_t{1} << size_class_;
+  const std::int64_t count = nest.piece_count() * divide_up(nest.piece, each);
+  Move* next = scratch.take<Move>(count);
+  moves_ = {next, static_cast<std::size_t>(count)};
   nest.visit(0, nest.count, [&](std::int64_t spread, std::int64_t packed) {
     for (std::int64_t done = 0; done < nest.piece; done += each) {
       const std::int64_t at = std::min(done, nest.piece - each);
-      *next++ = {spread + at, static_cast<std::int32_t>(packed + at), 0};
+      *next++ = {spread + at, packed + at};
     }
   });
 }
 
-// Moves go in rising order, so what one writes too far is overwritten by the next.
+// Here and below, moves go in rising order, so what one writes too far is overwritten by the next.
+// An unaligned store takes twice as long, so only a piece's first copy makes one.
+void Replay::plan_loose_copies(const Nest& nest, Scratch& scratch) {
+  size_class_ = size_class(std::bit_ceil(static_cast<std::uint32_t>(nest.piece)));
+  Move* const first = scratch.take<Move>(nest.piece_count() + bytes_ / kMoveBytes);
+  Move* next = first;
+  nest.visit(0, nest.count, [&](std::int64_t spread, std::int64_t packed) {
+    const std::int64_t end = nest.piece <= kMoveBytes ? 1 : nest.piece;
+    for (std::int64_t at = 0; at < end; at += kMoveBytes - (packed + at) % kMoveBytes) {
+      *next++ = {spread + at, packed + at};
+    }
+  });
+  moves_ = {first, next};
+}
+
 bool Replay::plan_shuffles(const Nest& nest, Scratch& scratch) {
   std::size_t level = 0;  // A block has the levels below this one whole, and a part of it.
   while (level + 1 < nest.count && nest.packed[level + 1] <= kMostBlockBytes) ++level;
@@ -144,26 +185,24 @@ bool Replay::plan_shuffles(const Nest& nest, Scratch& scratch) {
     std::iota(&sources[packed], &sources[packed] + nest.piece, spread);
   });
   std::array<Move, kMostBlockBytes> pattern;
-  std::int32_t count = 0;
-  for (std::int32_t at = 0; at < block_bytes; ++count) {
+  std::int64_t count = 0;
+  for (std::int64_t at = 0; at < block_bytes; ++count) {
     const Window window = widest_window(std::span(sources).subspan(at, block_bytes - at));
     pattern[count] = {window.start, at, count * kMoveBytes};
-    at += static_cast<std::int32_t>(window.bytes);
+    at += window.bytes;
   }
   // A shuffle takes longer than a copy.
   const std::int64_t level_bytes = nest.packed[level + 1];
   const std::int64_t most = count * divide_up(level_bytes, block_bytes) * (bytes_ / level_bytes);
-  if (3 * count * (bytes_ / nest.piece) >= 2 * nest.copy_count() * (block_bytes / nest.piece)) {
-    return false;
-  }
+  if (3 * count >= 2 * (block_bytes / nest.piece)) return false;
 
   auto* picks = scratch.take<Picks>(count);
-  for (std::int32_t i = 0; i < count; ++i) {
-    const std::int64_t end = i + 1 < count ? pattern[i + 1].packed : block_bytes;
+  for (std::int64_t i = 0; i < count; ++i) {
+    const std::int64_t end = i + 1 < count ? pattern[i + 1].packed() : block_bytes;
     picks[i] = {};
-    for (std::int64_t at = pattern[i].packed; at < end; ++at) {
-      picks[i].places[at - pattern[i].packed] =
-          static_cast<std::uint8_t>(sources[at] - pattern[i].spread);
+    for (std::int64_t at = pattern[i].packed(); at < end; ++at) {
+      picks[i].places[at - pattern[i].packed()] =
+          static_cast<std::uint8_t>(sources[at] - pattern[i].spread());
     }
   }
   picks_ = picks;
@@ -173,16 +212,13 @@ bool Replay::plan_shuffles(const Nest& nest, Scratch& scratch) {
   const std::int64_t block_step = block.levels[level].size * nest.levels[level].step;
   nest.visit(level + 1, nest.count, [&](std::int64_t spread, std::int64_t packed) {
     for (std::int64_t done = 0; done < level_bytes; done += block_bytes, spread += block_step) {
-      for (std::int32_t i = 0; i < count && done + pattern[i].packed < level_bytes; ++i) {
-        *next++ = {spread + pattern[i].spread,
-                   static_cast<std::int32_t>(packed + done + pattern[i].packed), pattern[i].picks};
+      for (std::int64_t i = 0; i < count && done + pattern[i].packed() < level_bytes; ++i) {
+        *next++ = {spread + pattern[i].spread(),
+                   packed + done + pattern[i].packed(), pattern[i].picks()};
       }
     }
   });
   moves_ = {first, next};
-  const auto [lowest, highest] = std::ranges::minmax(moves_, {}, &Move::spread);
-  lowest_ = lowest.spread;
-  highest_ = highest.spread + kWindowBytes;
   return true;
 }
 

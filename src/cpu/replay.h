@@ -14,20 +14,19 @@ namespace tilecast::cpu {
 /// needs the same moves, so they are worked out once, as one flat list.
 class Replay {
  public:
-  /// `levels` are the run's axes, innermost first. Only a replay that has `readable`, the operand's
-  /// memory, may use shuffles, and it cannot `spread`.
+  /// `levels` are the run's axes, innermost first. A replay that is given `readable`, the operand's
+  /// memory, uses quicker moves that read and write too far, and cannot `spread`.
   Replay(std::span<const Level> levels, int element_bytes, const Extent* readable,
          Scratch& scratch);
 
   /// Packs the first `bytes` of a run, in whole steps of its outermost level. `to` has room for a
   /// whole run and kMoveBytes more.
   void pack(const std::byte* from, std::int64_t bytes, std::byte* to) const {
-    if (picks_ == nullptr) {
-      table_.pack[size_class_](moves_for(bytes), from, to);
-      return;
+    if (from - readable_.begin >= -lowest_ && readable_.end - from >= highest_) {
+      replay(moves_for(bytes), from, to);
+    } else {
+      pack_at_edge(moves_for(bytes), from, to);
     }
-    const bool is_inside = from - readable_.begin >= -lowest_ && readable_.end - from >= highest_;
-    table_.shuffle(moves_for(bytes), picks_, from, is_inside ? nullptr : &readable_, to);
   }
 
   /// The reverse. It writes nothing between the elements.
@@ -42,8 +41,20 @@ class Replay {
     return bytes == bytes_ ? moves_ : first_moves(bytes);
   }
 
+  void replay(std::span<const Move> moves, const std::byte* from, std::byte* to) const {
+    if (picks_ != nullptr) {
+      table_.shuffle(moves, picks_, from, to);
+    } else {
+      table_.pack[size_class_](moves, from, to);
+    }
+  }
+
+  std::int64_t read_bytes() const { return picks_ != nullptr ? kWindowBytes : 1 << size_class_; }
+
   std::span<const Move> first_moves(std::int64_t bytes) const;
-  void plan_copies(const Nest& nest, Scratch& scratch);
+  void pack_at_edge(std::span<const Move> moves, const std::byte* from, std::byte* to) const;
+  void plan_exact_copies(const Nest& nest, Scratch& scratch);
+  void plan_loose_copies(const Nest& nest, Scratch& scratch);
   bool plan_shuffles(const Nest& nest, Scratch& scratch);
 
   const Moves& table_;
@@ -52,7 +63,7 @@ class Replay {
   int size_class_ = 0;           ///< Of a copy.
   const Picks* picks_ = nullptr;
   Extent readable_ = {};
-  std::int64_t lowest_ = 0;  ///< The bytes that shuffles read lie between these two.
+  std::int64_t lowest_ = 0;  ///< The bytes that moves read lie between these two.
   std::int64_t highest_ = 0;
 };
 

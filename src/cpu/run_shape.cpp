@@ -1,7 +1,9 @@
 #include "cpu/run_shape.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
+
 
 #include "core/integers.h"
 #include "cpu/moves.h"
@@ -15,10 +17,7 @@ constexpr double kRunCyclesPerOperand = 10;
 constexpr double kRowCycles = 2;
 constexpr double kRowCyclesPerOperand = 0.5;
 constexpr double kMoveCycles = 2;
-constexpr double kStagingCyclesPerByte = 1.5 / kMoveBytes;
-
-/// The tiling sees to it that a gathered run is used up to this many times.
-constexpr std::int64_t kMostReuses = 16;
+constexpr double kStagingCyclesPerByte = 0.5 / kMoveBytes;
 
 double ratio(std::int64_t a, std::int64_t b) {
   return static_cast<double>(a) / static_cast<double>(b);
@@ -67,11 +66,7 @@ class Overhead {
   }
 
   std::int64_t reuses(const RunShape& shape, int operand) const {
-    std::int64_t runs = 1;
-    for (int axis = shape.cut; axis < pass_.rank(); ++axis) {
-      if (pass_.stride(axis, operand) != 0) continue;
-      runs *= axis == shape.cut ? divide_up(pass_.size(axis), shape.steps) : pass_.size(axis);
-    }
+    const std::int64_t runs = runs_alike(pass_, shape, operand);
     const bool repeats_one_row = shape.by_rows && pass_.stride(shape.cut, operand) == 0;
     return std::min(runs, kMostReuses) * (repeats_one_row ? shape.steps : 1);
   }
@@ -82,10 +77,25 @@ class Overhead {
   std::int64_t lanes_;
 };
 
+/// The longest step that any operand takes along the axis, in bytes.
+std::int64_t longest_step(const Pass& pass, int axis) {
+  std::int64_t longest = 1;
+  for (int operand = 0; operand < pass.operand_count(); ++operand) {
+    longest = std::max(longest, std::abs(pass.step(axis, operand)));
+  }
+  return longest;
+}
+
+/// How many steps along an axis stay within its share of a move's reach.
+std::int64_t steps_in_reach(const Pass& pass, int axis) {
+  return Move::kMostSpread / pass.rank() / longest_step(pass, axis) + 1;
+}
+
 std::int64_t steps_within(const Pass& pass, int cut, std::int64_t inner, std::int64_t limit) {
-  // Runs of whole cache lines have no tails.
+  // Runs of whole cache lines have no tails, which is worth a quarter of their length.
   const std::int64_t unit = kLineBytes / std::gcd(inner * pass.element_bytes(0), kLineBytes);
-  return even_piece(pass.size(cut), std::max<std::int64_t>(limit / inner, 1), unit);
+  const std::int64_t most = std::clamp<std::int64_t>(limit / inner, 1, steps_in_reach(pass, cut));
+  return even_piece(pass.size(cut), most, 4 * (most % unit) <= most ? unit : 1);
 }
 
 }  // namespace
@@ -107,6 +117,15 @@ Access access_of(const Pass& pass, const RunShape& shape, int operand) {
   return Access::held;
 }
 
+std::int64_t runs_alike(const Pass& pass, const RunShape& shape, int operand) {
+  std::int64_t runs = 1;
+  for (int axis = shape.cut; axis < pass.rank(); ++axis) {
+    if (pass.stride(axis, operand) != 0) continue;
+    runs *= axis == shape.cut ? divide_up(pass.size(axis), shape.steps) : pass.size(axis);
+  }
+  return runs;
+}
+
 RunShape choose_run_shape(const Job& job, std::int64_t limit, bool streaming) {
   const Pass& pass = job.pass;
   const Overhead overhead(job, streaming);
@@ -114,6 +133,7 @@ RunShape choose_run_shape(const Job& job, std::int64_t limit, bool streaming) {
   double least = overhead.of(best);
   std::int64_t inner = pass.size(0);
   for (int cut = 1; cut < pass.rank() && inner <= limit; inner *= pass.size(cut++)) {
+    if (pass.size(cut - 1) > steps_in_reach(pass, cut - 1)) break;
     for (const bool by_rows : {false, true}) {
       const RunShape shape = {cut, by_rows, inner, steps_within(pass, cut, inner, limit)};
       if (const double cycles = overhead.of(shape); cycles < least) {

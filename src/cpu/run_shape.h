@@ -15,6 +15,9 @@ enum class Access : std::uint8_t {
   gathered,  ///< Packed into a buffer first, or for an output scattered from one.
 };
 
+/// Using a gathered run this many times makes the cost of gathering it small.
+inline constexpr std::int64_t kMostReuses = 16;
+
 struct RunShape {
   int cut;
   /// Whether the loop takes each step along the cut axis as a row. Otherwise a run is one row.
@@ -32,6 +35,9 @@ struct RunShape {
 bool is_dense(const Pass& pass, int operand, int end);
 
 Access access_of(const Pass& pass, const RunShape& shape, int operand);
+
+/// How many runs have the same elements of the operand.
+std::int64_t runs_alike(const Pass& pass, const RunShape& shape, int operand);
 
 /// Of the shapes with at most `limit` elements, the one that should take the least time.
 RunShape choose_run_shape(const Job& job, std::int64_t limit, bool streaming);

@@ -1,16 +1,21 @@
 #include "cpu/streamer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <memory>
+#include <utility>
+
 
 namespace tilecast::cpu {
 namespace {
 
-/// Memory is written only between stagings, so they are short.
+/// With a line to spare at each end, a stage lies within one page.
 constexpr std::int64_t kStagedBytes = kPageBytes - 2 * kLineBytes;
 /// From here on, a row's whole lines are worth a call of their own.
-constexpr std::int64_t kLongRowBytes = 4 << 10;
+constexpr std::int64_t kLongRowBytes = 3 << 10;
+/// Between staged rows that are apart: one for each end, and one to keep their places in a line.
+constexpr std::int64_t kGapLines = 3;
 constexpr std::int64_t kMostSeams = 1024;
 
 std::int64_t place_in_line(const std::byte* address) {
@@ -23,6 +28,7 @@ Streamer::Streamer(const Pass& pass, const Tiling& tiling, const Loops& loops, S
     : moves_(moves()),
       cached_(*loops.cached),
       streaming_(*loops.streaming),
+      rows_are_apart_(tiling.stack > 1),
       outputs_(pass.output_count()),
       operands_(pass.operand_count()) {
   for (int operand = 0; operand < operands_; ++operand) {
@@ -40,25 +46,27 @@ Streamer::Streamer(const Pass& pass, const Tiling& tiling, const Loops& loops, S
   for (int output = 0; output < outputs_; ++output) {
     stages_[output] = scratch.take(kStagedBytes + 2 * kLineBytes);
   }
-  const std::int64_t count = std::min(tiling.runs_per_tile, kMostSeams / outputs_) * outputs_;
-  seams_ = {scratch.take<Seam>(count), static_cast<std::size_t>(count)};
-  std::uninitialized_value_construct(seams_.begin(), seams_.end());
-  strip_ = seams_.data();
+  const auto strips = std::bit_ceil<std::uint64_t>(std::min(tiling.runs_per_tile, kMostSeams / outputs_));
+  strip_mask_ = static_cast<std::int64_t>(strips) - 1;
+  seams_ = scratch.take<Seam>((strip_mask_ + 1) * outputs_);
+  std::uninitialized_value_construct_n(seams_, (strip_mask_ + 1) * outputs_);
 }
 
 void Streamer::write(Block& block, bool starts_tile) {
   const std::byte* out = block.streams[0].data;
-  if (out != strip_end_) strip_ += outputs_;
-  if (starts_tile || strip_ == seams_.data() + seams_.size()) strip_ = seams_.data();
+  if (starts_tile) {
+    strip_ = 0;
+  } else if (!rows_are_apart_ && out != strip_end_) {
+    ++strip_;
+  }
   strip_end_ = out + block.count * block.rows * element_steps_[0];
-
-  if ((block.count & (per_line_ - 1)) == 0 && are_aligned(block, 0)) {
+  if (has_aligned_rows(block)) {
     streaming_.run(block);
+    strip_ += rows_are_apart_ ? block.rows : 0;
     return;
   }
-  const std::int64_t count = block.count;
-  const bool is_long = count >= std::min(long_row_, staged_count_);
-  const std::int64_t at_once = is_long || block.rows == 1 ? 1 : staged_count_ / count;
+  const bool is_long = block.count >= long_row_;
+  const std::int64_t at_once = is_long || block.rows == 1 ? 1 : rows_in_stage(block.count);
   for (std::int64_t left = block.rows;; skip_rows(block, at_once)) {
     block.rows = std::min(left, at_once);
     if (is_long) {
@@ -66,9 +74,24 @@ void Streamer::write(Block& block, bool starts_tile) {
     } else {
       stage(block);
     }
+    strip_ += rows_are_apart_ ? block.rows : 0;
     left -= at_once;
     if (left <= 0) return;
   }
+}
+
+std::int64_t Streamer::rows_in_stage(std::int64_t count) const {
+  if (!rows_are_apart_) return staged_count_ / count;
+  return std::clamp<std::int64_t>(staged_count_ / (count + kGapLines * per_line_), 1,
+                                  strip_mask_ + 1);
+}
+
+bool Streamer::has_aligned_rows(const Block& block) const {
+  std::int64_t steps = 0;
+  for (int output = 0; rows_are_apart_ && output < outputs_; ++output) {
+    steps |= block.streams[output].row_step;
+  }
+  return (block.count & (per_line_ - 1)) == 0 && steps % kLineBytes == 0 && are_aligned(block, 0);
 }
 
 /// Whether every output is at the start of a line after so many elements.
@@ -113,30 +136,38 @@ void Streamer::write_row(Block& block) {
   block.count = count;
 }
 
+/// Each result has the same place in a line of the stage as it will have in memory.
 void Streamer::stage(Block& block) {
-  std::array<std::byte*, kMostOutputs> outs;
+  const std::int64_t strips = rows_are_apart_ ? block.rows : 1;
+  const std::int64_t count = rows_are_apart_ ? block.count : block.count * block.rows;
+  std::array<Stream, kMostOutputs> outs;
   for (int output = 0; output < outputs_; ++output) {
-    std::byte* out = outs[output] = block.streams[output].data;
-    Seam& seam = strip_[output];
-    if (seam.end == out) {
-      std::memcpy(stages_[output], seam.line.data(), kLineBytes);
-    } else {
-      seam.flush();
-      seam.first = place_in_line(out);
+    Stream& staged = block.streams[output];
+    const Stream& out = outs[output] = staged;
+    staged.data = stages_[output] + place_in_line(out.data);
+    if (rows_are_apart_) {
+      const std::int64_t least = count * element_steps_[output] + 2 * kLineBytes;
+      staged.row_step = least + ((out.row_step - least) & (kLineBytes - 1));
     }
-    block.streams[output].data = stages_[output] + place_in_line(out);
+    for (std::int64_t i = 0; i < strips; ++i) {
+      seams_of(strip_ + i)[output].open(staged.data + i * staged.row_step,
+                                        out.data + i * out.row_step);
+    }
   }
   cached_.run(block);
   for (int output = 0; output < outputs_; ++output) {
-    block.streams[output].data = outs[output];
-    unstage(output, outs[output], block.count * block.rows * element_steps_[output]);
+    const Stream staged = std::exchange(block.streams[output], outs[output]);
+    for (std::int64_t i = 0; i < strips; ++i) {
+      unstage(staged.data + i * staged.row_step, count * element_steps_[output],
+              outs[output].data + i * outs[output].row_step, seams_of(strip_ + i)[output]);
+    }
   }
 }
 
-void Streamer::unstage(int output, std::byte* out, std::int64_t bytes) {
-  Seam& seam = strip_[output];
-  const std::byte* staged = stages_[output];
+void Streamer::unstage(const std::byte* staged, std::int64_t bytes, std::byte* out,
+                       Seam& seam) const {
   const std::int64_t place = place_in_line(out);
+  staged -= place;
   const std::int64_t lines = (place + bytes) / kLineBytes;
   std::int64_t done = 0;
   if (lines > 0 && seam.first != 0) {
@@ -151,13 +182,22 @@ void Streamer::unstage(int output, std::byte* out, std::int64_t bytes) {
   seam.end = out + bytes;
 }
 
+void Streamer::Seam::open(std::byte* staged, const std::byte* out) {
+  if (end == out) {
+    std::memcpy(staged - place_in_line(out), line.data(), kLineBytes);
+  } else {
+    flush();
+    first = place_in_line(out);
+  }
+}
+
 void Streamer::Seam::flush() const {
   const std::int64_t waiting = place_in_line(end) - first;
   if (waiting > 0) std::memcpy(end - waiting, line.data() + first, waiting);
 }
 
 void Streamer::finish() {
-  for (const Seam& seam : seams_) seam.flush();
+  std::for_each_n(seams_, (strip_mask_ + 1) * outputs_, [](const Seam& seam) { seam.flush(); });
   moves_.finish_streaming();
 }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <memory>
 
 #include "cpu/moves.h"
 #include "cpu/scratch.h"
@@ -37,19 +37,25 @@ class Streamer {
     std::byte* end;      ///< Where the last run ended.
     std::int64_t first;  ///< The bytes of the line before this one are someone else's.
 
+    /// Puts what is waiting before a run that goes to `out`, and is staged at `staged`.
+    void open(std::byte* staged, const std::byte* out);
     void flush() const;
   };
 
   bool are_aligned(const Block& block, std::int64_t elements) const;
+  bool has_aligned_rows(const Block& block) const;
+  std::int64_t rows_in_stage(std::int64_t count) const;
   void skip_elements(Block& block, std::int64_t count) const;
   void skip_rows(Block& block, std::int64_t rows) const;
+  Seam* seams_of(std::int64_t strip) const { return seams_ + (strip & strip_mask_) * outputs_; }
   void write_row(Block& block);
   void stage(Block& block);
-  void unstage(int output, std::byte* out, std::int64_t bytes);
+  void unstage(const std::byte* staged, std::int64_t bytes, std::byte* out, Seam& seam) const;
 
   const Moves& moves_;
   const Loop& cached_;
   const Loop& streaming_;
+  bool rows_are_apart_;  ///< Each row of a block is then a strip of its own.
   int outputs_;
   int operands_;
   int narrowest_ = 0;  ///< The output with the most elements to a line.
@@ -60,8 +66,9 @@ class Streamer {
   std::array<std::byte*, kMostOutputs> stages_;
   /// A *strip* is the runs of a tile that follow each other in memory. The next tile carries on
   /// where each strip ended, so each has a seam for each output.
-  std::span<Seam> seams_;
-  Seam* strip_;
+  Seam* seams_;
+  std::int64_t strip_mask_;
+  std::int64_t strip_ = 0;
   const std::byte* strip_end_ = nullptr;
 };
 

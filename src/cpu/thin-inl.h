@@ -64,8 +64,7 @@ HWY_INLINE void store_windows(Tag tag, hn::Vec<Tag> (&vectors)[Count], std::int6
 
 /// With one window, any height will do. With two, the matrices have at least that many rows.
 template <class T, int Padded, int Windows>
-HWY_NOINLINE void interleave_padded(const Matrices matrices, const std::byte* from, std::byte* to,
-                                    Lookahead& lookahead) {
+HWY_NOINLINE void interleave_padded(const Matrices matrices, const std::byte* from, std::byte* to) {
   constexpr int kBytes = sizeof(T);
   constexpr int kRows = Windows * kSide<T>;
   const hn::FixedTag<T, kRows> tag;
@@ -80,7 +79,6 @@ HWY_NOINLINE void interleave_padded(const Matrices matrices, const std::byte* fr
   }
   for (std::int64_t i = 0; i < matrices.count; ++i) {
     for (std::int64_t row = 0; row < matrices.height; row += kRows) {
-      if (row % (2 * kLineBytes / kBytes) == 0) lookahead.advance(matrices.width);
       const std::int64_t top = std::min(row, last);
       const std::byte* base = from + i * matrices.from_step + top * kBytes;
       hn::Vec<decltype(tag)> vectors[Padded];
@@ -105,22 +103,20 @@ HWY_NOINLINE void interleave_padded(const Matrices matrices, const std::byte* fr
 }
 
 template <class T, int Padded = 2>
-void interleave(const Matrices& matrices, const std::byte* from, std::byte* to,
-                Lookahead& lookahead) {
+void interleave(const Matrices& matrices, const std::byte* from, std::byte* to) {
   if constexpr (Padded < kSide<T>) {
-    if (matrices.width > Padded) return interleave<T, 2 * Padded>(matrices, from, to, lookahead);
+    if (matrices.width > Padded) return interleave<T, 2 * Padded>(matrices, from, to);
   }
   if (matrices.height >= kThinWindows * kSide<T>) {
-    interleave_padded<T, Padded, kThinWindows>(matrices, from, to, lookahead);
+    interleave_padded<T, Padded, kThinWindows>(matrices, from, to);
   } else {
-    interleave_padded<T, Padded, 1>(matrices, from, to, lookahead);
+    interleave_padded<T, Padded, 1>(matrices, from, to);
   }
 }
 
 /// The matrices have at least a vector's columns.
 template <class T, int Padded>
-HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* from, std::byte* to,
-                                      Lookahead& lookahead) {
+HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* from, std::byte* to) {
   constexpr int kBytes = sizeof(T);
   constexpr int kColumns = kThinWindows * kSide<T>;
   const hn::FixedTag<T, kColumns> tag;
@@ -143,7 +139,6 @@ HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* 
   };
   for (std::int64_t i = 0; i < matrices.count; ++i) {
     for (std::int64_t next = 0; next < matrices.width; next += kColumns) {
-      if (next % (2 * kLineBytes / kBytes) == 0) lookahead.advance(matrices.height);
       const std::int64_t first = std::min(next, matrices.width - kColumns);
       const std::byte* base = from + i * matrices.from_step + first * column_bytes;
       std::byte* target = to + i * matrices.to_step + first * kBytes;
@@ -160,15 +155,14 @@ HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* 
 }
 
 template <class T, int Padded = 2>
-void deinterleave(const Matrices& matrices, const std::byte* from, std::byte* to,
-                  Lookahead& lookahead) {
+void deinterleave(const Matrices& matrices, const std::byte* from, std::byte* to) {
   if constexpr (Padded < kSide<T>) {
-    if (matrices.height > Padded) return deinterleave<T, 2 * Padded>(matrices, from, to, lookahead);
+    if (matrices.height > Padded) return deinterleave<T, 2 * Padded>(matrices, from, to);
   }
   if (matrices.width >= kThinWindows * kSide<T>) {
-    deinterleave_padded<T, Padded>(matrices, from, to, lookahead);
+    deinterleave_padded<T, Padded>(matrices, from, to);
   } else {
-    transpose_small<T>(matrices, from, to, lookahead);
+    transpose_small<T>(matrices, from, to);
   }
 }
 #endif

@@ -1,6 +1,7 @@
 #include "cpu/tiling.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "core/integers.h"
@@ -11,16 +12,17 @@
 namespace tilecast::cpu {
 namespace {
 
-/// The buffers of one run stay in L1 together.
+/// A run's buffers stay in L1 together.
 constexpr std::int64_t kRunBytes = 8 << 10;
-constexpr std::int64_t kAllBufferBytes = 16 << 10;
-constexpr std::int64_t kBufferBytes = kPageBytes - 2 * kLineBytes;
+constexpr std::int64_t kAllBufferBytes = 24 << 10;
+/// A buffer that is filled again and again lies within one page.
+constexpr std::int64_t kRefilledRunBytes = kPageBytes - 2 * kLineBytes;
 /// A run that needs no buffer is limited only so that threads can share the work evenly.
 constexpr std::int64_t kUnbufferedRunBytes = 128 << 10;
+/// Shorter runs are stacked up to this much.
+constexpr std::int64_t kStackBytes = 2 << 10;
 /// Memory is read at full speed in pieces of about this length, and written likewise.
 constexpr std::int64_t kPieceBytes = 1 << 10;
-/// Using a piece this many times makes the cost of fetching it small.
-constexpr std::int64_t kReuses = 16;
 constexpr std::int64_t kMostKeptRuns = 32;
 
 class Tiler {
@@ -42,21 +44,24 @@ class Tiler {
         tiling_.threads == 1 ? pass_.count() : divide_up(pass_.count(), 4 * tiling_.threads);
     choose_run(kRunBytes);
     if (const std::int64_t buffers = gathered_count(); buffers > 0) {
-      choose_run(std::min<std::int64_t>(kAllBufferBytes / buffers, kBufferBytes));
+      const std::int64_t most = refills_often() ? kRefilledRunBytes : kRunBytes;
+      const std::int64_t bytes = std::min(kAllBufferBytes / buffers, most);
+      if (bytes < kRunBytes) choose_run(bytes);
     }
     if (has_crossing_operand()) {
       span_crossing_axes();
-    } else if (!span_reuse_axis()) {
-      if (gathered_count() == 0) lengthen_run();
-      keep_runs();
+      span_reuse_axis();
+    } else if (!span_reuse_axis() && gathered_count() == 0) {
+      lengthen_run();
     }
     count_tiles();
     for (int input = first_input_; input < pass_.operand_count(); ++input) complete_route(input);
+    tiling_.stack = runs_to_stack();
     tiling_.streaming = is_large() && has_dense_outputs();
   }
 
  private:
-  bool is_large() const { return traffic_ > cache_bytes(); }
+  bool is_large() const { return traffic_ > cache_bytes() * 1; }
 
   std::int64_t distance(int axis, int operand) const { return std::abs(pass_.step(axis, operand)); }
 
@@ -116,6 +121,15 @@ class Tiler {
     return true;
   }
 
+  /// Whether some buffer is used only a few times for each filling.
+  bool refills_often() const {
+    constexpr std::int64_t kFewUses = 4;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      if (is_gathered(operand) && runs_alike(pass_, run_, operand) <= kFewUses) return true;
+    }
+    return false;
+  }
+
   /// Whether the operand steps by less than `piece` along `axis`, and by more along an inner one.
   /// Walking in the output's order would then leave each piece of it long before using it all.
   bool crosses(int axis, int operand, std::int64_t piece) const {
@@ -127,11 +141,16 @@ class Tiler {
     return false;
   }
 
+  bool is_crossing(int operand, int first_axis = 0) const {
+    for (int axis = first_axis; axis < pass_.rank(); ++axis) {
+      if (crosses(axis, operand, kPieceBytes)) return true;
+    }
+    return false;
+  }
+
   bool has_crossing_operand() const {
     for (int operand = 1; operand < pass_.operand_count(); ++operand) {
-      for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
-        if (crosses(axis, operand, kPieceBytes)) return true;
-      }
+      if (is_crossing(operand, run_.cut)) return true;
     }
     return false;
   }
@@ -140,8 +159,9 @@ class Tiler {
   void span_crossing_axes() {
     const std::int64_t longest_run = run_bytes_;
     for (std::int64_t piece = kPieceBytes; piece > 1; piece /= 2) {
-      const std::int64_t shortest_run = std::min(2 * piece, longest_run);
-      for (std::int64_t run = longest_run; run >= shortest_run; run /= 2) {
+      // A run with several buffers to fill takes longer to start.
+      const std::int64_t shortest_run = std::min((gathered_count() > 1 ? 8 : 2) * piece, longest_run);
+      for (std::int64_t run = longest_run; run >= shortest_run; run = std::bit_floor<std::uint64_t>(run - 1)) {
         choose_run(run);
         span_pieces(piece);
         if (tile_fits()) return;
@@ -173,11 +193,11 @@ class Tiler {
     return bytes;
   }
 
-  /// What is not used straight from memory must stay in L2, beside the next tile on its way in.
+  /// A tile of a permuted operand must stay in L2, beside all that streams past it.
   bool tile_fits() const {
-    std::int64_t room = second_level_bytes() * 25 / 100;
+    std::int64_t room = second_level_bytes() * 9 / 32;
     for (int operand = 0; operand < pass_.operand_count() && room >= 0; ++operand) {
-      if (!is_dense(pass_, operand, run_.cut + 1)) room -= tile_bytes(operand);
+      if (is_crossing(operand)) room -= tile_bytes(operand);
     }
     return room >= 0 &&
            tile_bytes(0) / pass_.element_bytes(0) <= std::max(most_elements_, run_.count());
@@ -189,9 +209,12 @@ class Tiler {
     for (int axis = run_.cut + 1; axis < pass_.rank(); ++axis) {
       for (int input = first_input_; input < pass_.operand_count(); ++input) {
         if (distance(axis, input) != 0 || !is_lost_before(axis, input)) continue;
-        const std::int64_t steps =
-            std::clamp<std::int64_t>(most_elements_ / run_.count(), 1, kReuses);
-        tiling_.extent[axis] = even_piece(pass_.size(axis), steps, 1);
+        const std::int64_t least = tiling_.extent[axis];
+        for (std::int64_t steps = kMostReuses; steps > least; steps /= 2) {
+          tiling_.extent[axis] = even_piece(pass_.size(axis), steps, 1);
+          if (tile_fits()) break;
+          tiling_.extent[axis] = least;
+        }
         return true;
       }
     }
@@ -200,6 +223,7 @@ class Tiler {
 
   /// Whether the walk loses the input before its first chance to use it again, along `axis`.
   bool is_lost_before(int axis, int input) const {
+    if (is_crossing(input)) return true;
     for (int inner = run_.cut + 1; inner < axis; ++inner) {
       if (distance(inner, input) == 0) return false;
     }
@@ -217,18 +241,29 @@ class Tiler {
   }
 
   std::int64_t most_kept_runs() const {
-    return std::min(kMostKeptRuns, resident_bytes_ / (gathered_count() * run_.count() * widest_));
+    return std::min(kMostKeptRuns, 2 * resident_bytes_ / (gathered_count() * run_.count() * widest_));
   }
 
-  /// Each input keeps as many runs as it takes to reach the outermost repetition that fits.
-  void keep_runs() {
-    for (int input = first_input_; input < pass_.operand_count(); ++input) {
-      for (int axis = run_.cut + 1; axis < pass_.rank(); ++axis) {
-        if (distance(axis, input) != 0 || !is_gathered(input)) continue;
-        const std::int64_t runs = distinct_runs(input, axis);
-        if (runs <= most_kept_runs()) tiling_.routes[input].kept_runs = static_cast<int>(runs);
+  /// As many runs as it takes to reach the outermost repetition of the walk that fits.
+  int runs_to_keep(int input) const {
+    std::int64_t distinct = 1;
+    std::int64_t kept = 1;
+    const auto turn = [&](int axis, std::int64_t positions) {
+      if (distance(axis, input) != 0) distinct *= positions;
+      if (distance(axis, input) == 0 && positions > 1 && distinct <= most_kept_runs()) {
+        kept = distinct;
       }
+    };
+    for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
+      turn(axis, divide_up(tiling_.extent[axis], axis == run_.cut ? run_.steps : 1));
     }
+    for (int axis = run_.cut; axis < pass_.rank(); ++axis) {
+      // A panel holds only one tile.
+      const std::int64_t tiles = divide_up(pass_.size(axis), tiling_.extent[axis]);
+      if (tiling_.routes[input].has_panel && distance(axis, input) != 0 && tiles > 1) break;
+      turn(axis, tiles);
+    }
+    return static_cast<int>(kept);
   }
 
   void count_tiles() {
@@ -243,18 +278,28 @@ class Tiler {
 
   void complete_route(int input) {
     Route& route = tiling_.routes[input];
-    route.has_panel = is_gathered(input) && route.kept_runs == 1 &&
-                      tile_bytes(input) <= second_level_bytes() / 2 &&
+    route.has_panel = is_gathered(input) && tile_bytes(input) <= second_level_bytes() / 2 &&
                       is_worth_a_panel(pass_, tiling_, input);
     if (route.has_panel && !is_broadcast_in_row(input)) route.access = Access::dense;
+    if (is_gathered(input)) route.kept_runs = runs_to_keep(input);
     if (traffic_ <= cache_bytes() / 8 || distinct_bytes(input, pass_.rank()) <= resident_bytes_) {
       return;
     }
     if (!route.has_panel && route.access == Access::dense && follows_rows(input)) {
       route.prefetch = Prefetch::in_loop;
-    } else if (tile_bytes(input) <= second_level_bytes()) {
+    } else if (is_crossing(input) && tile_bytes(input) <= second_level_bytes() / 2) {
       route.prefetch = Prefetch::next_tile;
     }
+  }
+
+  std::int64_t runs_to_stack() const {
+    if (run_.by_rows || tiling_.extent[run_.cut] > run_.steps || tiling_.runs_per_tile == 1) return 1;
+    int axis = run_.cut + 1;
+    while (tiling_.extent[axis] == 1) ++axis;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      if (is_gathered(operand) && distance(axis, operand) != 0) return 1;
+    }
+    return std::max<std::int64_t>(kStackBytes / (run_.count() * widest_), 1);
   }
 
   /// Whether the loop reads each line of a dense input once, and in order.

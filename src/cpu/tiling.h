@@ -35,6 +35,9 @@ struct Tiling {
   Extents extent;  ///< The tile's.
   std::int64_t tiles;
   std::int64_t runs_per_tile;
+  /// How many runs one call of the loop takes as its rows, along the first axis beyond the cut that
+  /// tiles span. Short runs would otherwise spend their time on getting started.
+  std::int64_t stack;
   std::array<Route, kMostOperands> routes;
   int threads;
   bool streaming;

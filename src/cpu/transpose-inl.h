@@ -73,38 +73,103 @@ HWY_INLINE void turn(const Load& column, const std::int64_t* rows, std::int64_t 
   }
 }
 
-/// Takes a matrix a strip of neighbouring columns at a time. It has at least a square's rows, and a
-/// strip's columns. The last strip steps back rather than stick out, and so does the last square.
+/// One strip of neighbouring columns, in a matrix that has at least a square's rows.
 template <class T, int Squares>
-HWY_NOINLINE void transpose_tall(const Matrices matrices, const std::byte* from, std::byte* to,
-                                 Lookahead& lookahead) {
-  constexpr std::int64_t kBytes = sizeof(T);
-  constexpr int kWidth = Squares * kSide<T>;
-  constexpr int kPerLine = kLineBytes / kBytes;
-  const std::int64_t quota = 4 * kWidth / 8;
-  for (std::int64_t i = 0; i < matrices.count; ++i) {
-    for (std::int64_t next = 0; next < matrices.width; next += kWidth) {
-      const std::int64_t first = std::min(next, matrices.width - kWidth);
-      const std::int64_t* columns = matrices.columns + first;
-      for (std::int64_t row = 0; row < matrices.height; row += kSide<T>) {
-        if (row % kPerLine == 0) lookahead.advance(quota);
-        const std::int64_t top = std::min(row, matrices.height - kSide<T>);
-        const std::byte* base = from + i * matrices.from_step + top * kBytes;
-        const auto column = [=](int c) HWY_ATTR {
-          return WindowReader::load_whole(hn::Full128<T>(), base + columns[c]);
-        };
-        turn<T, Squares>(column, matrices.rows + top, kSide<T>,
-                         to + i * matrices.to_step + first * kBytes);
+class Strip {
+ public:
+  static constexpr int kWidth = Squares * kSide<T>;
+
+  /// Turns the strip that starts at column `first`.
+  static HWY_NOINLINE void turn_all(const Matrices& matrix, std::int64_t first,
+                                    const std::byte* from, std::byte* to) {
+    const std::int64_t* columns = matrix.columns + first;
+    const std::int64_t* later = matrix.columns + std::min(first + kWidth, matrix.width - kWidth);
+    const std::int64_t* rows = matrix.rows;
+    const std::int64_t height = matrix.height;
+    to += first * kBytes;
+
+    // Columns are too short for the hardware to see them coming. Prefetches run only a few lines
+    // ahead, since the lines of columns a power of two apart would push each other out.
+    const std::int64_t whole_bytes = height / kPerLine * kLineBytes;
+    const std::int64_t ahead = std::min(kAhead, whole_bytes);
+    const bool collide = kWidth > kWays && (columns[1] - columns[0]) % kCollidingBytes == 0;
+    std::int64_t row = 0;
+    for (; row + kPerLine <= height; row += kPerLine) {
+      const Coming coming = row * kBytes + ahead < whole_bytes ? Coming{columns, ahead}
+                                                               : Coming{later, ahead - whole_bytes};
+      if (collide) {
+        turn_lines<true>(from + row * kBytes, columns, coming, rows + row, to);
+      } else {
+        turn_lines<false>(from + row * kBytes, columns, coming, rows + row, to);
       }
     }
+    // A column may end in one line more than those.
+    for (int c = 0; c < kWidth; ++c) prefetch(from, later[c] + (height - 1) * kBytes);
+    // The last square steps back rather than stick out.
+    for (; row < height; row += kSide<T>) {
+      const std::int64_t top = std::min(row, height - kSide<T>);
+      const auto column = [=](int c) HWY_ATTR { return window(from + top * kBytes + columns[c]); };
+      turn<T, Squares>(column, rows + top, kSide<T>, to);
+    }
   }
+
+ private:
+  static constexpr std::int64_t kBytes = sizeof(T);
+  static constexpr int kPerLine = kLineBytes / kBytes;
+  static constexpr std::int64_t kAhead = std::max(32 / kWidth, 2) * kLineBytes;
+  static constexpr int kWays = 8;
+  static constexpr std::int64_t kCollidingBytes = 1 << 10;
+
+  /// One line in each column of a strip.
+  struct Coming {
+    const std::int64_t* columns;
+    std::int64_t below;  ///< In bytes, from the rows being turned.
+  };
+
+  static HWY_INLINE auto window(const std::byte* from) {
+    return WindowReader::load_whole(hn::Full128<T>(), from);
+  }
+
+  /// A line's worth of each column. The `coming` lines are prefetched a few at a time, so that
+  /// memory has requests to serve all the while. More columns than the cache has ways may share one
+  /// set of it; then each line is read just once, into a block.
+  template <bool Staged>
+  static HWY_INLINE void turn_lines(const std::byte* from, const std::int64_t* columns,
+                                    Coming coming, const std::int64_t* rows, std::byte* to) {
+    alignas(kLineBytes) std::array<std::array<std::byte, kLineBytes>, kWidth> block;
+    for (int c = 0; Staged && c < kWidth; ++c) {
+      copy_fixed<kLineBytes>(from + columns[c], block[c].data());
+    }
+    HWY_UNROLL(1)
+    for (int top = 0; top < kPerLine; top += kSide<T>) {
+      HWY_UNROLL(16)
+      for (int i = 0; i < (kWidth * kSide<T> + kPerLine - 1) / kPerLine; ++i) {
+        prefetch(from, coming.columns[top * kWidth / kPerLine + i] + coming.below);
+      }
+      const auto column = [&](int c) HWY_ATTR {
+        return window((Staged ? block[c].data() : from + columns[c]) + top * kBytes);
+      };
+      turn<T, Squares>(column, rows + top, kSide<T>, to);
+    }
+  }
+};
+
+/// Takes the columns from `first` on in the widest strips that they fill. The last steps back.
+template <class T, int Squares>
+HWY_INLINE void turn_strips(const Matrices& matrix, std::int64_t first, const std::byte* from,
+                            std::byte* to) {
+  constexpr int kWidth = Squares * kSide<T>;
+  constexpr int kLeftToNarrower = Squares > 1 ? kWidth / 2 : 0;
+  for (; matrix.width >= kWidth && matrix.width - first > kLeftToNarrower; first += kWidth) {
+    Strip<T, Squares>::turn_all(matrix, std::min(first, matrix.width - kWidth), from, to);
+  }
+  if constexpr (Squares > 1) turn_strips<T, Squares / 2>(matrix, first, from, to);
 }
 
 /// For fewer rows or columns than a square has. The last column stands in for the missing ones, and
 /// loads may stick out of the operand.
 template <class T>
-HWY_NOINLINE void transpose_small(const Matrices matrices, const std::byte* from, std::byte* to,
-                                  Lookahead& lookahead) {
+HWY_NOINLINE void transpose_small(const Matrices matrices, const std::byte* from, std::byte* to) {
   constexpr std::int64_t kBytes = sizeof(T);
   const WindowReader reader(matrices.readable);
   const std::int64_t last = matrices.width - 1;
@@ -112,7 +177,6 @@ HWY_NOINLINE void transpose_small(const Matrices matrices, const std::byte* from
     for (std::int64_t next = 0; next <= last; next += kSide<T>) {
       const std::int64_t first = std::min(next, std::max<std::int64_t>(last + 1 - kSide<T>, 0));
       for (std::int64_t row = 0; row < matrices.height; row += kSide<T>) {
-        lookahead.advance(1);
         const auto column = [&](int c) HWY_ATTR {
           const std::int64_t offset = matrices.columns[std::min(first + c, last)] + row * kBytes;
           return reader.load(hn::Full128<T>(), from + i * matrices.from_step, offset);
@@ -124,15 +188,15 @@ HWY_NOINLINE void transpose_small(const Matrices matrices, const std::byte* from
   }
 }
 
-template <class T, int Squares = kMostWindows>
-void transpose(const Matrices& matrices, const std::byte* from, std::byte* to,
-               Lookahead& lookahead) {
-  if (matrices.height >= kSide<T> && matrices.width >= Squares * kSide<T>) {
-    transpose_tall<T, Squares>(matrices, from, to, lookahead);
-  } else if constexpr (Squares > 1) {
-    transpose<T, Squares / 2>(matrices, from, to, lookahead);
-  } else {
-    transpose_small<T>(matrices, from, to, lookahead);
+template <class T>
+void transpose(const Matrices& matrices, const std::byte* from, std::byte* to) {
+  if (matrices.height < kSide<T> || matrices.width < kSide<T>) {
+    transpose_small<T>(matrices, from, to);
+    return;
+  }
+  for (std::int64_t i = 0; i < matrices.count; ++i) {
+    turn_strips<T, kMostWindows>(matrices, 0, from + i * matrices.from_step,
+                                 to + i * matrices.to_step);
   }
 }
 #endif

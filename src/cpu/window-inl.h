@@ -1,4 +1,4 @@
-// Loads of 16 bytes that are safe at the very ends of an operand.
+// Short copies, and loads of 16 bytes that are safe at the very ends of an operand.
 
 #if defined(TILECAST_CPU_WINDOW_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILECAST_CPU_WINDOW_INL_H
@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <cstring>
 
 #include "cpu/moves.h"
 
@@ -17,6 +18,20 @@ HWY_BEFORE_NAMESPACE();
 namespace tilecast::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+/// In the widest vectors that fit, which a `memcpy` would not use.
+template <int Bytes>
+HWY_INLINE void copy_fixed(const std::byte* from, std::byte* to) {
+  if constexpr (Bytes <= kWindowBytes || HWY_MAX_BYTES <= kWindowBytes) {
+    std::memcpy(to, from, Bytes);
+  } else {
+    const hn::CappedTag<std::uint8_t, Bytes> tag;
+    for (std::size_t at = 0; at < Bytes; at += hn::MaxLanes(tag)) {
+      hn::StoreU(hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(from + at)), tag,
+                 reinterpret_cast<std::uint8_t*>(to + at));
+    }
+  }
+}
 
 #if HWY_TARGET != HWY_SCALAR
 class WindowReader {

@@ -34,10 +34,11 @@ class Worker {
   };
 
   void make_chain(int operand);
+  Extent make_room_around(int input);
   void make_odometers();
   void enter_tile();
   void compute_tile();
-  void compute_run(std::int64_t steps, bool starts_tile);
+  void compute_run(std::int64_t steps, std::int64_t stacked, bool starts_tile);
 
   const Pass& pass_;
   const Tiling& tiling_;
