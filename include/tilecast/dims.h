@@ -24,7 +24,8 @@ class Dims {
   /// One value of a list in braces. It may have any integer type, as in `{v.size(), 3}`.
   struct Value {
     template <std::convertible_to<std::int64_t> T>
-    requires(!std::floating_point<T>) Value(const T& from) : value(static_cast<std::int64_t>(from)) {}
+    requires(!std::floating_point<T>) Value(const T& from)
+        : value(static_cast<std::int64_t>(from)) {}
     std::int64_t value;
   };
 

@@ -29,7 +29,7 @@ constexpr std::int64_t kLongRow = 1024;
 /// What a step depends on.
 struct Ancestry {
   std::uint64_t axes = 0;
-  std::int64_t cost = 0;  ///< Casts are free: their results are no cheaper to read.
+  std::int64_t cost = 0;         ///< Casts are free: their results are no cheaper to read.
   std::int64_t input_bytes = 0;  ///< For each element, of the inputs that are not one value.
 };
 
@@ -49,7 +49,8 @@ std::vector<Ancestry> trace_ancestries(const Program& program, const Pass& pass)
       if (operand == kNoStep || ancestries[operand].axes == 0) continue;
       ancestry.axes |= ancestries[operand].axes;
       ancestry.cost = std::min(ancestry.cost + ancestries[operand].cost, kPlenty);
-      ancestry.input_bytes = std::min(ancestry.input_bytes + ancestries[operand].input_bytes, kPlenty);
+      ancestry.input_bytes =
+          std::min(ancestry.input_bytes + ancestries[operand].input_bytes, kPlenty);
     }
     ancestries.push_back(ancestry);
   }

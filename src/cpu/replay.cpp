@@ -213,8 +213,8 @@ bool Replay::plan_shuffles(const Nest& nest, Scratch& scratch) {
   nest.visit(level + 1, nest.count, [&](std::int64_t spread, std::int64_t packed) {
     for (std::int64_t done = 0; done < level_bytes; done += block_bytes, spread += block_step) {
       for (std::int64_t i = 0; i < count && done + pattern[i].packed() < level_bytes; ++i) {
-        *next++ = {spread + pattern[i].spread(),
-                   packed + done + pattern[i].packed(), pattern[i].picks()};
+        *next++ = {spread + pattern[i].spread(), packed + done + pattern[i].packed(),
+                   pattern[i].picks()};
       }
     }
   });

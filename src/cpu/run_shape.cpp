@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <numeric>
 
-
 #include "core/integers.h"
 #include "cpu/moves.h"
 

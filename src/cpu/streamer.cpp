@@ -6,7 +6,6 @@
 #include <memory>
 #include <utility>
 
-
 namespace tilecast::cpu {
 namespace {
 
@@ -46,7 +45,8 @@ Streamer::Streamer(const Pass& pass, const Tiling& tiling, const Loops& loops, S
   for (int output = 0; output < outputs_; ++output) {
     stages_[output] = scratch.take(kStagedBytes + 2 * kLineBytes);
   }
-  const auto strips = std::bit_ceil<std::uint64_t>(std::min(tiling.runs_per_tile, kMostSeams / outputs_));
+  const auto strips =
+      std::bit_ceil<std::uint64_t>(std::min(tiling.runs_per_tile, kMostSeams / outputs_));
   strip_mask_ = static_cast<std::int64_t>(strips) - 1;
   seams_ = scratch.take<Seam>((strip_mask_ + 1) * outputs_);
   std::uninitialized_value_construct_n(seams_, (strip_mask_ + 1) * outputs_);

@@ -116,7 +116,8 @@ void interleave(const Matrices& matrices, const std::byte* from, std::byte* to) 
 
 /// The matrices have at least a vector's columns.
 template <class T, int Padded>
-HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* from, std::byte* to) {
+HWY_NOINLINE void deinterleave_padded(const Matrices matrices, const std::byte* from,
+                                      std::byte* to) {
   constexpr int kBytes = sizeof(T);
   constexpr int kColumns = kThinWindows * kSide<T>;
   const hn::FixedTag<T, kColumns> tag;

@@ -160,8 +160,10 @@ class Tiler {
     const std::int64_t longest_run = run_bytes_;
     for (std::int64_t piece = kPieceBytes; piece > 1; piece /= 2) {
       // A run with several buffers to fill takes longer to start.
-      const std::int64_t shortest_run = std::min((gathered_count() > 1 ? 8 : 2) * piece, longest_run);
-      for (std::int64_t run = longest_run; run >= shortest_run; run = std::bit_floor<std::uint64_t>(run - 1)) {
+      const std::int64_t shortest_run =
+          std::min((gathered_count() > 1 ? 8 : 2) * piece, longest_run);
+      for (std::int64_t run = longest_run; run >= shortest_run;
+           run = std::bit_floor<std::uint64_t>(run - 1)) {
         choose_run(run);
         span_pieces(piece);
         if (tile_fits()) return;
@@ -241,7 +243,8 @@ class Tiler {
   }
 
   std::int64_t most_kept_runs() const {
-    return std::min(kMostKeptRuns, 2 * resident_bytes_ / (gathered_count() * run_.count() * widest_));
+    return std::min(kMostKeptRuns,
+                    2 * resident_bytes_ / (gathered_count() * run_.count() * widest_));
   }
 
   /// As many runs as it takes to reach the outermost repetition of the walk that fits.
@@ -293,7 +296,8 @@ class Tiler {
   }
 
   std::int64_t runs_to_stack() const {
-    if (run_.by_rows || tiling_.extent[run_.cut] > run_.steps || tiling_.runs_per_tile == 1) return 1;
+    if (run_.by_rows || tiling_.extent[run_.cut] > run_.steps || tiling_.runs_per_tile == 1)
+      return 1;
     int axis = run_.cut + 1;
     while (tiling_.extent[axis] == 1) ++axis;
     for (int operand = 0; operand < pass_.operand_count(); ++operand) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace tilecast::cpu {
 namespace {
 
@@ -17,7 +16,8 @@ Worker::Worker(const Job& job, const Tiling& tiling, const Loops& loops)
       tiling_(tiling),
       operands_(pass_.operand_count()),
       runs_ahead_(
-          std::min(1 + kAhead / (tiling.stack * tiling.run.count() * pass_.element_bytes(0)), kMostRunsAhead)),
+          std::min(1 + kAhead / (tiling.stack * tiling.run.count() * pass_.element_bytes(0)),
+                   kMostRunsAhead)),
       sink_(pass_, tiling, loops, scratch_),
       tiles_(operands_),
       runs_(operands_) {
@@ -30,7 +30,8 @@ Worker::Worker(const Job& job, const Tiling& tiling, const Loops& loops)
 void Worker::make_chain(int operand) {
   const Route& route = tiling_.routes[operand];
   Chain& chain = chains_[operand] = {pass_.start(operand), nullptr, nullptr, 0, nullptr, nullptr};
-  Stream& stream = block_.streams[operand] = {nullptr, pass_.step(tiling_.run.cut, operand), kAhead};
+  Stream& stream =
+      block_.streams[operand] = {nullptr, pass_.step(tiling_.run.cut, operand), kAhead};
   if (operand < pass_.output_count()) return;
   if (route.has_panel) {
     chain.panel = scratch_.make<Panel>(pass_, tiling_, operand, scratch_);

@@ -18,6 +18,13 @@ using enum DType;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+TEST(Dims, TakesAnyIntegersInBraces) {
+  const std::vector<float> values(6);
+  const std::initializer_list<std::int64_t> listed = {6, 1, 2};
+  EXPECT_EQ((Dims{values.size(), 1, std::uint8_t{2}}), Dims(listed));
+  EXPECT_EQ(ConstTensorView(values.data(), {values.size()}).shape(), Dims{6});
+}
+
 TEST(Interface, EachFunctionTakesItsArgumentsInOrder) {
   const std::array<float, 6> matrix = {1, 2, 3, 4, 5, 6};
   const std::array<float, 3> row = {10, 20, 30};
