@@ -20,52 +20,78 @@ std::uint64_t new_identity(std::uint64_t count = 1);
 inline constexpr std::int64_t kMostCachedWeight = 1 << 16;
 inline constexpr std::int64_t kLeastWeight = 32;
 
-namespace cache_detail {
-
-std::shared_ptr<const void> find(const CacheKey& key);
-void insert(const CacheKey& key, std::shared_ptr<const void> value, std::int64_t weight);
-
-inline std::uint64_t hash(const CacheKey& key) {
-  constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
-  std::uint64_t mixed = 0;
-  for (const std::uint64_t word : key) mixed = mixed * 1021 + word;
-  return (mixed ^ (mixed >> 32)) * kOdd;
-}
-
-}  // namespace cache_detail
-
 template <class T>
 struct Weighed {
   std::shared_ptr<const T> value;
   std::int64_t weight;  ///< In steps of a formula.
 };
 
-/// What `make` gave for this key, now or earlier. Each thread remembers its latest finds, so a
-/// repeated call takes no lock. The reference lasts until this thread next asks for a `T`.
-template <class T, class Make>
-const std::shared_ptr<const T>& cached(const CacheKey& key, const Make& make) {
-  struct Recent {
+namespace cache_detail {
+
+std::shared_ptr<const void> find(const CacheKey& key);
+void insert(const CacheKey& key, std::shared_ptr<const void> value, std::int64_t weight);
+
+/// A thread's latest finds of one type. They are on the heap, as `dlopen` has room for only about a
+/// kilobyte of thread-local storage in a whole library.
+template <class T>
+class Recents {
+ public:
+  struct Entry {
     CacheKey key;
     std::shared_ptr<const T> value;
   };
-  constexpr int kBits = 5;
-  // On the heap: the simulator needs static thread-local storage, and `dlopen` has room for only
-  // about a kilobyte of that in a whole library.
-  thread_local const auto recents = std::make_unique<std::array<Recent, 1 << kBits>>();
-  Recent& recent = (*recents)[cache_detail::hash(key) >> (64 - kBits)];
-  std::uint64_t differences = 0;
-  for (std::size_t i = 0; i < key.size(); ++i) differences |= recent.key[i] ^ key[i];
-  if (differences == 0) [[likely]]
-    return recent.value;
 
-  auto value = std::static_pointer_cast<const T>(cache_detail::find(key));
+  static inline thread_local constinit Recents* mine = nullptr;
+
+  Recents() { mine = this; }
+  Recents(const Recents&) = delete;
+  Recents& operator=(const Recents&) = delete;
+  ~Recents() { mine = nullptr; }
+
+  Entry& place_of(const CacheKey& key) {
+    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+    std::uint64_t mixed = 0;
+    for (const std::uint64_t word : key) mixed = mixed * 1021 + word;
+    return entries_[((mixed ^ (mixed >> 32)) * kOdd) >> (64 - kBits)];
+  }
+
+  /// A call from a destructor, after the thread's own have gone, gets new ones that stay.
+  static Recents& of_this_thread() {
+    thread_local const auto owned = std::make_unique<Recents>();
+    return mine != nullptr ? *mine : *new Recents;
+  }
+
+ private:
+  static constexpr int kBits = 5;
+  std::array<Entry, 1 << kBits> entries_{};
+};
+
+template <class T, class Make>
+[[gnu::noinline]] const std::shared_ptr<const T>& find_or_make(CacheKey key, const Make& make) {
+  auto value = std::static_pointer_cast<const T>(find(key));
   if (value == nullptr) {
     const Weighed<T> made = make();
     value = made.value;
-    cache_detail::insert(key, value, made.weight);
+    insert(key, value, made.weight);
   }
-  recent = {key, std::move(value)};
-  return recent.value;
+  auto& entry = Recents<T>::of_this_thread().place_of(key);
+  entry = {key, std::move(value)};
+  return entry.value;
+}
+
+}  // namespace cache_detail
+
+/// What `make` gave for this key, now or earlier. Each thread remembers its latest finds, so a
+/// repeated call takes no lock. The reference lasts until this thread next asks for a `T`.
+template <class T, class Make>
+[[gnu::always_inline]] inline const std::shared_ptr<const T>& cached(const CacheKey& key,
+                                                                     const Make& make) {
+  if (auto* recents = cache_detail::Recents<T>::mine; recents != nullptr) {
+    const auto& entry = recents->place_of(key);
+    const auto same = [&](std::size_t i) { return entry.key[i] == key[i]; };
+    if (same(0) && same(1) && same(2) && same(3) && same(4)) return entry.value;
+  }
+  return cache_detail::find_or_make<T>(key, make);
 }
 
 }  // namespace tilecast::cpu

@@ -9,10 +9,14 @@
 namespace tilecast::cpu {
 namespace {
 
-constexpr std::int64_t kFewRows = 16;
+/// Rough costs in cycles.
+constexpr std::int64_t kPlainRowCycles = 5;
+constexpr std::int64_t kCallCycles = 40;
+constexpr std::int64_t kTilingCycles = 2000;
+constexpr std::int64_t kBytesGatheredInACycle = 12;
 
-/// Many rows that are shorter than this are quicker packed into runs.
-constexpr std::int64_t kShortRowBytes = kLineBytes;
+/// Fewer rows than this for each thread cannot be shared out evenly.
+constexpr std::int64_t kFewRows = 16;
 
 bool has_plain_rows(const Pass& pass) {
   for (int operand = 0; operand < pass.operand_count(); ++operand) {
@@ -22,7 +26,14 @@ bool has_plain_rows(const Pass& pass) {
   return true;
 }
 
-std::int64_t row_count(const Pass& pass) { return pass.rank() == 2 ? pass.size(1) : 1; }
+/// The rows of one matrix: the two innermost axes.
+std::int64_t matrix_rows(const Pass& pass) { return pass.rank() > 1 ? pass.size(1) : 1; }
+
+std::int64_t matrix_count(const Pass& pass) {
+  std::int64_t count = 1;
+  for (int axis = 2; axis < pass.rank(); ++axis) count *= pass.size(axis);
+  return count;
+}
 
 const Loop& find_loop(const Job& job) {
   const Pass& pass = job.pass;
@@ -33,43 +44,84 @@ const Loop& find_loop(const Job& job) {
   return *job.kernel.loop(kind);
 }
 
-void run_rows(const Job& job, const Loop& loop, std::int64_t first, std::int64_t end) {
-  const Pass& pass = job.pass;
-  Block block;
-  block.count = pass.size(0);
-  block.rows = end - first;
-  block.uniforms = job.uniforms;
-  for (int operand = 0; operand < pass.operand_count(); ++operand) {
-    const std::int64_t step = pass.rank() == 2 ? pass.step(1, operand) : 0;
-    block.streams[operand] = {const_cast<std::byte*>(pass.start(operand)) + first * step, step, 0};
+/// One thread's part of a job: some positions along its outermost axis.
+class Part {
+ public:
+  Part(const Job& job, const Loop& loop) : pass_(job.pass), loop_(loop) {
+    block_.count = pass_.size(0);
+    block_.rows = matrix_rows(pass_);
+    block_.uniforms = job.uniforms;
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      block_.streams[operand] = {const_cast<std::byte*>(pass_.start(operand)),
+                                 pass_.rank() > 1 ? pass_.step(1, operand) : 0, 0};
+    }
   }
-  loop.run(block);
-}
+
+  void run_all() {
+    if (pass_.rank() <= 2) {
+      loop_.run(block_);
+    } else {
+      run_along(pass_.rank() - 1, pass_.size(pass_.rank() - 1));
+    }
+  }
+
+  void run_between(std::int64_t first, std::int64_t end) {
+    move(pass_.rank() - 1, first);
+    run_along(pass_.rank() - 1, end - first);
+  }
+
+ private:
+  void move(int axis, std::int64_t steps) {
+    for (int operand = 0; operand < pass_.operand_count(); ++operand) {
+      block_.streams[operand].data += steps * pass_.step(axis, operand);
+    }
+  }
+
+  void run_along(int axis, std::int64_t steps) {
+    if (axis == 1) {
+      block_.rows = steps;
+      loop_.run(block_);
+      return;
+    }
+    for (std::int64_t i = 0; i < steps; ++i) {
+      if (i > 0) move(axis, 1);
+      run_along(axis - 1, pass_.size(axis - 1));
+    }
+    move(axis, 1 - steps);
+  }
+
+  const Pass& pass_;
+  const Loop& loop_;
+  Block block_;
+};
 
 }  // namespace
 
 int plain_threads(const Job& job) {
   const Pass& pass = job.pass;
-  if (pass.rank() > 2 || !has_plain_rows(pass)) return 0;
+  if (!has_plain_rows(pass)) return 0;
   const std::int64_t bytes = work_bytes(job);
-  const std::int64_t rows = row_count(pass);
   if (bytes > cache_bytes() / 8 || job.parts > 1) return 0;
-  if (rows > kFewRows && pass.size(0) * pass.element_bytes(0) < kShortRowBytes) return 0;
+  const std::int64_t overhead =
+      matrix_count(pass) * (kCallCycles + matrix_rows(pass) * kPlainRowCycles);
+  if (overhead > kTilingCycles + pass.count() * pass.element_bytes(0) / kBytesGatheredInACycle) {
+    return 0;
+  }
   const int threads = threads_for(bytes);
-  // A few rows cannot be shared out evenly.
-  return threads == 1 || rows >= kFewRows * threads ? threads : 0;
+  if (threads == 1) return 1;
+  return pass.rank() > 1 && pass.size(pass.rank() - 1) >= kFewRows * threads ? threads : 0;
 }
 
 void run_plain(const Job& job, int threads) {
-  const std::int64_t rows = row_count(job.pass);
   const Loop& loop = find_loop(job);
   if (threads == 1) {
-    run_rows(job, loop, 0, rows);
+    Part(job, loop).run_all();
     return;
   }
+  const std::int64_t size = job.pass.size(job.pass.rank() - 1);
   const auto share = [&](int thread, int granted) {
     const IeeeMode ieee;
-    run_rows(job, loop, rows * thread / granted, rows * (thread + 1) / granted);
+    Part(job, loop).run_between(size * thread / granted, size * (thread + 1) / granted);
   };
   run_on_threads(threads, std::cref(share));
 }

@@ -1,5 +1,5 @@
-// The short way for a *plain* job: a row or a matrix that fits in the cache, with nothing to
-// gather. Making a tiling would take as long as much of the work.
+// The short way for a *plain* job: one that fits in the cache, with rows that are dense and not
+// too many. Making a tiling would take as long as much of the work.
 #pragma once
 
 #include "cpu/kernel.h"

@@ -13,6 +13,7 @@ namespace {
 
 /// Shuffles are worked out byte by byte for one *block* of a run, which the rest repeats.
 constexpr std::int64_t kMostBlockBytes = 512;
+constexpr std::int64_t kEnoughBlockBytes = 64;
 
 /// Shorter runs are over before shuffles have paid for their making.
 constexpr std::int64_t kLeastShuffledBytes = 256;
@@ -91,7 +92,8 @@ class Replay::Nest {
   std::int64_t steps_in_block(std::size_t level) const {
     const std::int64_t unit = kMoveBytes / std::gcd<std::int64_t>(packed[level], kMoveBytes);
     const std::int64_t most = kMostBlockBytes / packed[level];
-    return std::min(levels[level].size, most < unit ? most : most / unit * unit);
+    const std::int64_t enough = round_up(divide_up(kEnoughBlockBytes, packed[level]), unit);
+    return std::min({levels[level].size, most, enough});
   }
 
   std::int64_t piece;  ///< In bytes.
@@ -113,9 +115,11 @@ Replay::Replay(std::span<const Level> levels, int element_bytes, const Extent* r
       table_.shuffle != nullptr && nest.piece <= kWindowBytes && bytes_ >= kLeastShuffledBytes;
   if (!may_shuffle || !plan_shuffles(nest, scratch)) plan_loose_copies(nest, scratch);
   readable_ = *readable;
-  const auto [lowest, highest] = std::ranges::minmax(moves_, {}, &Move::spread);
-  lowest_ = lowest.spread();
-  highest_ = highest.spread() + read_bytes();
+  for (const Move move : moves_) {
+    lowest_ = std::min(lowest_, move.spread());
+    highest_ = std::max(highest_, move.spread());
+  }
+  highest_ += read_bytes();
 }
 
 /// A move that would read outside the operand reads from a copy of the part that is inside.

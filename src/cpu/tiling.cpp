@@ -23,6 +23,7 @@ constexpr std::int64_t kUnbufferedRunBytes = 128 << 10;
 constexpr std::int64_t kStackBytes = 2 << 10;
 /// Memory is read at full speed in pieces of about this length, and written likewise.
 constexpr std::int64_t kPieceBytes = 1 << 10;
+constexpr std::int64_t kLeastRuns = 8;
 constexpr std::int64_t kMostKeptRuns = 32;
 
 class Tiler {
@@ -42,11 +43,13 @@ class Tiler {
     // Several tiles a thread, so that the uneven ones at the edges hardly matter.
     most_elements_ =
         tiling_.threads == 1 ? pass_.count() : divide_up(pass_.count(), 4 * tiling_.threads);
-    choose_run(kRunBytes);
+    // Working out a run's moves takes several times as long as making them.
+    const std::int64_t worth_planning = std::max(pass_.count() / kLeastRuns * widest_, kPieceBytes);
+    choose_run(std::min(kRunBytes, worth_planning));
     if (const std::int64_t buffers = gathered_count(); buffers > 0) {
       const std::int64_t most = refills_often() ? kRefilledRunBytes : kRunBytes;
       const std::int64_t bytes = std::min(kAllBufferBytes / buffers, most);
-      if (bytes < kRunBytes) choose_run(bytes);
+      if (bytes < run_bytes_) choose_run(bytes);
     }
     if (has_crossing_operand()) {
       span_crossing_axes();

@@ -6,7 +6,7 @@ namespace tilecast::cpu {
 namespace {
 
 /// How far ahead a loop prefetches: enough to cover the filling of a buffer between two runs.
-constexpr std::int64_t kAhead = 4 << 10;
+constexpr std::int64_t kAhead = 2 << 10;
 constexpr std::int64_t kMostRunsAhead = 6;
 
 }  // namespace

@@ -25,10 +25,14 @@ std::size_t allocated_on_a_new_thread(const std::function<void()>& body) {
   return bytes;
 }
 
-/// The first call of a process may set things up.
+/// A first call makes code, and a thread's first call sets up its view of the cache. Neither takes
+/// scratch memory from the heap, which the limit tells apart.
 std::size_t allocated_by(const std::function<void()>& call) {
   call();
-  return allocated_on_a_new_thread(call);
+  EXPECT_LT(allocated_on_a_new_thread(call), 8 << 10);
+  const std::size_t before = bytes_allocated();
+  call();
+  return bytes_allocated() - before;
 }
 
 TEST(Allocation, IsCounted) {
@@ -64,6 +68,7 @@ void expect_little_scratch(const Tensor& input, const Tensor& other, const Tenso
   const TensorView out = result.view();
   for (const int threads : {1, 3}) {
     const ScopedThreads scoped_threads(threads);
+    fused_mul_add_add(x, y, x, y, out);  // Makes the code, which is not scratch.
     EXPECT_LT(allocated_on_a_new_thread([&] { fused_mul_add_add(x, y, x, y, out); }), threads << 20)
         << describe(input) << "\n"
         << describe(other) << "\n"
