@@ -114,6 +114,15 @@ TEST(Lower, FloatStepsWithAConstant) {
   }
 }
 
+TEST(Lower, BytesOverAConstant) {
+  for (const DType type : {u8, i8}) {
+    for (const char* value : {"255", "-127.5", "3", "0.229", "1e-38", "3e38", "0.0", "inf"}) {
+      const std::string text = fmt::format("a / {0}, -f32(a) / {0}, (f32(a) - 128) / {0}", value);
+      EXPECT_TRUE(loops_are_right(text, {every_value(type)}));
+    }
+  }
+}
+
 TEST(Lower, FloorDivisionNearWholeQuotients) {
   std::mt19937_64 random(1);
   for (const DType type : {f32, f64, i32, i64}) {
@@ -232,6 +241,7 @@ TEST(Lower, LeavesOutWorkThatCannotMatter) {
   EXPECT_EQ(count_of(Op::select, "i8(clip(maximum(a, 0), -127, 127))", {f32}), 0);
   EXPECT_EQ(count_of(Op::to_half, "f16(a) * b", {i8, f16}), 1);
   EXPECT_EQ(count_of(Op::divide, "a / 8, b // 8", {f32, i32}), 0);
+  EXPECT_EQ(count_of(Op::divide, "f32(a) / 255", {u8}), 0);
   EXPECT_EQ(count_of(Op::from_half, "where(a, b, c)", {boolean, f16, f16}), 0);
 }
 

@@ -14,12 +14,33 @@ std::optional<double> number_in(const Item& item) {
 
 Value is_nan(Value a) { return compare(Op::not_equal, a, a); }
 
+/// An f32 made from a byte, as a pixel is, has so few values that each can be tried: multiplying by
+/// the reciprocal, held in two parts, is used if it gives every quotient to the bit.
+std::optional<Value> divide_few_values(const Item& a, float divisor) {
+  constexpr Range kFew = {.low = -256, .high = 256};
+  if (!a.range.is_whole || a.range.may_be_nan || !a.range.is_within(kFew)) return std::nullopt;
+  if (!std::isnormal(divisor) || !std::isnormal(1 / divisor)) return std::nullopt;
+  // The parts have one sign, so that a zero keeps its own.
+  const double reciprocal = 1.0 / divisor;
+  auto high = static_cast<float>(reciprocal);
+  if (std::abs(high) > std::abs(reciprocal)) high = std::nextafter(high, 0.0F);
+  const auto low = static_cast<float>(reciprocal - high);
+  for (int whole = 1; whole <= kFew.high; ++whole) {
+    const auto x = static_cast<float>(whole);
+    if (std::fma(x, high, x * low) != x / divisor) return std::nullopt;
+  }
+  return multiply_add(a.value, high, a.value * low);
+}
+
 Value divide(const Item& a, const Item& b) {
   // Multiplying gives the same bits if the reciprocal is exact.
-  const double divisor = std::abs(number_in(b).value_or(0));
+  const double number = number_in(b).value_or(0);
+  const double divisor = std::abs(number);
   const bool is_power_of_two =
       divisor >= 0x1p-126 && divisor <= 0x1p126 && divisor == std::ldexp(1.0, std::ilogb(divisor));
-  return is_power_of_two ? a.value * (1 / *number_in(b)) : a.value / b.value;
+  if (is_power_of_two) return a.value * (1 / number);
+  if (a.type != DType::f32) return a.value / b.value;
+  return divide_few_values(a, static_cast<float>(number)).value_or(a.value / b.value);
 }
 
 /// `minimum` or `maximum`. The operation gives its second operand for NaN and for two zeros. The
