@@ -1,14 +1,30 @@
 #include "cpu/engine.h"
 
+#include <memory>
 #include <vector>
 
 #include "core/overlap.h"
+#include "core/shape.h"
 #include "cpu/own_shape.h"
 #include "cpu/sweep.h"
-#include "cpu/temporary.h"
 
 namespace tilecast::cpu {
 namespace {
+
+/// A dense tensor that owns its memory, which is not cleared.
+class Temporary {
+ public:
+  Temporary(DType dtype, const Dims& shape)
+      : bytes_(std::make_unique_for_overwrite<std::byte[]>(element_count(shape).value_or(0) *
+                                                           size_of(dtype))),
+        view_(bytes_.get(), dtype, shape) {}
+
+  const TensorView& view() const { return view_; }
+
+ private:
+  std::unique_ptr<std::byte[]> bytes_;
+  TensorView view_;
+};
 
 void run_unclobbered(const Job& job) {
   if (!may_have_small_steps(job) || !run_at_own_shapes(job)) sweep(job);

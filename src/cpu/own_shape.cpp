@@ -1,14 +1,16 @@
 #include "cpu/own_shape.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <memory>
 #include <span>
 #include <utility>
 
 #include "core/integers.h"
+#include "core/shape.h"
 #include "cpu/run_shape.h"
 #include "cpu/sweep.h"
-#include "cpu/temporary.h"
 #include "formula/reachable.h"
 
 namespace tilecast::cpu {
@@ -64,15 +66,17 @@ std::int64_t count_along(const Pass& pass, std::uint64_t axes) {
 }
 
 bool is_worth_a_pass(const Pass& pass, const Ancestry& ancestry, DType type) {
-  constexpr std::int64_t kHighCost = 4;
   constexpr std::int64_t kLeastSaving = 1 << 16;
   if (ancestry.axes == 0 || ancestry.cost == 0) return false;
   if ((ancestry.axes & 1) == 0 && pass.size(0) >= kLongRow) return false;
   const std::int64_t count = count_along(pass, ancestry.axes);
-  if (ancestry.cost >= kHighCost) return pass.count() - count >= kLeastSaving / ancestry.cost;
+  // Many values that are each used only a few times are costly to store and to expand.
+  const bool are_many = count * size_of(type) > kMostTemporaryBytes && count > pass.count() / 16;
+  const std::int64_t high_cost = are_many ? 20 : 4;
+  if (ancestry.cost >= high_cost) return pass.count() - count >= kLeastSaving / ancestry.cost;
   // A cheap step pays only on a large call, by leaving less to read and to expand.
   constexpr std::int64_t kLeastCount = 1 << 20;
-  return pass.count() >= kLeastCount && count <= pass.count() / 4 &&
+  return pass.count() >= kLeastCount && !are_many && count <= pass.count() / 4 &&
          size_of(type) <= std::min<std::int64_t>(ancestry.input_bytes, widest_element(pass));
 }
 
@@ -99,6 +103,15 @@ Piece cut_piece(const Program& whole, int input_count, std::span<const int> outp
   }
   for (const int output : outputs) program.outputs.push_back(new_number[output]);
   return {Kernel(std::move(program)), std::move(inputs)};
+}
+
+/// Kept for the calling thread: fresh pages would cost more than the small steps save.
+std::byte* temporary_memory() {
+  struct alignas(kLineBytes) Memory {
+    std::array<std::byte, kMostTemporaryBytes + kMostSmallSteps * kLineBytes> bytes;
+  };
+  thread_local const auto memory = std::make_unique_for_overwrite<Memory>();
+  return memory->bytes.data();
 }
 
 /// The whole job as a pass for each small step, and one for the rest.
@@ -184,10 +197,11 @@ class Pieces {
   }
 
   [[gnu::noinline]] void run_slab(std::vector<ConstTensorView> operands, std::int64_t slabs) const {
-    std::vector<Temporary> results;
+    std::byte* memory = temporary_memory();
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       const Dims shape = shape_of_part(i, operands[0].shape());
-      operands.push_back(results.emplace_back(type_of_part(i), shape).view());
+      operands.emplace_back(memory, type_of_part(i), shape);
+      memory += round_up(bytes_of_part(i, operands[0].shape()), kLineBytes);
       run_piece(*parts_[i], {&operands.back(), 1}, operands, 1);
     }
     run_piece(*rest_, {operands.data(), static_cast<std::size_t>(outputs_)}, operands, slabs);
