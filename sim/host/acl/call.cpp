@@ -60,6 +60,8 @@ aclError call(const char* name, const std::function<void()>& body) noexcept {
   }
 }
 
+const char* last_failure() { return last_error.message.data(); }
+
 void refuse(aclError code, const Findings& findings) {
   Device::get().report(findings);
   throw Failure(code, "{}", first_error(findings));

@@ -32,6 +32,9 @@ class Failure : public std::runtime_error {
 /// for `aclGetRecentErrMsg`. A wrong TILECAST_SIM_* setting ends the process with status 2.
 aclError call(const char* name, const std::function<void()>& body) noexcept;
 
+/// The thread's message, which `aclGetRecentErrMsg` can still give afterwards.
+const char* last_failure();
+
 /// Reports the findings, which must have an error, and fails with its message.
 [[noreturn]] void refuse(aclError code, const Findings& findings);
 

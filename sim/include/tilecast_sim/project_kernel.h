@@ -36,22 +36,6 @@ constexpr bool key_is_among() {
   return (((void)&named_key<keys>, keys == TILING_KEY_VAR) || ...);
 }
 
-/// Kernel files often keep a launch from before their entry was a template. Nothing can call it,
-/// and the vendor's build does not check it.
-template <class Call>
-class Launcher<Call, void (*)(Unknown)> {
- public:
-  Launcher(const LaunchRequest&, Call) {}
-  template <class... Configuration>
-  Launcher& on(Configuration...) {
-    return *this;
-  }
-  template <class... Arguments>
-  void operator()(Arguments...) {
-    __builtin_trap();
-  }
-};
-
 }  // namespace tilecast_sim
 
 #define TILING_KEY_IS(key) (::tilecast_sim::key_is_among<static_cast<uint64_t>(key)>())

@@ -5,6 +5,9 @@
 
 namespace tilecast_sim::driver {
 
+/// Declared by tilecast_sim/project_kernel.h, so it tells a project's kernel from other sources.
+inline constexpr std::string_view kProjectMark = "KernelsHaveCppLinkage";
+
 /// Replaces the text from `begin` up to `end`. Edits never overlap.
 struct Edit {
   std::size_t begin;
@@ -16,6 +19,9 @@ std::string with_edits(std::string_view text, std::vector<Edit> edits);
 
 /// Spells `[aicore]` as `__aicore__`, and `[host, aicore]` as `for_both_sides`.
 std::string without_bracket_qualifiers(std::string_view text, std::string_view for_both_sides);
+
+/// In a project's kernel, empties each host function that has a launch.
+std::string without_leftover_launches(std::string text);
 
 /// Each argument passes through the function `conversion`, if one is named.
 void edit_launches(const Tokens& tokens, std::vector<Edit>& edits,

@@ -1,12 +1,10 @@
 // A project's kernel may be called `sqrt` or `select`, since the device has no C library. Here it
 // has one, so such kernels get C++ linkage, which makes them overloads with symbols of their own.
+// Other programs may link to their kernels by name.
 #include "sim/toolchain/driver/edits.h"
 
 namespace tilecast_sim::driver {
 namespace {
-
-/// Declared by tilecast_sim/project_kernel.h. Other programs may link to their kernels by name.
-constexpr std::string_view kProjectMark = "KernelsHaveCppLinkage";
 
 bool precedes_declaration(std::string_view token) {
   return token.empty() || token == ";" || token == "{" || token == "}";

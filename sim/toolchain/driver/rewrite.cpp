@@ -21,7 +21,7 @@ std::string with_edits(std::string_view text, std::vector<Edit> edits) {
 }
 
 std::string rewrite(std::string_view source) {
-  const std::string text = without_bracket_qualifiers(source, "");
+  const std::string text = without_leftover_launches(without_bracket_qualifiers(source, ""));
   const Tokens tokens(text);
   std::vector<Edit> edits;
   edit_kernel_linkage(tokens, edits);

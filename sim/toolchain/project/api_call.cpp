@@ -135,8 +135,13 @@ aclnnStatus plan_generated(const GeneratedFunction& function, const void* const*
 
 aclnnStatus run_generated(const char* name, const void* return_address, void* workspace,
                           uint64_t workspace_bytes, aclOpExecutor* executor, void* stream) {
-  return nnopbase::phase_two(name, Site::returning_to(return_address), workspace, workspace_bytes,
-                             executor, stream);
+  const aclnnStatus status = nnopbase::phase_two(name, Site::returning_to(return_address),
+                                                 workspace, workspace_bytes, executor, stream);
+  // Other failures come from the device, which has printed its findings.
+  if (status == ACLNN_ERR_PARAM_INVALID || status == ACLNN_ERR_PARAM_NULLPTR) {
+    std::fprintf(stderr, "tilecast: %s\n", acl::last_failure());
+  }
+  return status;
 }
 
 }  // namespace tilecast_sim

@@ -99,7 +99,8 @@ class RulesChecker {
       throw Unchecked("Clang cannot preprocess this source: " +
                       first_error(printed_, SourceMap("", toolkit_)));
     }
-    return {without_bracket_qualifiers(tilecast::read_file(file), "__host_aicore__"), toolkit_};
+    std::string text = without_bracket_qualifiers(tilecast::read_file(file), "__host_aicore__");
+    return {without_leftover_launches(std::move(text)), toolkit_};
   }
 
   bool compile(const SourceMap& map, const DeviceView& view, bool with_address_spaces) {

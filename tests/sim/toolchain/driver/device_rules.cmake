@@ -52,6 +52,11 @@ expect_findings("#ifdef DOUBTFUL" warning)
 file(WRITE ${WORK}/cast.asc "__aicore__ void Set(float* p) { *(__gm__ float*)p = 0; }")
 expect(1 "^cast.asc:1: error: .*address-space" ${check} cast.asc)
 
+file(WRITE ${WORK}/table.asc "template <class T> __aicore__ void Set(__gm__ T* p) { *p = 0; }
+using Setter = void (*)(__gm__ int*);
+__global__ __vector__ void Pick(__gm__ int* p) { Setter all[] = {Set<int>, Set}; all[*p](p); }")
+expect(0 "^table.asc:3: warning: [^\n]*function-pointer" ${check} table.asc)
+
 # The toolkit's headers are its own under any path.
 cmake_path(GET TILECAST PARENT_PATH bin)
 file(CREATE_LINK ${bin}/../lib/tilecast/cann ${WORK}/latest SYMBOLIC)

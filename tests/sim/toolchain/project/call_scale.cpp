@@ -36,6 +36,7 @@ int main(int argc, char** argv) {
   void* workspace = nullptr;
   aclrtMalloc(&workspace, bytes, ACL_MEM_MALLOC_HUGE_FIRST);
   aclnnScale(workspace, bytes, executor, nullptr);
+  if (std::getenv("RUN_TWICE") != nullptr) aclnnScale(workspace, bytes, executor, nullptr);
   aclrtSynchronizeDevice();
   aclrtMemcpy(y, sizeof y, result, sizeof y, ACL_MEMCPY_DEVICE_TO_HOST);
   std::printf("%g %g\n", y[0], y[1]);

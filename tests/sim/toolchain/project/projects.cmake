@@ -39,6 +39,8 @@ expect_compiled(3)
 expect(0 "^27 49\n27 49\n$" sh -c "./scale 2 2 & ./scale 2 2 && wait")
 expect_compiled(1)
 expect(0 "^138 271\n$" ./scale 3 2 bias)
+expect(0 "tilecast: aclnnScale: .* a run destroys one that is not repeatable"
+  ${CMAKE_COMMAND} -E env RUN_TWICE=1 ./scale 2 2)
 expect(0 "status 561002" ./scale 0 2)
 expect(0 "op_kernel/scale.cpp:17: warning: a pointer reads bytes 8 to 11" ./scale 2 3 bias)
 expect_compiled(0)

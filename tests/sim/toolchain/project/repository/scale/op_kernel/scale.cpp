@@ -31,6 +31,7 @@ template <int>
 __global__ __aicore__ void unused(GM_ADDR) {}
 void unused_do(void* stream) {
   unused<<<1, nullptr, stream>>>(nullptr);
+  unused<1><<<1, nullptr, stream>>>(renamed_since);
   aclrtSynchronizeStream(stream);
 }
 
