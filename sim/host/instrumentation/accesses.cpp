@@ -1,5 +1,8 @@
 #include "sim/host/instrumentation/accesses.h"
 
+#include <cstdlib>
+#include <cstring>
+
 #include "sim/device/instructions/pointers.h"
 #include "sim/device/machine/device.h"
 #include "sim/host/acl/runtime.h"
@@ -75,6 +78,23 @@ Pass examine(Range bytes, bool writes, const void* code) {
 }
 
 }  // namespace
+
+void report_index(const char* type, std::int64_t index, const void* code) {
+  if (Core::current() == nullptr) return;
+  const Site site = Site::returning_to(code);
+  Core& core = Core::enter(site);
+  const char* bracket = std::strchr(type, '[');
+  const std::int64_t size = bracket != nullptr ? std::strtoll(bracket + 1, nullptr, 10) : 0;
+  constexpr const char* kMessage = "index {} is outside an array of type {}";
+  // The compiler does not say whether this writes. A neighbour is often read and then not used.
+  if (size == 0 || index == -1 || index == size) {
+    core.warning(Check::out_of_bounds, site, kMessage, index, type);
+    return;
+  }
+  core.error(Check::out_of_bounds, site, kMessage, index, type)
+      .fix("make the array larger, or keep the values in UB");
+  core.leave();
+}
 
 void check_access(const volatile void* pointer, std::uint64_t bytes, bool writes,
                   const void* code) {

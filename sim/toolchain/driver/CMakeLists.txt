@@ -1,7 +1,8 @@
 # The compiler that `tilecast cc` runs.
 add_library(tilecast_driver STATIC
   brackets.cpp build.cpp device_functions.cpp host.cpp kernel_library.cpp launches.cpp leftovers.cpp
-  options.cpp projects.cpp rewrite.cpp linkage.cpp run.cpp tokens.cpp unsupported.cpp vendor_names.cpp
+  options.cpp projects.cpp rewrite.cpp linkage.cpp run.cpp template_names.cpp tokens.cpp
+  unsupported.cpp vendor_names.cpp
   rules/check.cpp rules/code_rules.cpp rules/device_view.cpp rules/diagnostics.cpp
   rules/llvm_text.cpp rules/source_map.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/temporary_folder.h"
+#include "sim/toolchain/driver/edits.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/kernel_library.h"
 #include "sim/toolchain/driver/projects.h"
@@ -174,7 +175,10 @@ class Builder {
     // Clang keeps these warnings out of macros, but can no longer tell what came from one.
     const Words quiet = clang ? Words{"-Wno-parentheses-equality", "-Wno-self-assign"} : Words{};
     if (!options_.check_pointers) return quiet;
-    return quiet + (clang ? Words{TILECAST_INSTRUMENT_CLANG} : Words{TILECAST_INSTRUMENT_GCC});
+    Words flags = clang ? Words{TILECAST_INSTRUMENT_CLANG} : Words{TILECAST_INSTRUMENT_GCC};
+    if (checks_indices_)
+      flags.emplace_back(clang ? "-fsanitize=array-bounds" : "-fsanitize=bounds");
+    return quiet + flags;
   }
 
   /// Returns the object file.
@@ -188,6 +192,8 @@ class Builder {
       return object;
     }
     const auto [text, has_device_code] = translate(source);
+    // Only a project's kernel has no host code, and is sure to be linked by us.
+    checks_indices_ |= options_.check_pointers && text.find(kProjectMark) != std::string::npos;
     std::future<RulesReport> rules;
     if (has_device_code) rules = start_device_rules(source);
     const std::string file = temporary_.file("rewritten.ii");
@@ -228,6 +234,7 @@ class Builder {
     if (options_.check_pointers) {
       command = command + Words{TILECAST_INSTRUMENT_LINK, "-ltilecast_sim_hooks"};
     }
+    if (checks_indices_) command.emplace_back("-Wl,--wrap=__ubsan_handle_out_of_bounds");
     // Only a program that calls the operators should pay for loading them.
     run(command + Words{"-Wl,--push-state,--as-needed", "-ltilecast_opapi", "-Wl,--pop-state",
                         "-ltilecast_sim", "-ldl"});
@@ -238,6 +245,7 @@ class Builder {
   std::string toolkit_ = toolkit_folder();
   tilecast::TemporaryFolder temporary_;
   bool has_said_unchecked_ = false;
+  bool checks_indices_ = false;
 };
 
 }  // namespace

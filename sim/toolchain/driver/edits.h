@@ -28,6 +28,7 @@ void edit_launches(const Tokens& tokens, std::vector<Edit>& edits,
                    const std::string& conversion = "");
 bool opens_launch(const Tokens& tokens, Tokens::Index i);
 
+void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
 bool is_function_qualifier(std::string_view word);

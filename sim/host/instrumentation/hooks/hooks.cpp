@@ -50,6 +50,30 @@ HOOK void __tsan_write_range(void* at, std::size_t bytes) { WRITE(at, bytes); }
 HOOK void __tsan_vptr_read(void** at) { READ(at, sizeof *at); }
 HOOK void __tsan_vptr_update(void** at, void* /*value*/) { WRITE(at, sizeof *at); }
 
+// What -fsanitize=bounds passes, in the layout that GCC and Clang share.
+struct SanitizedType {
+  std::uint16_t kind;
+  std::uint16_t info;  ///< Of an integer: twice the logarithm of its bits, plus 1 if it is signed.
+  char name[1];
+};
+
+struct SanitizedIndex {
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+  const SanitizedType* array;
+  const SanitizedType* index;
+};
+
+HOOK void __wrap___ubsan_handle_out_of_bounds(const SanitizedIndex* use, std::uint64_t value) {
+  const int unused_bits = 64 - (1 << (use->index->info / 2));
+  if (unused_bits < 0) return;
+  const bool is_signed = use->index->info % 2 != 0;
+  const auto index = is_signed ? static_cast<std::int64_t>(value << unused_bits) >> unused_bits
+                               : static_cast<std::int64_t>(value);
+  tilecast_sim::report_index(use->array->name, index, __builtin_return_address(0));
+}
+
 // The linker's --wrap sends the program's calls here. Clang 16 and later make the __tsan ones.
 extern "C" void* __real_memmove(void* to, const void* from, std::size_t bytes);
 extern "C" void* __real_memset(void* to, int value, std::size_t bytes);

@@ -26,6 +26,11 @@ Tokens::Index next_of(const Tokens& tokens, Tokens::Index i, std::string_view ch
   return i;
 }
 
+/// As the second bracket of `void (*name)(GM_ADDR)`, which may point to a device function.
+bool follows_function_pointer(const Tokens& tokens, Tokens::Index i) {
+  return tokens[i] == "(" && tokens[i - 1] == ")" && (tokens[i - 2] == "*" || tokens[i - 3] == "*");
+}
+
 }  // namespace
 
 DeviceView::DeviceView(const SourceMap& map, Findings& findings)
@@ -59,7 +64,8 @@ void DeviceView::read_outside_device_code() {
       address_spaces_.push_back(i);
       const Index end = next_of(tokens_, i, ";=[{(");
       if (tokens_[end - 2] != "*") landmarks_.device_variables.emplace(tokens_[end - 1]);
-    } else if (i > host_end && (word == "(" || (word == "{" && tokens_[i - 1] == ")"))) {
+    } else if (i > host_end && !follows_function_pointer(tokens_, i) &&
+               (word == "(" || (word == "{" && tokens_[i - 1] == ")"))) {
       host_end = std::max(i, tokens_.partner(i));
     }
   }

@@ -59,8 +59,6 @@ bool has_clashing_pointers(std::string_view text) {
 /// The message, if this is an error about a pointer that the vendor's compiler gives too.
 std::string address_space_fault(const ClangError& error, const Landmarks& landmarks) {
   if (landmarks.has_plain_kernel_pointer || !landmarks.device_code.contains(error.place)) return "";
-  // The parameters in the type of a function pointer may have lost their address spaces.
-  if (error.text.starts_with("address of overloaded function")) return "";
   std::string message = has_clashing_pointers(error.text) ? in_vendor_words(error.text) : "";
   for (const Remark& note : error.notes) {
     if (!note.text.starts_with("candidate") && !note.text.starts_with("passing argument")) continue;

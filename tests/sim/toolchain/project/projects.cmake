@@ -41,6 +41,8 @@ expect_compiled(1)
 expect(0 "^138 271\n$" ./scale 3 2 bias)
 expect(0 "tilecast: aclnnScale: .* a run destroys one that is not repeatable"
   ${CMAKE_COMMAND} -E env RUN_TWICE=1 ./scale 2 2)
+expect(0 "scale.cpp:24: warning: index 8 is outside an array of type 'float ?.8.'" ./scale 8 2)
+expect(1 "scale.cpp:24: error: index 9 is outside" ./scale 9 2)
 expect(0 "status 561002" ./scale 0 2)
 expect(0 "op_kernel/scale.cpp:17: warning: a pointer reads bytes 8 to 11" ./scale 2 3 bias)
 expect_compiled(0)

@@ -20,6 +20,12 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR xs, GM_ADDR shift, GM_ADDR b
   AscendC::GlobalTensor<DTYPE_Y> result;
   result.SetGlobalBuffer((__gm__ DTYPE_Y*)y);
   AscendC::DataCacheCleanAndInvalid<DTYPE_Y, AscendC::CacheLine::ENTIRE_DATA_CACHE>(result);
+  float by_factor[8] = {};
+  by_factor[0] = by_factor[static_cast<int>(plan.factor)];
+}
+
+__aicore__ void FoundByItsArguments(const AscendC::LocalTensor<float>& x) {
+  ReduceSum<float>(x, x, x, 8);
 }
 
 #include "lib/math/sin.h"

@@ -1,0 +1,51 @@
+// The vendor's Clang finds `ReduceSum<float>(tensor, ...)` through the namespace of its arguments.
+// Before C++20, GCC does so only if it sees some function template of that name.
+#include <algorithm>
+#include <set>
+
+#include "sim/toolchain/driver/edits.h"
+
+namespace tilecast_sim::driver {
+namespace {
+
+using Names = std::set<std::string_view>;
+
+/// `open` is the brace of a namespace.
+void add_functions(const Tokens& tokens, Tokens::Index open, Names& names) {
+  const Tokens::Index end = tokens.partner(open);
+  for (Tokens::Index i = open + 1; i < end; ++i) {
+    if (tokens[i - 1] == "void" && tokens[i + 1] == "(") names.insert(tokens[i]);
+    if (tokens.opens(i)) i = std::max(i, tokens.partner(i));
+  }
+}
+
+bool is_qualified(const Tokens& tokens, Tokens::Index i) {
+  return tokens[i - 1] == "::" || tokens[i - 1] == "." || tokens[i - 1] == "->";
+}
+
+}  // namespace
+
+void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits) {
+  Names functions;
+  Names with_arguments;
+  Names not_functions;
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    const bool is_library = tokens[i] == "AscendC";
+    if (tokens[i - 1] == "namespace" && (is_library || tokens[i] == "tilecast_sim")) {
+      if (is_library && tokens[i + 1] == ";") return;  // A using-directive shows them all.
+      if (tokens[i + 1] != "{") continue;
+      if (is_library) add_functions(tokens, i + 1, functions);
+      i = std::max(i, tokens.partner(i + 1));
+    } else if (functions.contains(tokens[i]) && !is_qualified(tokens, i) && tokens[i + 1] != "(") {
+      (tokens[i + 1] == "<" ? with_arguments : not_functions).insert(tokens[i]);
+    }
+  }
+  for (const std::string_view name : with_arguments) {
+    if (not_functions.contains(name)) continue;
+    const std::size_t at = tokens.begin_of(0);
+    edits.push_back(
+        {at, at, "template <class T> void " + std::string(name) + "(typename T::never); "});
+  }
+}
+
+}  // namespace tilecast_sim::driver
