@@ -204,6 +204,34 @@ TEST_P(Layouts, Images) {
   check_with_dense({{130, 150, 3}, {600, 4, -1}});  // RGB from ABGR
 }
 
+TEST_P(Layouts, EveryThinSideBothWays) {
+  for (std::int64_t thin = 2; thin <= elements_in(16) + 1; ++thin) {
+    check_with_dense(transposed(thin, 139));
+    check_with_dense(transposed(139, thin));
+  }
+}
+
+TEST_P(Layouts, PermutedAndBroadcastAtRandom) {
+  for_each_seed(12, [this](Random& random) {
+    Shape shape(random.between(1, 3));
+    for (std::int64_t& size : shape) size = random.between(2, 2 << random.between(0, 4));
+    shape.insert(shape.begin() + random.between(0, std::ssize(shape)),
+                 elements_in(random.between(4'000, 40'000)) / count_of(shape) + 2);
+    std::vector<Form> inputs(random.chance(50) ? 2 : 4);
+    for (Form& input : inputs) {
+      Shape own = shape;
+      Shape order(shape.size());
+      for (std::int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+        if (&input != &inputs.back() && random.chance(35)) own[axis] = 1;
+        order[axis] = axis;
+        if (random.chance(50)) std::swap(order[axis], order[random.between(0, axis)]);
+      }
+      input = stored_as(own, order);
+    }
+    check(inputs, {shape});
+  });
+}
+
 TEST_P(Layouts, EveryPermutationOfThreeAndFourAxes) {
   for (const Shape& shape : {Shape{19, 34, 21}, Shape{5, 18, 3, 33}}) {
     Shape order(shape.size());
