@@ -1,6 +1,5 @@
 #include "ascend/job.h"
 
-#include <cstring>
 
 #include "core/refuse.h"
 
@@ -9,13 +8,6 @@ namespace {
 
 static_assert(storage_of(DType::f64) == Storage::f64 &&
               storage_of(DType::boolean) == Storage::boolean);
-
-template <class T>
-T value_in(const Element& element) {
-  T value;
-  std::memcpy(&value, element.bytes.data(), sizeof value);
-  return value;
-}
 
 /// A narrow integer lies in the first bytes, and the kernel looks at no others.
 Factor factor_of(const Element& element) {

@@ -1,7 +1,6 @@
 #include "core/number.h"
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -20,16 +19,8 @@ T as(const Number& number) {
 }
 
 template <class T>
-Element element_of(T value) {
-  Element element{};
-  std::memcpy(element.bytes.data(), &value, sizeof value);
-  return element;
-}
-
-template <class T>
 FactorKind classify_as(const Element& element) {
-  T value;
-  std::memcpy(&value, element.bytes.data(), sizeof value);
+  const T value = value_in<T>(element);
   if (value == 0) return FactorKind::zero;
   return value == 1 ? FactorKind::one : FactorKind::other;
 }

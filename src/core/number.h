@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "core/dtype.h"
 #include "core/signature.h"
@@ -15,6 +16,20 @@ namespace tilecast {
 struct alignas(8) Element {
   std::array<std::byte, 8> bytes;
 };
+
+template <class T>
+Element element_of(T value) {
+  Element element{};
+  std::memcpy(element.bytes.data(), &value, sizeof value);
+  return element;
+}
+
+template <class T>
+T value_in(const Element& element) {
+  T value;
+  std::memcpy(&value, element.bytes.data(), sizeof value);
+  return value;
+}
 
 inline Kind kind_of(const Number& number) {
   if (std::holds_alternative<double>(number.value())) return Kind::floating;

@@ -1,7 +1,6 @@
 #include "formula/scalar.h"
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "core/float16.h"
@@ -9,20 +8,6 @@
 
 namespace tilecast::formula {
 namespace {
-
-template <class T>
-T read(const Element& element) {
-  T value;
-  std::memcpy(&value, element.bytes.data(), sizeof value);
-  return value;
-}
-
-template <class T>
-Element element_of(T value) {
-  Element element{};
-  std::memcpy(element.bytes.data(), &value, sizeof value);
-  return element;
-}
 
 template <class T>
 Element saturated(double value) {
@@ -43,30 +28,30 @@ Element cast(const Element& element, DType from, DType to) {
 std::int64_t integer_in(const Element& element, DType dtype) {
   switch (dtype) {
     case DType::i8:
-      return read<std::int8_t>(element);
+      return value_in<std::int8_t>(element);
     case DType::u8:
-      return read<std::uint8_t>(element);
+      return value_in<std::uint8_t>(element);
     case DType::i16:
-      return read<std::int16_t>(element);
+      return value_in<std::int16_t>(element);
     case DType::i32:
-      return read<std::int32_t>(element);
+      return value_in<std::int32_t>(element);
     case DType::i64:
-      return read<std::int64_t>(element);
+      return value_in<std::int64_t>(element);
     default:
-      return read<std::uint8_t>(element) != 0 ? 1 : 0;
+      return value_in<std::uint8_t>(element) != 0 ? 1 : 0;
   }
 }
 
 double real_in(const Element& element, DType dtype) {
   switch (dtype) {
     case DType::f32:
-      return read<float>(element);
+      return value_in<float>(element);
     case DType::f16:
-      return f16_to_f32(read<std::uint16_t>(element));
+      return f16_to_f32(value_in<std::uint16_t>(element));
     case DType::bf16:
-      return bf16_to_f32(read<std::uint16_t>(element));
+      return bf16_to_f32(value_in<std::uint16_t>(element));
     case DType::f64:
-      return read<double>(element);
+      return value_in<double>(element);
     default:
       return static_cast<double>(integer_in(element, dtype));
   }
@@ -133,7 +118,7 @@ Element apply(const Step& step, DType from, const Element& a, const Element& b, 
 
   const Meaning& meaning = info_of(step.primitive).meaning;
   if (from == DType::f32 && meaning.single != nullptr) {
-    return element_of(meaning.single(read<float>(a), read<float>(b)));
+    return element_of(meaning.single(value_in<float>(a), value_in<float>(b)));
   }
   if (is_float(from)) {
     // f64 has more than twice the digits of f32, so an exact step that is done in f64 and then
