@@ -9,26 +9,38 @@ namespace calibration {
 
 using namespace tilecast_sim;
 
-Profile profile(const char* chip, int blocks, const std::function<void()>& kernel, bool may_race) {
-  Device& device = Device::get();
-  Settings settings = device.settings();
-  settings.chip = find_chip(chip);
-  settings.cores = settings.chip->vector_cores;
+void use_chip(const Chip& chip) {
+  Settings settings = Device::get().settings();
+  settings.chip = &chip;
+  settings.cores = chip.vector_cores;
+  settings.megahertz = 0;
   settings.announces = false;
-  device.configure(settings);
-  Profiler profiler;
-  device.add_listener(profiler);
+  Device::get().configure(settings);
+}
+
+void launch(int blocks, const std::function<void()>& kernel, bool may_race) {
   const auto body = [&kernel] {
     AscendC::InitSocState();
     kernel();
   };
-  const Outcome outcome = device.run({"calibration", Site::here(), blocks, body});
-  device.remove_listener(profiler);
+  const Outcome outcome = Device::get().run({"calibration", Site::here(), blocks, body});
   for (const Finding& finding : outcome.findings.list()) {
     if (!may_race || finding.check != Check::pipe_race) throw std::runtime_error(to_text(finding));
   }
+}
+
+Profile profile(const char* chip, int blocks, const std::function<void()>& kernel) {
+  use_chip(*find_chip(chip));
+  Profiler profiler;
+  const Listening listening(profiler);
+  launch(blocks, kernel);
   return profiler.take_profiles().front();
 }
+
+Listening::Listening(Listener& listener) : listener_(listener) {
+  Device::get().add_listener(listener);
+}
+Listening::~Listening() { Device::get().remove_listener(listener_); }
 
 Buffer::Buffer(std::uint64_t bytes)
     : allocation_(Device::get().allocate(bytes, round_up(bytes, kBlockBytes),

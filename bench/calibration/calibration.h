@@ -1,36 +1,36 @@
-// Kernels whose times on a card have been published, run under the timing model.
+// Runs kernels under the timing model, without the runtime.
 #pragma once
 
 #include <cstdint>
 #include <functional>
-#include <string>
-#include <vector>
 
 #include "kernel_operator.h"
+#include "sim/device/machine/listener.h"
 #include "sim/device/machine/memory.h"
 #include "sim/listeners/timing/profile.h"
 
 namespace calibration {
 
-struct Row {
-  std::string name;
-  double published_us;
-  double modelled_us;
+void use_chip(const tilecast_sim::Chip& chip);
+
+/// Throws std::runtime_error if a check finds fault with the kernel, except for a race between
+/// pipes if `may_race`.
+void launch(int blocks, const std::function<void()>& kernel, bool may_race = false);
+
+/// Launches the kernel with a cold L2.
+tilecast_sim::Profile profile(const char* chip, int blocks, const std::function<void()>& kernel);
+
+/// The device has the listener for as long as this lives.
+class Listening {
+ public:
+  explicit Listening(tilecast_sim::Listener& listener);
+  Listening(const Listening&) = delete;
+  Listening& operator=(const Listening&) = delete;
+  ~Listening();
+
+ private:
+  tilecast_sim::Listener& listener_;
 };
-
-/// The model's constants were chosen with these two tables in view.
-std::vector<Row> add_table();
-std::vector<Row> copy_table();
-
-/// No constant was fitted to this one.
-std::vector<Row> maximum_table();
-
-inline constexpr int kCores = 48;
-
-/// Runs the kernel with a cold L2. Throws std::runtime_error if a check finds fault with it,
-/// except for a race between pipes if `may_race`.
-tilecast_sim::Profile profile(const char* chip, int blocks, const std::function<void()>& kernel,
-                              bool may_race = false);
 
 /// Global memory that counts as initialised. Times do not depend on its values.
 class Buffer {
@@ -39,6 +39,8 @@ class Buffer {
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer();
+
+  std::uint64_t bytes() const { return allocation_->bytes.size(); }
 
   template <class T>
   AscendC::GlobalTensor<T> as() const {

@@ -1,27 +1,118 @@
-// Prints the tables of docs/timing-model.md.
+// Models one published launch, for check.py and fit.py.
+//
+//   tilecast_calibration KERNEL [NAME=VALUE]...
+//
+// Each line of the input is a set of constants, as NAME=VALUE, and gets a line with the time.
+// Without arguments, this prints the constants of the architecture's table.
 #include <fmt/core.h>
 
-#include <exception>
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
 
-#include "bench/calibration/calibration.h"
+#include "bench/calibration/trial.h"
+#include "sim/listeners/timing/profiler.h"
 
+namespace calibration {
 namespace {
 
-void print(const char* title, const std::vector<calibration::Row>& rows) {
-  fmt::print("| {} | Published µs | Modelled µs | Error |\n|---|--:|--:|--:|\n", title);
-  for (const calibration::Row& row : rows) {
-    fmt::print("| {} | {:.1f} | {:.1f} | {:+.0f}% |\n", row.name, row.published_us, row.modelled_us,
-               100 * (row.modelled_us / row.published_us - 1));
+using namespace tilecast_sim;
+
+const std::map<std::string, double Pace::*>& constants() {
+  static const std::map<std::string, double Pace::*> kAll = {
+      {"launch_us", &Pace::launch_us},
+      {"counter_mode_cycles", &Pace::counter_mode_cycles},
+      {"queue_call_cycles", &Pace::queue_call_cycles},
+      {"scalar_load_cycles", &Pace::scalar_load_cycles},
+      {"dma_call_cycles", &Pace::dma_call_cycles},
+      {"core_bytes_per_cycle", &Pace::core_bytes_per_cycle},
+      {"l2_latency_us", &Pace::l2_latency_us},
+      {"hbm_latency_us", &Pace::hbm_latency_us},
+      {"small_call_penalty", &Pace::small_call_penalty},
+      {"turnaround_penalty", &Pace::turnaround_penalty},
+      {"same_line_us", &Pace::same_line_us},
+      {"median_error", &Pace::median_error},
+      {"ninth_decile_error", &Pace::ninth_decile_error}};
+  return kAll;
+}
+
+std::pair<std::string, double> parse_setting(const std::string& word) {
+  const std::size_t equals = word.find('=');
+  if (equals == std::string::npos) throw std::invalid_argument("expected NAME=VALUE: " + word);
+  return {word.substr(0, equals), std::stod(word.substr(equals + 1))};
+}
+
+Pace parse_pace(const std::string& line) {
+  Pace pace = architectures().front().pace();
+  std::istringstream words(line);
+  for (std::string word; words >> word;) {
+    const auto [name, value] = parse_setting(word);
+    if (!constants().contains(name)) throw std::invalid_argument("no constant is called " + name);
+    pace.*constants().at(name) = value;
   }
-  fmt::print("\n");
+  return pace;
+}
+
+void prepare(const std::string& kernel, Trial& trial) {
+  Kernels kernels = vendor_kernels();
+  kernels.merge(third_party_kernels());
+  kernels.merge(maximum_kernels());
+  if (!kernels.contains(kernel)) throw std::invalid_argument("no kernel is called " + kernel);
+  kernels.at(kernel)(trial);
+}
+
+/// Leaves L2 as an earlier launch of the same kernel would.
+void warm_up(const Trial& trial) {
+  constexpr std::uint64_t kPiece = 32 << 10;
+  const auto read_all = [&] {
+    const AscendC::LocalTensor<std::uint8_t> ub(AscendC::TPosition::VECIN, 0, kPiece);
+    for (const Buffer& buffer : trial.buffers) {
+      for (std::uint64_t at = 0; at < buffer.bytes(); at += kPiece) {
+        const auto bytes = static_cast<std::uint32_t>(std::min(kPiece, buffer.bytes() - at));
+        AscendC::DataCopyPad(ub, buffer.as<std::uint8_t>()[at],
+                             AscendC::DataCopyExtParams(1, bytes, 0, 0, 0), {});
+      }
+    }
+  };
+  launch(1, read_all, /*may_race=*/true);
+}
+
+void print_times(const std::string& kernel, Trial& trial, const std::vector<Pace>& paces) {
+  static Chip chip = chips().front();
+  chip.vector_cores = static_cast<int>(trial.number("cores", chip.vector_cores));
+  chip.megahertz = static_cast<int>(trial.number("megahertz", chip.megahertz));
+  chip.l2_mib = std::max(1, chip.l2_mib / static_cast<int>(trial.divisor()));
+  use_chip(chip);
+  prepare(kernel, trial);
+  // One run serves all the sets of constants.
+  std::deque<Profiler> profilers;
+  std::deque<Listening> listenings;
+  for (const Pace& pace : paces) listenings.emplace_back(profilers.emplace_back(pace));
+  if (trial.number("warm") != 0) warm_up(trial);
+  launch(trial.blocks, trial.kernel, trial.may_race);
+  for (Profiler& profiler : profilers) {
+    const Profile it = profiler.take_profiles().back();
+    const double running = (it.microseconds - it.launch_us) * trial.divisor();
+    fmt::print("{}\n", running + (trial.number("loop_only") != 0 ? 0 : it.launch_us));
+  }
 }
 
 }  // namespace
+}  // namespace calibration
 
-int main() try {
-  print("Add", calibration::add_table());
-  print("Copy", calibration::copy_table());
-  print("Maximum", calibration::maximum_table());
+int main(int argc, char** argv) try {
+  using namespace calibration;
+  if (argc == 1) {
+    const Pace pace = parse_pace("");
+    for (const auto& [name, member] : constants()) fmt::print("{}={}\n", name, pace.*member);
+    return 0;
+  }
+  Trial trial;
+  for (int i = 2; i < argc; ++i) trial.arguments.insert(parse_setting(argv[i]));
+  if (trial.divisor() == 0) throw std::invalid_argument("the divisor is 0");
+  std::vector<Pace> paces;
+  for (std::string line; std::getline(std::cin, line);) paces.push_back(parse_pace(line));
+  print_times(argv[1], trial, paces);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 1;

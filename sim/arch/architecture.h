@@ -48,13 +48,15 @@ enum class Family : uint8_t {
   gather,
   gather_blocks,
   reduce,
-  transpose
+  transpose,
+  routine  ///< The average instruction inside a mathematical routine of the library.
 };
 
 /// In cycles.
 struct VectorCost {
   double fixed;
   double per_repeat;
+  double per_element = 0;  ///< The slower of the two rates counts.
 };
 
 /// Bandwidths are in bytes per microsecond.
@@ -64,15 +66,15 @@ struct Pace {
   double next_block_us;
   double meeting_us;
 
-  double issue_cycles;
+  double issue_cycles;  ///< For any scalar instruction but a load: a call, a store or arithmetic.
   double counter_mode_cycles;
-  double scalar_access_cycles;
-  double gathered_per_cycle;
+  double queue_call_cycles;
+  double scalar_load_cycles;
   VectorCost (*vector)(Family family);
 
   double dma_call_cycles;
   double dma_burst_cycles;
-  double core_bandwidth;
+  double core_bytes_per_cycle;
   double l2_bandwidth;
   double hbm_bandwidth;
   double l2_latency_us;
@@ -83,6 +85,10 @@ struct Pace {
   double turnaround_penalty;
   double turnaround_window_bytes;
   double same_line_us;
+
+  /// Of the modelled times of kernels that were left out of the fit, as fractions.
+  double median_error;
+  double ninth_decile_error;
 };
 
 struct Chip {

@@ -5,7 +5,8 @@
 //   add     that repository's sample add_high_performance, measured on 48 cores at 1.85 GHz
 //   copy    its sample data_copy
 //   pto     the cost model in the vendor's pto-isa
-// FITTED marks a value chosen to match those samples, and ASSUMED one that no source gives.
+//   ge      the cost model of the tiler in the vendor's graph engine, perf_param_v1.cpp
+// ASSUMED marks a value that no source gives.
 #pragma once
 
 #include "sim/arch/architecture.h"
@@ -111,9 +112,12 @@ constexpr VectorCost vector_cost(Family family) {
       return {26, 1};
     case Family::unary:
       return {29, 1};
-    case Family::divide:          // The rate is pto's too.
-    case Family::transcendental:  // ASSUMED to be like Div.
-      return {31, 4};
+    case Family::divide:  // This and the next two are ge's.
+      return {29, 1, 0.046};
+    case Family::transcendental:
+      return {28, 1, 0.031};
+    case Family::routine:  // Its Erf, Power, Sigmoid and Sign, over their numbers of instructions.
+      return {20, 1, 0.024};
     case Family::cast:
     case Family::select:
       return {27, 1};
@@ -124,7 +128,7 @@ constexpr VectorCost vector_cost(Family family) {
     case Family::gather_mask:
       return {34, 2};
     case Family::gather:
-      return {26, 0};  // It goes by elements.
+      return {26, 0, 0.2};
     case Family::reduce:
       return {46, 7};
     case Family::transpose:
@@ -142,30 +146,33 @@ constexpr VectorCost vector_cost(Family family) {
 
 constexpr Pace pace() {
   Pace it = {};
-  it.launch_us = 3;         // ASSUMED. add spends 2.5 to 9.5 outside its 48 cores.
-  it.core_start_us = 0.01;  // ASSUMED. guide: a launch costs more with each core.
-  it.next_block_us = 0.46;  // ASSUMED to be what add spends outside a lone core.
-  it.meeting_us = 1;        // ASSUMED.
-
-  it.issue_cycles = 1;                 // add: 26 scalar cycles for 12 calls, one of them counted.
-  it.counter_mode_cycles = 16;         // pto, for binary calls. ASSUMED for the rest.
-  it.scalar_access_cycles = 34.0 / 3;  // add: 34 for three in UB. ASSUMED for cached GM.
-  it.gathered_per_cycle = 5;           // guide
+  it.core_start_us = 0.018;  // ge: 33 cycles for each core.
+  it.next_block_us = 0.46;   // ASSUMED to be what add spends outside a lone core.
+  it.meeting_us = 1;         // ASSUMED.
+  it.issue_cycles = 1;       // ASSUMED.
   it.vector = vector_cost;
 
-  it.dma_call_cycles = 21;               // copy, with one 128-byte burst in a call
   it.dma_burst_cycles = 4;               // ASSUMED. copy shows that it is at most 8.
-  it.core_bandwidth = 265e3;             // pto: 247 GiB/s. ASSUMED for stores.
   it.l2_bandwidth = 5.2e6;               // copy
   it.hbm_bandwidth = 1.45e6;             // add and copy, in pure reads. ASSUMED for every chip.
-  it.l2_latency_us = 0.12;               // pto gives 0.115, and a lone core's store in add 0.129.
-  it.hbm_latency_us = 0.315;             // add: a lone core loads 16 KiB in 0.38.
   it.full_call_bytes = 16 << 10;         // guide
-  it.small_call_penalty = 0.3;           // FITTED to the 8 KiB calls of add and copy.
   it.worst_alignment = 0.7;              // guide: the least share of the bandwidth that is left.
-  it.turnaround_penalty = 0.65;          // FITTED to add with double buffering.
   it.turnaround_window_bytes = 4 << 20;  // ASSUMED.
-  it.same_line_us = 0.009;  // copy: what a call loses when all cores read in the same order.
+
+  // bench/calibration/fit.py prints the rest.
+  it.launch_us = 0.757;
+  it.counter_mode_cycles = 32.3;
+  it.queue_call_cycles = 7.93;
+  it.scalar_load_cycles = 15.4;
+  it.dma_call_cycles = 19.2;
+  it.core_bytes_per_cycle = 79.9;
+  it.l2_latency_us = 0.144;
+  it.hbm_latency_us = 0.259;
+  it.small_call_penalty = 0.192;
+  it.turnaround_penalty = 1.51;
+  it.same_line_us = 0.0457;
+  it.median_error = 0.06;
+  it.ninth_decile_error = 0.30;
   return it;
 }
 

@@ -87,6 +87,8 @@ Json to_json(const Recording& recording) {
                {"error", recording.failure.empty() ? Json() : Json(printable(recording.failure))},
                {"launches", summary.launches},
                {"modelled_us", summary.microseconds},
+               {"model_error",
+                {{"median", summary.median_error}, {"ninth_decile", summary.ninth_decile_error}}},
                {"roofline_us", summary.roofline_us},
                {"roofline_share", summary.share(summary.roofline_us)},
                {"bottleneck", summary.launches == 0 ? Json() : Json(name_of(summary.bound))}};

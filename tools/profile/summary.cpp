@@ -14,6 +14,8 @@ void Tally::add(const sim::Profile& launch) {
   summary_.microseconds += launch.microseconds;
   summary_.roofline_us += launch.roofline.microseconds;
   summary_.launch_us += launch.launch_us;
+  summary_.median_error = std::max(summary_.median_error, launch.median_error);
+  summary_.ninth_decile_error = std::max(summary_.ninth_decile_error, launch.ninth_decile_error);
   summary_.hbm_busy_us += launch.hbm_busy_us;
   summary_.l2_busy_us += launch.l2_busy_us;
   for (int pipe = 0; pipe < sim::kPipes; ++pipe) summary_.busy_us[pipe] += launch.busy_us[pipe];

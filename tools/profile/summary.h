@@ -9,8 +9,7 @@
 
 namespace tilecast::profile {
 
-inline constexpr const char* kCaveat =
-    "Every time is modelled, not measured on a card. Scalar arithmetic is not modelled.";
+inline constexpr const char* kCaveat = "Every time is modelled, not measured on a card.";
 
 inline constexpr const char* kTooLong =
     "A launch has too many calls to get advice. Try a smaller case.";
@@ -49,6 +48,8 @@ struct Summary {
   double microseconds = 0;
   double roofline_us = 0;
   double launch_us = 0;
+  double median_error = 0;  ///< This and the next are as in tilecast_sim::Pace.
+  double ninth_decile_error = 0;
   double hbm_busy_us = 0;
   double l2_busy_us = 0;
   std::array<double, tilecast_sim::kPipes> busy_us{};

@@ -148,6 +148,9 @@ std::string text_report(const Recording& recording) {
   if (launches == 0) return text + "The result is empty, so nothing is launched.\n";
   text += fmt::format("Modelled time  {:.2f} us in {} launch{}\n", summary.microseconds, launches,
                       launches == 1 ? "" : "es");
+  text += fmt::format(
+      "Model error    {:.0f}% at the median, and within {:.0f}% for 9 in 10 published times\n",
+      100 * summary.median_error, 100 * summary.ninth_decile_error);
   if (const auto& comparison = recording.comparison;
       comparison && comparison->total.before_us > 0) {
     text += fmt::format("Baseline       {:.2f} us, so this is {}\n", comparison->total.before_us,

@@ -8,6 +8,7 @@ using State = Buffer::State;
 
 /// Null if the queue has no buffers, and then the block stops.
 Queue* find_queue(Core& core, int number, const char* name, Site site) {
+  ++core.scalar_work.queue_calls;
   const auto index = static_cast<std::size_t>(number);
   if (index >= core.buffers.queues.size()) {
     core.error(Check::queue_misuse, site, "{} is called on a queue that has no buffers", name)

@@ -124,6 +124,10 @@ void Core::require_call(std::string_view name, Site site) {
       .fix("use other calls, or build for a chip that has it");
 }
 
+void add_work(int operations) {
+  if (running_core != nullptr) running_core->scalar_work.operations += operations;
+}
+
 void report_lack(const char* words, Site site) {
   Core::enter(site).error(Check::bad_parameter, site, "{}", words);
 }

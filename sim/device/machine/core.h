@@ -177,6 +177,7 @@ class Core {
   Findings& findings() { return block_.findings; }
 
   Registers registers;
+  ScalarWork scalar_work;
   Buffers buffers;
   std::array<Reference, 8> references;  ///< The newest first.
 

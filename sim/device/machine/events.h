@@ -106,6 +106,12 @@ struct Instruction {
   bool escapes_auto_sync = false;  ///< The vendor's header does not name its pipe to the compiler.
 };
 
+/// What the scalar pipe has done so far besides the calls that a core announces.
+struct ScalarWork {
+  std::uint64_t operations = 0;  ///< Of the kernel's own code, as `tilecast cc` counts them.
+  std::uint64_t queue_calls = 0;
+};
+
 /// The registers that say which lanes a vector instruction works on.
 enum class MaskRegister : std::uint8_t { bits, mode };
 

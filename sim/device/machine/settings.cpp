@@ -18,15 +18,14 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-int count_from(const char* name, int otherwise) {
-  constexpr int kMost = 1024;
+int count_from(const char* name, int otherwise, int most = 1024) {
   const std::string_view text = variable(name);
   if (text.empty()) return otherwise;
   int count = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
-  if (end != text.data() + text.size() || count < 1 || count > kMost) {
+  if (end != text.data() + text.size() || count < 1 || count > most) {
     throw std::invalid_argument(
-        fmt::format("{} must be a number from 1 to {}, but is '{}'", name, kMost, text));
+        fmt::format("{} must be a number from 1 to {}, but is '{}'", name, most, text));
   }
   return count;
 }
@@ -78,6 +77,7 @@ Settings settings_from_environment() {
   Settings settings;
   settings.chip = &chosen_chip();
   settings.cores = count_from("TILECAST_SIM_CORES", settings.chip->vector_cores);
+  settings.megahertz = count_from("TILECAST_SIM_MHZ", 0, /*most=*/10000);
   settings.threads = count_from("TILECAST_SIM_THREADS", host_processors());
   settings.is_strict = switch_from("TILECAST_SIM_STRICT");
   settings.findings_file = variable("TILECAST_SIM_FINDINGS");

@@ -10,7 +10,8 @@ namespace tilecast_sim {
 struct Settings {
   const Chip* chip = &chips().front();
   int cores = chip->vector_cores;
-  int threads = 1;  ///< The host's.
+  int megahertz = 0;  ///< For the timing model. 0 stands for the chip's.
+  int threads = 1;    ///< The host's.
   /// Whether findings are printed, and errors make the process fail. If not, they are only
   /// returned.
   bool announces = true;

@@ -15,6 +15,14 @@
 
 namespace tilecast_sim {
 
+void add_work(int operations);
+
+/// `tilecast cc` puts this before each run of statements in a device function, for the timing
+/// model.
+__attribute__((always_inline)) constexpr void count_work(int operations) {
+  if (!__builtin_is_constant_evaluated()) add_work(operations);
+}
+
 template <class T>
 constexpr bool kIs16BitFloat = std::is_same<T, half>::value || std::is_same<T, bfloat16_t>::value;
 

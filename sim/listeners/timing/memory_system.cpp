@@ -92,7 +92,7 @@ MemorySystem::Service MemorySystem::dma(const Transfer& transfer, double start,
   const double cycles = std::max(
       costs_.dma_call_cycles, static_cast<double>(transfer.bursts.count) * costs_.dma_burst_cycles);
   const double engine =
-      std::max(cycles * costs_.cycle_us, demand.moved_bytes / costs_.core_bandwidth);
+      std::max(cycles, demand.moved_bytes / costs_.core_bytes_per_cycle) * costs_.cycle_us;
   const double served =
       std::max(std::max(start, demand.lines_free) + engine, serve(transfer, demand, start));
   const bool reaches_hbm =

@@ -149,6 +149,8 @@ struct Profile {
 
   double microseconds = 0;  ///< The whole launch.
   double launch_us = 0;     ///< The part of it before the cores start.
+  double median_error = 0;  ///< This and the next are as in Pace.
+  double ninth_decile_error = 0;
   Roofline roofline;
   Bound bound = Bound::launch;
   std::array<double, kPipes> busy_us{};  ///< By `index_of(Pipe)`, averaged over the cores in use.

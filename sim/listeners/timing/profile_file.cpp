@@ -15,9 +15,9 @@ constexpr std::string_view kMark = "tilecast profile 2\n";
 struct ProfileFields {
   static auto of(Profile& p) {
     return std::tie(p.kernel, p.place, p.chip, p.blocks, p.complete, p.microseconds, p.launch_us,
-                    p.roofline, p.bound, p.busy_us, p.hbm_busy_us, p.l2_busy_us, p.counts, p.lines,
-                    p.cores, p.stalls, p.is_too_long_for_advice, p.advice, p.ub_bytes, p.ub,
-                    p.has_timeline);
+                    p.median_error, p.ninth_decile_error, p.roofline, p.bound, p.busy_us,
+                    p.hbm_busy_us, p.l2_busy_us, p.counts, p.lines, p.cores, p.stalls,
+                    p.is_too_long_for_advice, p.advice, p.ub_bytes, p.ub, p.has_timeline);
   }
   static auto of(Place& p) { return std::tie(p.file, p.line); }
   static auto of(LineCost& c) { return std::tie(c.place, c.name, c.pipe, c.calls, c.microseconds); }

@@ -13,6 +13,7 @@ namespace tilecast_sim {
 
 struct Profiler::State {
   const Chip* chip = nullptr;
+  std::optional<Pace> trial_pace;
   timing::Costs costs{};
   std::optional<timing::MemorySystem> memory;  ///< Only for a chip that has timing data.
   Detail detail{};
@@ -42,6 +43,8 @@ Profiler::Profiler(Detail detail, ProfileSink sink) : state_(std::make_unique<St
   state_->sink = std::move(sink);
 }
 
+Profiler::Profiler(const Pace& pace) : Profiler() { state_->trial_pace = pace; }
+
 Profiler::~Profiler() = default;
 
 std::vector<Profile> Profiler::take_profiles() { return std::exchange(state_->profiles, {}); }
@@ -62,6 +65,8 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
     state.analyst = {};
     if (const auto costs = timing::costs_of(*settings.chip, *launch.architecture)) {
       state.costs = *costs;
+      if (state.trial_pace) static_cast<Pace&>(state.costs) = *state.trial_pace;
+      if (settings.megahertz != 0) state.costs.cycle_us = 1.0 / settings.megahertz;
       state.memory.emplace(state.costs);
     }
   }
@@ -73,6 +78,8 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
   state.profile.chip = settings.chip->name;
   state.profile.blocks = launch.blocks;
   state.profile.launch_us = state.costs.launch_us;
+  state.profile.median_error = state.costs.median_error;
+  state.profile.ninth_decile_error = state.costs.ninth_decile_error;
   state.profile.ub_bytes = launch.architecture->ub_bytes;
   state.cores = settings.cores;
   state.blocks = std::vector<timing::Recording>(launch.blocks);
@@ -84,7 +91,8 @@ std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
   if (!state_->memory) return nullptr;
   timing::Recording& block = state_->blocks[core.index()];
   return timing::make_recorder(
-      block, state_->costs, state_->steps, [this, &block] { state_->take_bytes(block); },
+      block, state_->costs, core.scalar_work, state_->steps,
+      [this, &block] { state_->take_bytes(block); },
       state_->detail == Detail::times ? nullptr : &core.buffers);
 }
 

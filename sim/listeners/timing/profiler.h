@@ -20,6 +20,8 @@ class Profiler : public Listener {
  public:
   /// With a `sink`, each profile goes there as its launch ends, and none is kept.
   explicit Profiler(Detail detail = Detail::times, ProfileSink sink = {});
+  /// For fitting the model: these constants stand in for those of the architecture's table.
+  explicit Profiler(const Pace& pace);
   ~Profiler() override;
 
   /// One for each launch since the last call, if its architecture has timing data.

@@ -41,10 +41,12 @@ class ScalarCache {
 
 class Recorder final : public CoreListener {
  public:
-  Recorder(Recording& recording, const Costs& costs, std::atomic<std::uint64_t>& steps,
-           std::function<void()> on_return, const Buffers* buffers)
+  Recorder(Recording& recording, const Costs& costs, const ScalarWork& work,
+           std::atomic<std::uint64_t>& steps, std::function<void()> on_return,
+           const Buffers* buffers)
       : out_(recording),
         costs_(costs),
+        work_(work),
         steps_(steps),
         on_return_(std::move(on_return)),
         buffers_(buffers) {}
@@ -150,6 +152,13 @@ class Recorder final : public CoreListener {
     return hint;
   }
 
+  /// The cycles of the scalar work since the call before. They are charged to the next call.
+  double take_work() {
+    const ScalarWork before = std::exchange(charged_work_, work_);
+    return static_cast<double>(work_.operations - before.operations) * costs_.issue_cycles +
+           static_cast<double>(work_.queue_calls - before.queue_calls) * costs_.queue_call_cycles;
+  }
+
   void charge(Step& step, std::uint32_t line, double cycles) {
     step.issue += static_cast<float>(cycles);
     out_.lines[line].microseconds += cycles * costs_.cycle_us;
@@ -158,7 +167,7 @@ class Recorder final : public CoreListener {
   Step& add(Kind kind, Pipe pipe, std::uint32_t issue_line) {
     Step& step =
         out_.steps.emplace_back(Step{.kind = kind, .pipe = pipe, .issue_line = issue_line});
-    if (kind != Kind::scalar) charge(step, issue_line, costs_.issue_cycles);
+    if (kind != Kind::scalar) charge(step, issue_line, costs_.issue_cycles + take_work());
     return step;
   }
 
@@ -182,7 +191,8 @@ class Recorder final : public CoreListener {
     Step& step = add(Kind::vector, instruction);
     step.occupied = static_cast<float>(time.occupied);
     step.trailing = static_cast<float>(time.trailing);
-    if (instruction.counter_mode) charge(step, step.issue_line, costs_.counter_mode_cycles);
+    if (instruction.counter_mode)
+      charge(step, step.issue_line, instruction.passes * costs_.counter_mode_cycles);
     out_.counts.vector_instructions += instruction.passes;
     out_.counts.vector_repeats += instruction.repeats * instruction.passes;
     out_.counts.bank_conflict_cycles += std::llround(time.conflicts);
@@ -212,10 +222,14 @@ class Recorder final : public CoreListener {
         out_.steps.back().calls == kMostCallsInRun || misses_in_run_ == kMostMissesInRun) {
       add(Kind::scalar, Pipe::scalar, line).index = out_.transfers.size();
       out_.steps.back().calls = misses_in_run_ = 0;
+      cycles_in_run_ = 0;
     }
     Step& run = out_.steps.back();
-    out_.lines[line].microseconds += costs_.scalar_access_cycles * costs_.cycle_us;
-    run.issue = static_cast<float>(++run.calls * costs_.scalar_access_cycles);
+    const bool stores = instruction.accesses[0].writes();
+    const double cycles = take_work() + (stores ? costs_.issue_cycles : costs_.scalar_load_cycles);
+    out_.lines[line].microseconds += cycles * costs_.cycle_us;
+    ++run.calls;
+    run.issue = static_cast<float>(cycles_in_run_ += cycles);
     ++(gm != nullptr ? out_.counts.scalar_gm_accesses : out_.counts.scalar_ub_accesses);
     if (gm != nullptr && gm->allowed.holds(gm->hull) && !cache_.touch(gm->hull.begin))
       add_miss(run, *gm, line);
@@ -243,6 +257,8 @@ class Recorder final : public CoreListener {
 
   Recording& out_;
   const Costs& costs_;
+  const ScalarWork& work_;
+  ScalarWork charged_work_;
   std::atomic<std::uint64_t>& steps_;
   std::size_t counted_ = 0;
   bool is_full_ = false;
@@ -253,15 +269,17 @@ class Recorder final : public CoreListener {
   std::array<std::uint32_t, 251> hints_{};
   ScalarCache cache_;
   std::uint32_t misses_in_run_ = 0;
+  double cycles_in_run_ = 0;  ///< A float would lose some of each access.
 };
 
 }  // namespace
 
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            const ScalarWork& work,
                                             std::atomic<std::uint64_t>& steps,
                                             std::function<void()> on_return,
                                             const Buffers* buffers) {
-  return std::make_unique<Recorder>(recording, costs, steps, std::move(on_return), buffers);
+  return std::make_unique<Recorder>(recording, costs, work, steps, std::move(on_return), buffers);
 }
 
 }  // namespace tilecast_sim::timing

@@ -75,6 +75,7 @@ inline constexpr std::uint64_t kMostStepsForAdvice = 1 << 22;
 /// `steps` from time to time, and records no more once they are past `kMostSteps`. Given the
 /// core's `buffers`, it records footprints too.
 std::unique_ptr<CoreListener> make_recorder(Recording& recording, const Costs& costs,
+                                            const ScalarWork& work,
                                             std::atomic<std::uint64_t>& steps,
                                             std::function<void()> on_return,
                                             const Buffers* buffers);

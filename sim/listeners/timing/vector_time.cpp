@@ -100,15 +100,15 @@ bool is_regular(const Instruction& instruction) {
 }  // namespace
 
 VectorTime time_of(const Instruction& instruction, const Costs& costs) {
-  const VectorCost cost = costs.vector(instruction.family);
+  // Few of the instructions in a routine such as Erf are the slow ones.
+  const bool is_routine = instruction.family == Family::transcendental && instruction.passes > 1;
+  const VectorCost cost = costs.vector(is_routine ? Family::routine : instruction.family);
   const auto repeats = static_cast<double>(instruction.repeats);
-  const double pass = instruction.family == Family::gather
-                          ? static_cast<double>(instruction.elements) / costs.gathered_per_cycle
-                          : repeats * cost.per_repeat;
+  const double pass = std::max(repeats * cost.per_repeat,
+                               static_cast<double>(instruction.elements) * cost.per_element);
   const double conflicts =
       is_regular(instruction)
-          ? repeats *
-                std::max(0.0, bank_cycles_per_repeat(instruction, costs.banks) - cost.per_repeat)
+          ? std::max(0.0, repeats * bank_cycles_per_repeat(instruction, costs.banks) - pass)
           : 0;
   // Each pass of a library routine waits for the one before.
   const double all_passes = instruction.passes * (pass + cost.fixed) - cost.fixed;

@@ -2,7 +2,7 @@
 add_library(tilecast_driver STATIC
   brackets.cpp build.cpp device_functions.cpp host.cpp kernel_library.cpp launches.cpp leftovers.cpp
   options.cpp projects.cpp rewrite.cpp linkage.cpp run.cpp template_names.cpp tokens.cpp
-  unsupported.cpp vendor_names.cpp
+  unsupported.cpp vendor_names.cpp operations.cpp
   rules/check.cpp rules/code_rules.cpp rules/device_view.cpp rules/diagnostics.cpp
   rules/llvm_text.cpp rules/source_map.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)

@@ -84,6 +84,7 @@ void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
     if (body != last_body) {
       edits.push_back({at, at, " using namespace ::tilecast_sim::device_rules;"});
       if (calls_plain_printf(tokens, body)) edits.push_back({at, at, " using ::AscendC::printf;"});
+      count_operations(tokens, body, edits);
       last_body = body;
       is_kernel = is_vector = false;
     }

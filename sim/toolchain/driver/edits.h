@@ -31,6 +31,7 @@ bool opens_launch(const Tokens& tokens, Tokens::Index i);
 void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
+void count_operations(const Tokens& tokens, Tokens::Index body, std::vector<Edit>& edits);
 bool is_function_qualifier(std::string_view word);
 
 /// The brace that opens the body of the function with this qualifier, if it has one.

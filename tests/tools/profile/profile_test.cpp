@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "sim/arch/dav_2201.h"
 #include "support/sandbox.h"
 #include "tools/judge/submission.h"
 
@@ -98,14 +99,25 @@ TEST_F(Profile, OneSubmissionSurvivesEveryKindOfCase) {
   EXPECT_THAT(run(64, 1).seen.changed_inputs, testing::ElementsAre(1));
 }
 
+TEST_F(Profile, StatesTheErrorOfTheModel) {
+  const tilecast_sim::Pace pace = tilecast_sim::dav_2201::pace();
+  const Json error = json_of("add f32:8 f32:8")["model_error"];
+  EXPECT_EQ(error["median"], pace.median_error);
+  EXPECT_EQ(error["ninth_decile"], pace.ninth_decile_error);
+  EXPECT_THAT(shell("tilecast profile add f32:8 f32:8").out,
+              HasSubstr("launch\nModel error    " +
+                        std::to_string(std::lround(100 * pace.median_error)) + "% at the median"));
+}
+
 TEST_F(Profile, TheRooflineCountsOnlyWhatTheCallNeeds) {
   const Json add = json_of("add f32:512x512 f32:512");
-  EXPECT_NEAR(add["roofline_us"], 3 + 513 * 2048 / 1.45e6, 1e-9);
+  const double launch_us = add["busy_us"]["launch"];
+  EXPECT_NEAR(add["roofline_us"], launch_us + 513 * 2048 / 1.45e6, 1e-9);
   EXPECT_GT(add["modelled_us"], 0);
   EXPECT_EQ(add["launches"], 1);
   EXPECT_EQ(add["scalar_gm_accesses"], 0);
   EXPECT_NEAR(json_of("addr f32:512x512 f32:512 f32:512 --beta 0")["roofline_us"],
-              3 + 514 * 2048 / 5.2e6, 1e-9);
+              launch_us + 514 * 2048 / 5.2e6, 1e-9);
   EXPECT_EQ(json_of("add f32:0 f32:1")["launches"], 0);
 }
 
@@ -131,7 +143,7 @@ TEST_F(Profile, AProgramsLaunchesAreAddedUp) {
   const Outcome failed = shell("tilecast profile -- sh -c './prog; exit 3'");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("in 30 launches"));
-  EXPECT_THAT(failed.out, HasSubstr("Scalar arithmetic is not modelled"));
+  EXPECT_THAT(failed.out, HasSubstr("not measured on a card"));
   EXPECT_THAT(failed.err, HasSubstr("exited with status 3"));
 
   if (!kIsSanitised) {

@@ -25,7 +25,8 @@ double weight_of(const Recording& block, std::span<const Step> steps, const Cost
     microseconds += (step.issue + step.occupied) * costs.cycle_us;
     if (step.kind != Kind::dma) continue;
     const Bursts& bursts = block.transfers[step.index].bursts;
-    microseconds += static_cast<double>(bursts.length * bursts.count) / costs.core_bandwidth;
+    microseconds += static_cast<double>(bursts.length * bursts.count) / costs.core_bytes_per_cycle *
+                    costs.cycle_us;
   }
   return microseconds;
 }

@@ -42,6 +42,7 @@ Settings with(const char* name, const char* value) {
 TEST(Environment, ChoosesTheChipAndTheCounts) {
   EXPECT_EQ(with("TILECAST_SIM_CHIP", "910b4").cores, 40);
   EXPECT_EQ(with("TILECAST_SIM_CORES", "3").cores, 3);
+  EXPECT_EQ(with("TILECAST_SIM_MHZ", "1650").megahertz, 1650);
   EXPECT_EQ(with("TILECAST_SIM_THREADS", "5").threads, 5);
   EXPECT_TRUE(with("TILECAST_SIM_STRICT", "1").is_strict);
   EXPECT_FALSE(with("TILECAST_SIM_STRICT", "0").is_strict);

@@ -3,6 +3,7 @@
 #include "bench/calibration/calibration.h"
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/listeners/timing/profiled.h"
+#include "tilecast_sim/device_rules.h"
 
 namespace tilecast_sim::test {
 namespace {
@@ -32,18 +33,51 @@ void fill(int times, bool barriers = false) {
   }
 }
 
-void expect_agreement(const std::vector<calibration::Row>& rows) {
-  for (const calibration::Row& row : rows) {
-    EXPECT_NEAR(row.modelled_us / row.published_us, 1, 0.2) << row.name;
-    for (const calibration::Row& other : rows) {
-      if (row.published_us <= 1.1 * other.published_us) continue;
-      EXPECT_GT(row.modelled_us, other.modelled_us) << row.name << " against " << other.name;
-    }
-  }
+Pace table_pace() { return architectures().front().pace(); }
+
+TEST(Timing, ScalarWorkHoldsUpTheNextCall) {
+  const auto after = [](int operations) {
+    return running_us(timed(1, [=] {
+      count_work(operations);
+      fill(1);
+    }));
+  };
+  EXPECT_NEAR((after(1000) - after(0)) * kCyclesPerUs, 1000, 0.1);
 }
 
-TEST(Timing, AgreesWithThePublishedAdds) { expect_agreement(calibration::add_table()); }
-TEST(Timing, AgreesWithThePublishedCopies) { expect_agreement(calibration::copy_table()); }
+TEST(Timing, EachCallOnAQueueIsScalarWork) {
+  const auto cycles = [](int times) {
+    const Profile profile = timed(1, [=] {
+      TPipe pipe;
+      TQue<TPosition::VECIN, 1> queue;
+      pipe.InitBuffer(queue, 1, 32);
+      for (int i = 0; i < times; ++i) {
+        LocalTensor<float> tile = queue.AllocTensor<float>();
+        queue.FreeTensor(tile);
+      }
+    });
+    return busy_us(profile, Pipe::scalar) * kCyclesPerUs;
+  };
+  EXPECT_NEAR(cycles(2) - cycles(1), 2 * (table_pace().queue_call_cycles + 1), 0.1);
+}
+
+// The cycles are those of the cost model in the vendor's graph engine.
+TEST(Timing, RoutinesCostWhatTheVendorExpects) {
+  constexpr uint32_t kCount = 2048;
+  const auto cycles = [](const auto& call) {
+    const Profile profile = timed(1, [&] {
+      TPipe pipe;
+      TBuf<TPosition::VECCALC> buffer;
+      pipe.InitBuffer(buffer, 8 * kCount);
+      call(buffer.Get<float>(), buffer.Get<float>()[kCount]);
+    });
+    return busy_us(profile, Pipe::vector) * kCyclesPerUs;
+  };
+  EXPECT_NEAR(cycles([](auto y, auto x) { Erf(y, x, kCount); }) / (458 + 0.604 * kCount), 1, 0.1);
+  EXPECT_NEAR(cycles([](auto y, auto x) { Sigmoid(y, x, kCount); }) / (116 + 0.126 * kCount), 1,
+              0.1);
+  EXPECT_NEAR(cycles([](auto y, auto x) { Exp(y, x, kCount); }) / (28 + 0.031 * kCount), 1, 0.1);
+}
 
 TEST(Timing, PipesOverlapUnlessAFlagOrdersThem) {
   const Buffer x(4UL * kTile);
@@ -163,7 +197,11 @@ TEST(Timing, ScalarLoopsPayForEachCacheLine) {
   });
   EXPECT_EQ(profile.counts.scalar_gm_accesses, kTile);
   EXPECT_EQ(profile.counts.scalar_ub_accesses, kTile);
-  EXPECT_NEAR(running_us(profile), 2 * kTile * 34 / 3.0 / kCyclesPerUs + 256 * (0.315 + 0.12), 0.1);
+  const Pace pace = table_pace();
+  EXPECT_NEAR(running_us(profile),
+              kTile * (pace.scalar_load_cycles + 1) / kCyclesPerUs +
+                  256 * (pace.hbm_latency_us + pace.l2_latency_us),
+              0.1);
   EXPECT_EQ(profile.bound, Bound::scalar);
 }
 
@@ -177,7 +215,7 @@ TEST(Timing, TheRooflineCountsDistinctBytes) {
   });
   EXPECT_EQ(profile.roofline.bytes_read, 360);
   EXPECT_EQ(profile.roofline.bytes_written, 128);
-  EXPECT_DOUBLE_EQ(profile.roofline.microseconds, 3 + 360 / 1.45e6);
+  EXPECT_DOUBLE_EQ(profile.roofline.microseconds, table_pace().launch_us + 360 / 1.45e6);
   EXPECT_EQ(profile.bound, Bound::launch);
 }
 

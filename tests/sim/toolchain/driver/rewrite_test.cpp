@@ -66,6 +66,41 @@ TEST(Rewrite, PutsOnlyDeviceBodiesUnderTheRules) {
               AllOf(EndsWith("{" + kRules + "}"), Not(HasSubstr("0"))));
 }
 
+TEST(Rewrite, CountsScalarWorkWhereItRuns) {
+  // `@3` stands for the call that counts 3 operations.
+  for (const std::string body : {
+           "@3; x = a * b + c[i];",
+           "f<A<int>>((half*)p, &q, -1); constexpr int k = 2 * n; auto& r = s;",
+           "@3; x = (a << 2) + (b >> c);",
+           "@1; for (i = a + 1; i < n; ++i) {@3; x += i; }@1; y--;",
+           "for (i = 0; i < n;@3, i++) x += i;",
+           "for (i = 0; i < 8;@1, i++) x += i; for (i = 0; i < 80;@3, i++) x += i;",
+           "for (; f();@2) x *= 2;",
+           "while (@2,a != b) ++a;",
+           "@2; while (int a = f()) x += a;",
+           "do {@1; x /= 2; } while (@1,x > 0); do { f(); } while (0);",
+           "@2; if (a) {@1; x++; } else if (b) {@2; x = y % 2 + 1; } else { f(); }",
+           "@1; if (a) return;@1; x++;",
+           "if constexpr (N + 1 > 2) {@1; x++; }",
+           "@1; switch (a) { case 1: case A::b:@1; x++; break; default:@1; x--; }",
+           "@1; int a[] = {1, 2}; S s{3}; auto f = [&] { return 1; };",
+           "\n#if A\nif (a) {\n#else\nif (b) {\n#endif\nx++; } }",
+       }) {
+    std::string source;
+    std::string expected = kRules;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+      if (body[i] != '@') {
+        source += body[i];
+        expected += body[i];
+        continue;
+      }
+      expected += " ::tilecast_sim::count_work(" + body.substr(++i, 1) + ")";
+      if (body[i + 1] != ')') expected += body[++i];
+    }
+    EXPECT_THAT(rewrite("__aicore__ void f() {" + source + "}"), EndsWith(expected + "}"));
+  }
+}
+
 TEST(Rewrite, TakesQualifiersInBrackets) {
   EXPECT_THAT(rewrite("inline[aicore]int f() {}"),
               AllOf(EndsWith(" int f() {" + kRules + "}"), StartsWith("inline  ")));
