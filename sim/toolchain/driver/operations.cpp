@@ -78,11 +78,13 @@ class OperationCounter {
     return operations;
   }
 
-  void insert(Index after, int operations, const char* separator) {
+  void insert(Index after, int operations, std::string_view separator) {
     if (operations == 0 || after >= end_) return;
     const std::size_t at = tokens_.end_of(after);
-    edits_.push_back(
-        {at, at, " ::tilecast_sim::count_work(" + std::to_string(operations) + ")" + separator});
+    // An empty statement keeps compilers from warning that the call looks like part of a branch.
+    std::string text = separator == ";" && tokens_[after] == ";" ? ";" : "";
+    text += " ::tilecast_sim::count_work(" + std::to_string(operations) + ")";
+    edits_.push_back({at, at, text.append(separator)});
   }
 
   /// Adds to `operations` what the statement cannot count for itself. Gives the token after it.

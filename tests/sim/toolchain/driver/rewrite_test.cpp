@@ -94,6 +94,7 @@ TEST(Rewrite, CountsScalarWorkWhereItRuns) {
         expected += body[i];
         continue;
       }
+      if (source.ends_with(';') && body[i + 2] == ';') expected += ';';
       expected += " ::tilecast_sim::count_work(" + body.substr(++i, 1) + ")";
       if (body[i + 1] != ')') expected += body[++i];
     }
