@@ -73,7 +73,12 @@ SourceLine look_up(std::uintptr_t return_address) {
 }  // namespace
 
 SourceLine line_of(Site site) {
-  if (site.file() != nullptr) return {site.file(), static_cast<int>(site.position())};
+  if (site.file() != nullptr) {
+    // `-include` puts this before a relative name, and Clang 14 has no flag that takes it off.
+    const std::string_view file = site.file();
+    return {std::string(file.substr(file.starts_with("./") ? 2 : 0)),
+            static_cast<int>(site.position())};
+  }
   static std::mutex mutex;
   static auto& known = *new std::map<std::uintptr_t, SourceLine>;  // Also needed during exit.
   const std::lock_guard lock(mutex);
