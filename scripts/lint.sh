@@ -15,7 +15,8 @@ while IFS= read -r file; do
   [[ -f $file ]] || continue
   case $file in
     # These compile only with what a project's build generates.
-    *examples/add_project/*.cpp | *tests/sim/toolchain/project/*.cpp) cpp+=("$file") ;;
+    *examples/add_project/*.cpp | *tests/sim/toolchain/project/*.cpp | *tests/*/op_host/*.cpp | \
+      *tests/*/op_kernel/*.cpp) cpp+=("$file") ;;
     *.cpp) cpp+=("$file") units+=("$file") ;;
     *.h) cpp+=("$file") ;;
     tests/*.py | */tests/*.py) python+=("$file") ;;

@@ -10,11 +10,13 @@ int main(int argc, char** argv) try {
   const bench::Suite suite = argc > 1 ? bench::read_suite(argv[1]) : bench::built_in_suite();
   fmt::print("{:<28}{:>12}{:>10}\n", "case", "us", "GB/s");
   for (const bench::Case& c : suite.large) {
+    const Operator* op = c.callee.op();
+    if (op == nullptr) throw ValueError(c.name + ": only the named operators run on a card");
     const bench::Arena arena(bench::Workload::arena_bytes(c));
     const bench::Workload workload(c, arena);
-    const Call call(*c.op, workload.arguments(), workload.output());
+    const Call call(*op, {workload.inputs(), c.callee.factors()}, workload.outputs()[0]);
     const ascend::Variant variant =
-        ascend_variant(c.op->index, call.form(), ascend::storage_of(call.dtype()));
+        ascend_variant(op->index, call.form(), ascend::storage_of(call.dtype()));
     ascend::check_types(call, variant, "npu");
     const double seconds = ascend::time_kernel(call, variant);
     fmt::print("{:<28}{:>12.1f}{:>10.0f}\n", c.name, seconds * 1e6,

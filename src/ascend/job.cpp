@@ -1,6 +1,5 @@
 #include "ascend/job.h"
 
-
 #include "core/refuse.h"
 
 namespace tilecast::ascend {
