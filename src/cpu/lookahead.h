@@ -14,9 +14,6 @@ namespace tilecast::cpu {
 /// then works on the next tile while the core works on this one.
 class Lookahead {
  public:
-  /// One that fetches nothing.
-  Lookahead() = default;
-
   Lookahead(const Pass& pass, const Tiling& tiling, int operand, Scratch& scratch);
 
   /// About how many lines a tile has.

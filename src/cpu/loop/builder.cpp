@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "formula/reachable.h"
+
 namespace tilecast::cpu {
 namespace {
 
@@ -15,17 +17,6 @@ std::uint64_t place_in(std::vector<T>& list, const T& item) {
 }
 
 Value first_value(Term a, Term b) { return a.is_value() ? a.value() : b.value(); }
-
-std::vector<bool> needed_by(const Code& code, std::span<const Value> outputs) {
-  std::vector<bool> needed(code.instructions.size());
-  for (const Value& output : outputs) needed[output.id] = true;
-  for (std::size_t i = needed.size(); i-- > 0;) {
-    for (const int operand : code.instructions[i].operands) {
-      if (needed[i] && operand != kNoValue) needed[operand] = true;
-    }
-  }
-  return needed;
-}
 
 }  // namespace
 
@@ -59,17 +50,15 @@ Value Builder::call(ScalarFunction function, Value mask, Value b, Value c, Value
 }
 
 Code Builder::finish(std::span<const Value> outputs) const {
-  const std::vector<bool> needed = needed_by(code_, outputs);
-  Code code = {{}, {}, code_.tables, code_.functions};
-  std::vector<int> new_id(needed.size());
-  for (std::size_t i = 0; i < needed.size(); ++i) {
-    if (!needed[i]) continue;
-    new_id[i] = static_cast<int>(code.instructions.size());
-    for (int& operand : code.instructions.emplace_back(code_.instructions[i]).operands) {
-      if (operand != kNoValue) operand = new_id[operand];
-    }
-  }
-  for (const Value& output : outputs) code.outputs.push_back(new_id[output.id]);
+  static_assert(kNoValue == formula::kNoStep);
+  std::vector<int> roots(outputs.size());
+  std::ranges::transform(outputs, roots.begin(), &Value::id);
+  std::vector<int> places;
+  Code code = {formula::keep_reachable(code_.instructions, roots, places),
+               {},
+               code_.tables,
+               code_.functions};
+  for (const int root : roots) code.outputs.push_back(places[root]);
   return code;
 }
 
