@@ -1,92 +1,65 @@
-// All that the tiler needs to know of a formula and its types. C++14, like tiling.h.
+// All that the tiler knows of a formula. Like all that is exported, this is C++14.
+//
+// A *stage* is the vector calls that depend on the same inputs. It runs at the shape that those
+// inputs have within a tile, and only when one of them has changed. It works in *slots* of UB, and
+// reads inputs and the results of earlier stages through *edges*, which broadcast them.
 #pragma once
 
 #include <cstdint>
-
-#include "core/formula.h"
+#include <vector>
 
 namespace tilecast {
 namespace ascend {
+
+constexpr int kNone = -1;
+
+enum class Placing : std::uint8_t {
+  anywhere,
+  as_loaded,  ///< It alone reads one input, and runs before that is rearranged.
+  as_stored   ///< It makes 8-byte elements, which cannot be rearranged.
+};
+
+struct StageInfo {
+  std::uint32_t inputs;  ///< A bit for each.
+  Placing placing;
+  int barriers;
+  float cycles;  ///< Of the vector unit, for each element.
+};
+
+struct SlotInfo {
+  int stage;  ///< That writes it. Slot i is input i, and has none.
+  int bits;   ///< For each element. A slot that an edge reads has a whole number of bytes.
+  int side;   ///< 0 or 1. Two sources on different sides have no bank conflict.
+  bool is_tied;  ///< It holds bytes whose meaning depends on their place in a 16-bit word.
+};
+
+struct EdgeInfo {
+  int slot;
+  int stage;  ///< That reads it. The edges are in this order. The last are the outputs, with none.
+  bool may_stride;  ///< Only one join reads it.
+};
+
+/// A call with two sources that can broadcast them itself, by strides of 0.
+struct JoinInfo {
+  int stage;
+  int bytes;     ///< For each element.
+  int edges[2];  ///< None for a source that is a slot of the stage.
+};
+
+struct Recipe {
+  int inputs;
+  int outputs;
+  int granule;  ///< The count of a stage is a multiple of this, a power of 2.
+  std::vector<StageInfo> stages;
+  std::vector<SlotInfo> slots;
+  std::vector<EdgeInfo> edges;
+  std::vector<JoinInfo> joins;
+};
 
 struct Platform {
   std::int64_t cores;
   std::int64_t ub_bytes;
 };
-
-struct Recipe {
-  unsigned reads;       ///< A bit for each input, as for the next two.
-  unsigned conditions;  ///< These are bytes, whatever the others are.
-  unsigned scaled;
-  int stored_bytes;
-  int value_bytes;
-  int steps;
-  int temporaries;
-  bool has_planes;  ///< See device/word_pairs.h.
-};
-
-constexpr bool has(unsigned inputs, int input) { return ((inputs >> input) & 1U) != 0; }
-
-constexpr int element_bytes(const Recipe& recipe, int input) {
-  return has(recipe.conditions, input) ? 1 : recipe.stored_bytes;
-}
-
-/// What the vector unit makes of a formula. An input that is multiplied by a factor counts as a
-/// leaf: it is scaled as it arrives, and so only once if it is kept for several tiles.
-template <class Formula>
-struct Shape;
-
-/// `Depth` is the temporaries that hold partial results at one time.
-template <unsigned Conditions, unsigned Scaled, unsigned Unscaled, int Steps, int Depth>
-struct ShapeOf {
-  static_assert((Scaled & Unscaled) == 0, "an input that is scaled may appear only once");
-  static constexpr unsigned kConditions = Conditions;
-  static constexpr unsigned kScaled = Scaled;
-  static constexpr unsigned kUnscaled = Unscaled;
-  static constexpr int kSteps = Steps;
-  static constexpr int kDepth = Depth;
-};
-
-constexpr int larger(int a, int b) { return a > b ? a : b; }
-
-/// The second operand is worked out while the first is held, and for a choice both outlast a third.
-template <class A, class B, unsigned Conditions, int Steps, int Spare>
-struct JoinedShape
-    : ShapeOf<Conditions | A::kConditions | B::kConditions, A::kScaled | B::kScaled,
-              A::kUnscaled | B::kUnscaled | (A::kScaled & B::kScaled),
-              Steps + A::kSteps + B::kSteps,
-              larger(1, Spare + larger(A::kDepth, B::kDepth + (A::kDepth > 0 ? 1 : 0)))> {};
-
-template <int I>
-struct Shape<formula::Input<I>> : ShapeOf<0, 0, 1U << I, 0, 0> {};
-
-template <int F, int I>
-struct Shape<formula::Product<formula::Factor<F>, formula::Input<I>>>
-    : ShapeOf<0, 1U << I, 0, 0, 0> {};
-
-template <>
-struct Shape<formula::Zero> : ShapeOf<0, 0, 0, 1, 1> {};
-
-template <class A, class B>
-struct Shape<formula::Sum<A, B>> : JoinedShape<Shape<A>, Shape<B>, 0, 1, 0> {};
-
-template <class A, class B>
-struct Shape<formula::Product<A, B>> : JoinedShape<Shape<A>, Shape<B>, 0, 1, 0> {};
-
-template <int C, class A, class B>
-struct Shape<formula::Choice<C, A, B>> : JoinedShape<Shape<A>, Shape<B>, 1U << C, 3, 1> {};
-
-/// A result that needs no narrowing is built up in the output buffer, which saves a temporary.
-template <class Formula>
-constexpr Recipe make_recipe(int stored_bytes, int value_bytes, bool has_planes) {
-  return {Formula::kReads,
-          Shape<Formula>::kConditions,
-          Shape<Formula>::kScaled,
-          stored_bytes,
-          value_bytes,
-          Shape<Formula>::kSteps,
-          larger(Shape<Formula>::kDepth, 1) - (stored_bytes == value_bytes && !has_planes ? 1 : 0),
-          has_planes};
-}
 
 }  // namespace ascend
 }  // namespace tilecast

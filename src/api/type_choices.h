@@ -1,0 +1,24 @@
+// The types that an exported or judged kernel takes: what `--dtypes` lists.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/callee.h"
+#include "formula/typing.h"
+
+namespace tilecast {
+
+/// One type for each input of a formula. A `number` has the type f64.
+using TypeChoice = std::vector<formula::InputType>;
+
+/// An entry is one type for all inputs, or one for each, joined by `+`. With no entries, the choices
+/// are f32 and f16. Throws ValueError for a bad entry, or if the entries differ in their numbers.
+std::vector<TypeChoice> parse_type_choices(const Fused& formula,
+                                           const std::vector<std::string>& entries);
+
+/// As an entry spells it.
+std::string to_text(const TypeChoice& choice);
+
+}  // namespace tilecast
