@@ -13,8 +13,12 @@ namespace tilecast {
 /// One type for each input of a formula. A `number` has the type f64.
 using TypeChoice = std::vector<formula::InputType>;
 
-/// An entry is one type for all inputs, or one for each, joined by `+`. With no entries, the choices
-/// are f32 and f16. Throws ValueError for a bad entry, or if the entries differ in their numbers.
+/// An entry is one type for all the named inputs, or one for each, joined by `+`. Throws ValueError
+/// for a bad one.
+TypeChoice parse_type_choice(const std::vector<std::string>& inputs, std::string_view entry);
+
+/// Each choice once. With no entries, they are f32 and f16. Throws ValueError for a bad entry, or
+/// if the entries differ in their numbers.
 std::vector<TypeChoice> parse_type_choices(const Fused& formula,
                                            const std::vector<std::string>& entries);
 

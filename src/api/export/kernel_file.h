@@ -1,15 +1,22 @@
+// One self-contained kernel.asc, with CANNJudge's `run_kernel`.
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
-#include "core/signature.h"
+#include "api/callee.h"
 
 namespace tilecast {
 
-/// As in "FusedMulAddAdd", which is the operator's type in namespace ops.
-std::string type_name(const Signature& signature);
+/// For the entries of `--dtypes`. Throws ValueError for a bad one, and TypeError for what the chip
+/// cannot do.
+std::string kernel_file(const Callee& callee, const std::vector<std::string>& dtypes);
 
-/// One self-contained kernel.asc, with CANNJudge's `run_kernel`.
-std::string kernel_file(const Signature& signature);
+/// For exactly these types, plain numbers and factors, and any shapes. `run_kernel` has no
+/// attributes. A formula's plain numbers are written into the file. A named operator takes a plain
+/// number as a tensor of one element, in the promoted type. Data pointers may be null.
+std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
+                                 std::span<const DType> outputs);
 
 }  // namespace tilecast
