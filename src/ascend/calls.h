@@ -10,6 +10,12 @@ namespace ascend {
 /// A type as a call sees it.
 enum class Lane : std::uint8_t { f16, bf16, f32, i8, u8, i16, u16, i32, u32, i64 };
 
+constexpr int lane_bits(Lane lane) {
+  if (lane == Lane::i64) return 64;
+  if (lane == Lane::f32 || lane == Lane::i32 || lane == Lane::u32) return 32;
+  return lane == Lane::i8 || lane == Lane::u8 ? 8 : 16;
+}
+
 enum class Opcode : std::uint8_t {
   // Two tensors. These can be joins.
   add,

@@ -1,0 +1,3 @@
+add_library(tilecast_lowering STATIC
+  builder.cpp)
+target_link_libraries(tilecast_lowering PUBLIC tilecast_formula)
