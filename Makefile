@@ -57,7 +57,6 @@ test-npu: setup-build ## On a machine with CANN and a card, test and time the ke
 
 lint: setup-build setup-clang setup-lint venv ## Check all sources, or only FILES
 	cmake --preset lint --log-level=WARNING $(WITH_PYTHON)
-	cmake --build build/lint --target tilecast_rewritten
 	JOBS=$(JOBS) scripts/lint.sh check $(FILES)
 
 format: setup-lint ## Format all sources, or only FILES

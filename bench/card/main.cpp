@@ -1,8 +1,7 @@
 // Times our kernels on a card, over the large benchmark cases. Copies to and from it are left out.
 #include <fmt/core.h>
 
-#include "api/ascend_kernels.h"
-#include "ascend/engine.h"
+#include "api/operators.h"
 #include "tools/bench/workload.h"
 
 int main(int argc, char** argv) try {
@@ -11,14 +10,11 @@ int main(int argc, char** argv) try {
   fmt::print("{:<28}{:>12}{:>10}\n", "case", "us", "GB/s");
   for (const bench::Case& c : suite.large) {
     const Operator* op = c.callee.op();
-    if (op == nullptr) throw ValueError(c.name + ": only the named operators run on a card");
+    if (op == nullptr) throw ValueError(c.name + ": only the named operators are timed");
     const bench::Arena arena(bench::Workload::arena_bytes(c));
     const bench::Workload workload(c, arena);
-    const Call call(*op, {workload.inputs(), c.callee.factors()}, workload.outputs()[0]);
-    const ascend::Variant variant =
-        ascend_variant(op->index, call.form(), ascend::storage_of(call.dtype()));
-    ascend::check_types(call, variant, "npu");
-    const double seconds = ascend::time_kernel(call, variant);
+    const double seconds =
+        time_on_ascend(*op, {workload.inputs(), c.callee.factors()}, workload.outputs()[0]);
     fmt::print("{:<28}{:>12.1f}{:>10.0f}\n", c.name, seconds * 1e6,
                static_cast<double>(bytes_moved(c)) / seconds / 1e9);
   }

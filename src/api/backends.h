@@ -9,8 +9,10 @@ namespace tilecast {
 
 #ifdef TILECAST_NPU
 inline constexpr Backend kAscendBackend = Backend::npu;
+inline constexpr std::string_view kAscendSubject = "backend npu";
 #else
 inline constexpr Backend kAscendBackend = Backend::sim;
+inline constexpr std::string_view kAscendSubject = "backend sim";
 #endif
 
 std::string_view name_of(Backend backend);

@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 #include "api/backends.h"
+#include "api/schedules.h"
+#include "ascend/engine.h"
 #include "core/describe.h"
 #include "core/float_mode.h"
 #include "core/overlap.h"
@@ -31,23 +35,39 @@ std::uint64_t type_code(const Operand& input) {
   return kDTypes.size() + static_cast<std::size_t>(kind_of(input.number()));
 }
 
-void check_is_cpu(Backend backend) {
-  if (backend == Backend::cpu) return;
-  check_backend(kWho, backend);
-  refuse<ValueError>(kWho, "backend {} runs only the named operators; formulas run on cpu",
-                     name_of(backend));
+/// The program that also converts each result to its output's type.
+formula::Program converting(formula::Program program, std::span<const TensorView> outputs) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    program.outputs[i] = program.converted(program.outputs[i], outputs[i].dtype());
+  }
+  return program;
 }
 
 }  // namespace
 
 /// A formula for one choice of types.
 struct Fused::Prepared {
-  formula::Typed typed;
-  cpu::Kernel kernel;  ///< It also converts each result to its output's type.
+  Prepared(std::vector<formula::InputType> input_types, formula::Typed steps,
+           std::span<const TensorView> outputs)
+      : inputs(std::move(input_types)),
+        typed(std::move(steps)),
+        kernel(converting(typed.program, outputs)) {}
+
+  const ascend::Schedule& schedule() const {
+    const std::scoped_lock lock(mutex);
+    if (!scheduled) scheduled = schedule_of(kernel.program(), inputs, kAscendSubject);
+    return *scheduled;
+  }
 
   DType result_type(int output) const {
     return typed.program.steps[typed.program.outputs[output]].type;
   }
+
+  std::vector<formula::InputType> inputs;
+  formula::Typed typed;
+  cpu::Kernel kernel;
+  mutable std::mutex mutex;
+  mutable std::optional<ascend::Schedule> scheduled;  ///< On first use.
 };
 
 /// Has checked all but the addresses.
@@ -78,6 +98,8 @@ class Fused::CheckedCall {
 
   const Pass& pass() const { return pass_; }
   cpu::Job job() const { return {prepared_.kernel, pass_, uniforms_.data()}; }
+
+  ascend::Job ascend_job() const { return {kWho, prepared_.schedule(), pass_, uniforms_.data()}; }
 
   void check_outputs_are_apart() const {
     for (int second = 1; second < pass_.output_count(); ++second) {
@@ -168,12 +190,7 @@ const Fused::Prepared& Fused::prepare(std::span<const Operand> inputs,
     std::vector<formula::InputType> types(inputs.size());
     std::ranges::transform(inputs, types.begin(), formula::type_of);
     formula::Typed typed = formula::assign_types(graph_, types);
-    formula::Program program = typed.program;
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-      program.outputs[i] = program.converted(program.outputs[i], outputs[i].dtype());
-    }
-    const auto prepared =
-        std::make_shared<Prepared>(Prepared{std::move(typed), cpu::Kernel(std::move(program))});
+    const auto prepared = std::make_shared<Prepared>(std::move(types), std::move(typed), outputs);
     return cpu::Weighed<Prepared>{prepared, std::ssize(graph_.nodes)};
   });
 }
@@ -193,7 +210,7 @@ Results Fused::infer(std::span<const Operand> inputs) const {
 void Fused::run(std::span<const Operand> inputs, std::span<const TensorView> outputs,
                 Backend backend) const {
   const IeeeMode ieee;
-  check_is_cpu(backend);
+  if (backend != Backend::cpu) check_backend(kWho, backend);
   const CheckedCall call(*this, inputs, outputs);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const auto* tensor = inputs[i].tensor();
@@ -202,15 +219,22 @@ void Fused::run(std::span<const Operand> inputs, std::span<const TensorView> out
   for (int output = 0; output < output_count(); ++output) {
     check_address(kWho, output_name(output).c_str(), outputs[output]);
   }
-  if (call.pass().count() == 0) return;
+  if (call.pass().count() == 0) {
+    if (backend != Backend::cpu) call.ascend_job();  // Refuses as for any other size.
+    return;
+  }
   call.check_outputs_are_apart();
-  cpu::run(call.job());
+  if (backend == Backend::cpu) {
+    cpu::run(call.job());
+  } else {
+    ascend::run(call.ascend_job());
+  }
 }
 
 std::string Fused::explain(std::span<const Operand> inputs, std::span<const TensorView> outputs,
                            Backend backend) const {
   const IeeeMode ieee;
-  check_is_cpu(backend);
+  if (backend != Backend::cpu) check_backend(kWho, backend);
   const CheckedCall call(*this, inputs, outputs);
   std::string text = fmt::format("formula: {}\n", formula::to_text(graph_));
   std::vector<std::string> names = output_names_;
@@ -222,7 +246,9 @@ std::string Fused::explain(std::span<const Operand> inputs, std::span<const Tens
     text += describe_operand(output_name(output), outputs[output]) + "\n";
   }
   text += describe_plan(call.pass(), names);
-  return call.pass().count() == 0 ? text : text + cpu::describe(call.job(), names);
+  if (call.pass().count() == 0) return text;
+  if (backend == Backend::cpu) return text + cpu::describe(call.job(), names);
+  return text + ascend::describe(call.ascend_job(), name_of(backend), names);
 }
 
 }  // namespace tilecast

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "api/ascend_kernels.h"
 #include "api/named_program.h"
+#include "api/schedules.h"
 #include "api/table.h"
 #include "ascend/engine.h"
 #include "core/call.h"
@@ -17,32 +17,43 @@
 namespace tilecast {
 namespace {
 
-ascend::Variant checked_variant(const Call& call) {
-  const ascend::Variant variant =
-      ascend_variant(call.op().index, call.form(), ascend::storage_of(call.dtype()));
-  ascend::check_types(call, variant, name_of(kAscendBackend));
-  return variant;
-}
-
-[[gnu::noinline]] void run_on_ascend(const Call& call) {
-  const ascend::Variant variant = checked_variant(call);
-  if (call.plan().count != 0) ascend::run(call, variant);
-}
-
-const cpu::Kernel& cpu_kernel(const Call& call) {
+[[gnu::always_inline]] inline cpu::CacheKey key_of(const Call& call, Backend backend) {
   std::uint64_t types = index_of(call.dtype());
   for (int operand = 0; operand < call.operand_count(); ++operand) {
     types = types << 4 | index_of(call.stored_type(operand));
   }
-  const cpu::CacheKey key = {cpu::kNamedOperators, static_cast<std::uint64_t>(call.op().index),
-                             static_cast<std::uint64_t>(call.form()), types};
-  return *cpu::cached<cpu::Kernel>(key, [&call] {
-    std::vector<DType> inputs;
-    for (int i = 1; i < call.operand_count(); ++i) inputs.push_back(call.stored_type(i));
-    const auto kernel = std::make_shared<cpu::Kernel>(
-        named_program(call.op(), call.form(), call.dtype(), inputs, call.stored_type(0)));
+  return {cpu::kNamedOperators, static_cast<std::uint64_t>(call.op().index),
+          static_cast<std::uint64_t>(call.form()), types, static_cast<std::uint64_t>(backend)};
+}
+
+std::vector<DType> input_types(const Call& call) {
+  std::vector<DType> inputs;
+  for (int i = 1; i < call.operand_count(); ++i) inputs.push_back(call.stored_type(i));
+  return inputs;
+}
+
+const cpu::Kernel& cpu_kernel(const Call& call) {
+  return *cpu::cached<cpu::Kernel>(key_of(call, Backend::cpu), [&call] {
+    const auto kernel = std::make_shared<cpu::Kernel>(named_program(
+        call.op(), call.form(), call.dtype(), input_types(call), call.stored_type(0)));
     return cpu::Weighed<cpu::Kernel>{kernel, kernel->weight()};
   });
+}
+
+ascend::Job ascend_job(const Call& call) {
+  const auto& schedule = cpu::cached<ascend::Schedule>(key_of(call, kAscendBackend), [&call] {
+    return cpu::Weighed<ascend::Schedule>{
+        std::make_shared<ascend::Schedule>(schedule_of(call.op(), call.form(), call.dtype(),
+                                                       input_types(call), call.stored_type(0),
+                                                       kAscendSubject)),
+        cpu::kLeastWeight};
+  });
+  return {call.op().signature.name, *schedule, call, call.factors().data()};
+}
+
+[[gnu::noinline]] void run_on_ascend(const Call& call) {
+  const ascend::Job job = ascend_job(call);
+  if (call.count() != 0) ascend::run(job);
 }
 
 std::string describe_on_cpu(const Call& call) {
@@ -51,6 +62,14 @@ std::string describe_on_cpu(const Call& call) {
     names.emplace_back(call.touches(operand) ? call.name(operand) : "");
   }
   return cpu::describe({cpu_kernel(call), call, call.factors().data()}, names);
+}
+
+std::string describe_on_ascend(const Call& call) {
+  std::vector<std::string> names(call.operand_count());
+  for (int operand = 0; operand < call.operand_count(); ++operand) {
+    names[operand] = call.name(operand);
+  }
+  return ascend::describe(ascend_job(call), name_of(kAscendBackend), names);
 }
 
 }  // namespace
@@ -98,8 +117,13 @@ std::string explain(const Operator& op, const Arguments& arguments, const ConstT
   const Call call(op, arguments, out);
   const std::string plan = describe(call, arguments, out);
   if (call.count() == 0) return plan;
-  if (backend == Backend::cpu) return plan + describe_on_cpu(call);
-  return plan + ascend::describe(call, checked_variant(call), name_of(backend));
+  return plan + (backend == Backend::cpu ? describe_on_cpu(call) : describe_on_ascend(call));
+}
+
+double time_on_ascend(const Operator& op, const Arguments& arguments, const TensorView& out) {
+  const Call call(op, arguments, out);
+  check_addresses(op.signature, arguments, out);
+  return call.count() == 0 ? 0 : ascend::time_kernel(ascend_job(call));
 }
 
 }  // namespace tilecast

@@ -31,4 +31,7 @@ void cast(const ConstTensorView& from, const TensorView& to);
 std::string explain(const Operator& op, const Arguments& arguments, const ConstTensorView& out,
                     Backend backend);
 
+/// The mean seconds that the call's kernel takes by the device's clock, without the copies.
+double time_on_ascend(const Operator& op, const Arguments& arguments, const TensorView& out);
+
 }  // namespace tilecast

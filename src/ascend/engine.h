@@ -1,25 +1,32 @@
+// Runs a schedule on the device, in one launch.
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
 
-#include "ascend/shipped/variant.h"
-#include "core/call.h"
+#include "ascend/schedule.h"
+#include "core/number.h"
+#include "core/pass.h"
 
 namespace tilecast::ascend {
 
-constexpr Storage storage_of(DType dtype) { return static_cast<Storage>(dtype); }
+/// The pass is not empty. It has the schedule's outputs and inputs, in the types that were lowered.
+struct Job {
+  const char* who;  ///< For messages.
+  const Schedule& schedule;
+  const Pass& pass;
+  const Element* uniforms;
+};
 
-/// Throws TypeError if the chip cannot compute in the call's type, or convert to or from it.
-void check_types(const Call& call, const Variant& variant, std::string_view backend);
-
-/// Copies the inputs to the device, runs the kernel and copies the result back. Since the inputs
-/// are copied first, they may overlap the output. The plan must not be empty.
-void run(const Call& call, const Variant& variant);
+/// Copies the inputs to the device, runs the kernel and copies the results back. Since the inputs
+/// are copied first, they may overlap the outputs.
+void run(const Job& job);
 
 /// The mean seconds that the kernel alone takes, launched over and over, by the device's clock.
-double time_kernel(const Call& call, const Variant& variant);
+double time_kernel(const Job& job);
 
-/// The tiling, in lines of text.
-std::string describe(const Call& call, const Variant& variant, std::string_view backend);
+/// The kernel and its tiling, in lines of text. `names` are the operands'.
+std::string describe(const Job& job, std::string_view backend, std::span<const std::string> names);
 
 }  // namespace tilecast::ascend

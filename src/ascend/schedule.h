@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "ascend/limits.h"
 #include "ascend/lower.h"
 #include "ascend/shipped/recipe.h"
 

@@ -32,11 +32,6 @@ class Call : public Pass {
     return operand == 0 ? "out" : op_.signature.inputs[operand - 1].name;
   }
 
-  /// The type in which the formula sees the operand: the promoted type, unless it is a condition.
-  DType formula_type(int operand) const {
-    return is_condition(operand) ? stored_type(operand) : dtype_;
-  }
-
  private:
   bool is_condition(int operand) const {
     return operand > 0 && op_.signature.inputs[operand - 1].role == Role::condition;

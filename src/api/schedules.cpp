@@ -1,0 +1,42 @@
+#include "api/schedules.h"
+
+#include <vector>
+
+#include "api/named_program.h"
+#include "core/refuse.h"
+
+namespace tilecast {
+namespace {
+
+ascend::Schedule checked_schedule(const char* who, const formula::Program& program,
+                                  std::span<const DType> inputs, std::string_view subject) {
+  if (std::ssize(inputs) > ascend::kMostTensorInputs) {
+    refuse<ValueError>(who, "{} takes at most {} tensor inputs, but got {}", subject,
+                       ascend::kMostTensorInputs, inputs.size());
+  }
+  if (std::ssize(program.outputs) > ascend::kMostResults) {
+    refuse<ValueError>(who, "{} gives at most {} outputs, but the formula has {}", subject,
+                       ascend::kMostResults, program.outputs.size());
+  }
+  refuse<TypeError>(who, "{} cannot run kernels in this build", subject);
+}
+
+}  // namespace
+
+ascend::Schedule schedule_of(const Operator& op, int form, DType dtype,
+                             std::span<const DType> inputs, DType output,
+                             std::string_view subject) {
+  return checked_schedule(op.signature.name, named_program(op, form, dtype, inputs, output), inputs,
+                          subject);
+}
+
+ascend::Schedule schedule_of(const formula::Program& program,
+                             std::span<const formula::InputType> inputs, std::string_view subject) {
+  std::vector<DType> tensors;
+  for (const formula::InputType& input : inputs) {
+    if (!input.is_number) tensors.push_back(input.dtype);
+  }
+  return checked_schedule("formula", program, tensors, subject);
+}
+
+}  // namespace tilecast

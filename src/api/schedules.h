@@ -1,0 +1,25 @@
+// What an operator or a formula comes to on the NPU, for given types.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "ascend/schedule.h"
+#include "core/operator.h"
+#include "formula/typing.h"
+
+namespace tilecast {
+
+// Each of these throws TypeError for what the chip cannot compute, and ValueError past a limit. The
+// message reads "add: backend sim cannot ...", where `subject` is "backend sim".
+
+/// The arguments are those of `named_program`. The factors are the uniforms.
+ascend::Schedule schedule_of(const Operator& op, int form, DType dtype,
+                             std::span<const DType> inputs, DType output, std::string_view subject);
+
+/// `program` comes from `assign_types` with these `inputs`. Those that are tensors are the
+/// schedule's inputs, and `compute_uniforms` gives its uniforms.
+ascend::Schedule schedule_of(const formula::Program& program,
+                             std::span<const formula::InputType> inputs, std::string_view subject);
+
+}  // namespace tilecast
