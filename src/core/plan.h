@@ -1,17 +1,14 @@
 // The broadcast plan: the simplest loop nest that visits every output element once. It depends on
 // shapes and strides alone, not on types, addresses, the formula or the engine.
-//
-// This header ships inside exported kernels: it is C++14 and uses no third-party library.
 #pragma once
 
 #include <cstdint>
 #include <utility>
 
+#include "core/axes.h"
 #include "core/signature.h"
 
 namespace tilecast {
-
-constexpr int kMaxAxes = 64;
 
 /// For a named operator: operand 0 is the output, and operand i + 1 is input i.
 constexpr int kMaxOperands = kMaxInputs + 1;
@@ -22,22 +19,6 @@ struct Layout {
   const std::int64_t* shape;
   const std::int64_t* strides;
   int trailing;  ///< Unit axes imagined after the last one: 1 makes a vector a column.
-};
-
-template <int Capacity>
-struct BasicAxis {
-  std::int64_t size;
-  std::int64_t stride[Capacity];  ///< 0 where the operand is broadcast.
-};
-
-/// No axis has size 1, operand 0's strides are positive and rising, and no two neighbours could be
-/// walked as one. A single element is the exception: it has one axis, of size 1.
-template <int Capacity>
-struct BasicPlan {
-  int rank;
-  std::int64_t count;                  ///< Output elements. With 0, the axes mean nothing.
-  std::int64_t offset[Capacity];       ///< Where each walk starts, from element [0, 0, ...].
-  BasicAxis<Capacity> axes[kMaxAxes];  ///< Innermost first.
 };
 
 using Axis = BasicAxis<kMaxOperands>;
