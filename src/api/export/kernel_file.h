@@ -19,4 +19,7 @@ std::string kernel_file(const Callee& callee, const std::vector<std::string>& dt
 std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
                                  std::span<const DType> outputs);
 
+std::string kernel_file(const Signature& signature);
+std::string type_name(const Signature& signature);
+
 }  // namespace tilecast
