@@ -19,12 +19,14 @@ struct Place {
   std::uint16_t operand;
 };
 
-/// Four nested loops over blocks, with strides for the result and two sources. The first is the
-/// blocks of a repeat and the second is the repeats. If that has a count of 0, they go on along the
-/// first.
+/// Nested loops over the blocks of a result and two sources. One call does the first two. If there
+/// are no repeats, it makes them from more of the blocks.
 struct Sweep {
-  std::uint16_t counts[4];
-  std::uint16_t strides[3][4];
+  struct Loop {
+    std::uint16_t count;
+    std::uint16_t to, a, b;  ///< Strides.
+  };
+  Loop blocks, repeats, inner, outer;
 };
 
 /// One step in broadcasting or rearranging a value.
@@ -32,7 +34,7 @@ struct Move {
   enum class Kind : std::uint8_t { copy, spread, transpose, pack };
   Kind kind;
   std::uint8_t bytes;  ///< Of an element.
-  std::uint8_t wheel;  ///< It is due when this wheel or a later one turns, as for the others below.
+  std::uint8_t wheel;  ///< It is due when this wheel or a later one turns, as for a stage.
   Place to;
   Place from;
   Sweep sweep;
@@ -50,7 +52,7 @@ struct Transfer {
   std::int64_t gm_strides[2];  ///< Between bursts, and between calls.
   std::uint32_t ub_strides[2];
   Place place;
-  std::uint8_t wheel;
+  std::uint8_t bytes;  ///< Of an element.
   bool bypasses_l2;
 };
 
@@ -72,6 +74,7 @@ struct Outline {
   std::uint16_t stages;
   std::uint16_t first_writer;  ///< The first stage that writes to an output's buffer.
   std::uint32_t steps[kMostWheels];
+  std::uint32_t due[kMostWheels + 1];  ///< The operands that each wheel moves. The last has all.
 };
 
 /// The sizes are at least those of the formula's Recipe. None may be 0.
@@ -80,12 +83,12 @@ struct Tiling {
   static constexpr int kOperands = Operands;
 
   Outline outline;
-  std::int64_t wheel_strides[Operands][kMostWheels];  ///< In bytes.
+  std::int64_t wheel_strides[Operands][kMostWheels];  ///< In elements.
   Transfer transfers[Operands];
   Stage stages[Stages + 1];  ///< The last has only the moves of the outputs.
   Place slots[Slots];
   Place edges[Edges];
-  Sweep joins[Joins];
+  Sweep joins[Joins];  ///< All zeros where nothing is broadcast.
   Move moves[3 * Edges + 4];
   std::uint32_t uniform_words[2 * Uniforms];
 };

@@ -1,0 +1,41 @@
+// The cycles that the parts of a tile take on Atlas A2: roughly, but well enough to choose by.
+#pragma once
+
+#include <algorithm>
+
+namespace tilecast {
+namespace ascend {
+
+constexpr double kImpossible = 1e12;
+
+constexpr double kBarrierCycles = 26;
+constexpr double kCoreStartCycles = 33;
+constexpr double kSameLineCycles = 85;  ///< Cores take turns at a line of L2.
+constexpr double kLoadLatencyCycles = 480;
+constexpr double kStoreLatencyCycles = 270;
+constexpr double kBurstCycles = 4;
+
+// Bytes in a cycle: for all cores together, and then for one.
+constexpr double kHbmBytes = 784;
+constexpr double kL2Bytes = 2810;
+constexpr double kCoreBytes = 80;
+
+// The scalar unit's work for each of these.
+constexpr double kTileWork = 70;
+constexpr double kStageWork = 25;
+constexpr double kCountedCallWork = 42;
+constexpr double kMoveWork = 35;
+constexpr double kSweepCallWork = 36;
+constexpr double kTransposeWork = 150;
+constexpr double kTransferWork = 45;
+
+struct Cost {
+  double vector;
+  double scalar;
+
+  /// The two overlap, but either may be what the rest of the tile is short of.
+  double both() const { return std::max(vector, scalar) + std::min(vector, scalar) / 4; }
+};
+
+}  // namespace ascend
+}  // namespace tilecast

@@ -1,0 +1,293 @@
+// All that follows from one choice of box: each stage's shape, the moves, and the places in UB.
+#pragma once
+
+#include "ascend/shipped/mover.h"
+#include "ascend/shipped/transfers.h"
+
+namespace tilecast {
+namespace ascend {
+
+class Draft {
+ public:
+  Draft(const Problem& problem, const Box& box)
+      : problem_(problem),
+        recipe_(problem.recipe),
+        box_(box),
+        grid_(problem, box_),
+        wheels_(problem, box_),
+        unit_(choose_unit()),
+        mover_(recipe_, grid_, wheels_, unit_),
+        lines_(grid_.in_own_order(0, unit_)),
+        flat_(lines_),
+        slots_(recipe_.slots.size()),
+        edges_(recipe_.edges.size()),
+        joins_(recipe_.joins.size()),
+        transfers_(problem.operands()),
+        operand_buffers_(problem.operands()) {
+    if (box.is_packed) {
+      flat_ = {Arrangement::packed, grid_.strides(0), 1, 1};
+      for (int axis = 0; axis < grid_.rank(); ++axis) flat_.count *= grid_.size(axis);
+    }
+    for (int input = 0; input < recipe_.inputs; ++input) load(input);
+    const std::vector<bool> is_flat = find_flat_stages();
+    for (; mover_.stage < static_cast<int>(recipe_.stages.size()); ++mover_.stage)
+      add_stage(mover_.stage, is_flat[mover_.stage]);
+    for (int output = 0; output < recipe_.outputs; ++output) store(output);
+    stages_.push_back({0, static_cast<std::uint16_t>(mover_.moves.size()), UINT8_MAX});
+    ub_bytes_ = place_buffers(mover_.buffers, problem.platform.ub_bytes);
+  }
+
+  Draft(const Draft&) = delete;
+
+  /// Whether the kernel can do it, given enough UB.
+  bool is_possible() const {
+    return is_possible_ && mover_.first.vector < kImpossible && wheels_.size() <= kMostWheels &&
+           wheels_.tiles() <= UINT32_MAX && mover_.moves.size() <= 3 * edges_.size() + 4;
+  }
+
+  Count ub_bytes() const { return ub_bytes_; }
+  const Wheels& wheels() const { return wheels_; }
+  const Mover& mover() const { return mover_; }
+  const Transfer& transfer(int operand) const { return transfers_[operand]; }
+
+  template <class Tiling>
+  void write(Tiling& tiling) const {
+    const auto place_of = [this](int buffer) { return mover_.buffers[buffer].place(); };
+    write_outline(tiling.outline);
+    for (int operand = 0; operand < problem_.operands(); ++operand) {
+      for (int i = 0; i < wheels_.size(); ++i)
+        tiling.wheel_strides[operand][i] = wheels_.stride(i, operand);
+      tiling.transfers[operand] = transfers_[operand];
+      tiling.transfers[operand].place = place_of(operand_buffers_[operand]);
+    }
+    std::copy(stages_.begin(), stages_.end(), tiling.stages);
+    std::copy(joins_.begin(), joins_.end(), tiling.joins);
+    for (std::size_t i = 0; i < slots_.size(); ++i) tiling.slots[i] = place_of(slots_[i].buffer);
+    for (std::size_t i = 0; i < edges_.size(); ++i) tiling.edges[i] = place_of(edges_[i].buffer);
+    std::transform(mover_.moves.begin(), mover_.moves.end(), tiling.moves, [&](Move move) {
+      move.to = place_of(move.to.operand);
+      move.from = place_of(move.from.operand);
+      return move;
+    });
+  }
+
+ private:
+  bool is_like_output(int operand) const { return grid_.strides(operand) == grid_.strides(0); }
+
+  /// Rows are padded so that they start a block in every type that is moved.
+  Count choose_unit() const {
+    Count unit = box_.is_turned ? 16 : 8;
+    for (const EdgeInfo& edge : recipe_.edges) {
+      const bool is_moved = edge.stage == kNone ||
+                            recipe_.stages[edge.stage].placing != Placing::as_loaded ||
+                            (!box_.is_packed && edge.slot < recipe_.inputs &&
+                             is_like_output(recipe_.outputs + edge.slot));
+      if (is_moved) unit = std::max<Count>(unit, 8 * kBlockBytes / recipe_.slots[edge.slot].bits);
+    }
+    return unit;
+  }
+
+  void add_transfer(int operand, const Held& held) {
+    Transfer& transfer = transfers_[operand];
+    is_possible_ &= TransferFitter(problem_, box_, operand, held.layout.strides).fit(transfer);
+    Buffer& buffer = mover_.buffers[held.buffer];
+    buffer.operand = operand;
+    buffer.copies = wheels_.turns(buffer.wheel) > 0 ? 2 : 1;
+    buffer.keep();
+    operand_buffers_[operand] = held.buffer;
+    mover_.use(held, held.layout.count * problem_.bytes[operand], buffer.wheel);
+  }
+
+  void load(int input) {
+    const int operand = recipe_.outputs + input;
+    const Count bytes = problem_.bytes[operand];
+    if (bytes == 0) return;
+    const Arrangement layout =
+        is_like_output(operand) && box_.is_packed
+            ? flat_
+            : grid_.in_own_order(operand, std::max(unit_, kBlockBytes / bytes));
+    // Lanes that no line fills may share a word with bytes that matter.
+    const bool is_cleared =
+        unit_ == 32 && layout.form == Arrangement::lines && layout.strides[grid_.lane()] != 0;
+    slots_[input] = mover_.make(input, layout, wheels_.first_to_move(operand),
+                                is_cleared ? 0 : recipe_.slots[input].side);
+    mover_.buffers.back().is_cleared = is_cleared;
+    add_transfer(operand, slots_[input]);
+    // Short bursts leave the rest of their lines for the next tiles.
+    transfers_[operand].bypasses_l2 =
+        wheels_.sharing(operand) == 1 && transfers_[operand].extents[0].block_len >= 512;
+  }
+
+  unsigned axes_of(std::uint32_t inputs) const {
+    unsigned axes = 0;
+    for (int input = 0; input < recipe_.inputs; ++input)
+      axes |= (inputs >> input & 1) != 0 ? slots_[input].layout.axes() : 0;
+    return axes;
+  }
+
+  /// These work in the layout of the outputs, since what they read or write cannot leave it.
+  std::vector<bool> find_flat_stages() const {
+    std::vector<bool> is_flat;
+    for (const StageInfo& stage : recipe_.stages) {
+      bool reads_flat = false;
+      for (int input = 0; input < recipe_.inputs; ++input)
+        reads_flat |= (stage.inputs >> input & 1) != 0 && slots_[input].layout.serves_as(flat_);
+      is_flat.push_back(stage.placing == Placing::as_stored || (reads_flat && box_.stays_flat));
+    }
+    for (bool has_grown = flat_.form != Arrangement::blocks; has_grown;) {
+      has_grown = false;
+      for (const EdgeInfo& edge : recipe_.edges) {
+        const SlotInfo& slot = recipe_.slots[edge.slot];
+        if (edge.stage == kNone || slot.stage == kNone ||
+            is_flat[slot.stage] == is_flat[edge.stage])
+          continue;
+        if (is_flat[slot.stage] ||
+            (slot.is_tied && axes_of(recipe_.stages[slot.stage].inputs) != 0))
+          has_grown = is_flat[slot.stage] = is_flat[edge.stage] = true;
+      }
+    }
+    return is_flat;
+  }
+
+  void add_stage(int index, bool is_flat) {
+    const StageInfo& info = recipe_.stages[index];
+    Arrangement layout = is_flat ? flat_ : grid_.in_blocks(axes_of(info.inputs), unit_);
+    int wheel = wheels_.size();
+    for (int input = 0; input < recipe_.inputs; ++input) {
+      if ((info.inputs >> input & 1) == 0) continue;
+      wheel = std::min(wheel, wheels_.first_to_move(recipe_.outputs + input));
+      if (info.placing == Placing::as_loaded) layout = slots_[input].layout;
+    }
+    const Count count = round_up(layout.count, recipe_.granule);
+    std::vector<Count> reach(edges_.size());
+    for (std::size_t join = 0; join < joins_.size(); ++join) {
+      if (recipe_.joins[join].stage == index)
+        add_join(recipe_.joins[join], layout, wheel, joins_[join], reach);
+    }
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
+      if (recipe_.edges[edge].stage != index || reach[edge] != 0) continue;
+      edges_[edge] = mover_.arrange(slots_[recipe_.edges[edge].slot], layout, lines_);
+      reach[edge] = count * mover_.bytes_of(edges_[edge]);
+    }
+    mover_.tick();
+    for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
+      if (reach[edge] != 0) mover_.use(edges_[edge], reach[edge], wheel);
+    }
+    for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) {
+      if (recipe_.slots[slot].stage != index) continue;
+      slots_[slot] = mover_.make(slot, layout, wheel, recipe_.slots[slot].side);
+      mover_.use(slots_[slot], divide_up(count * recipe_.slots[slot].bits, 8), wheel);
+    }
+    const double barriers = info.barriers + 1;
+    mover_.charge(wheel, {static_cast<double>(count) * info.cycles + barriers * kBarrierCycles,
+                          barriers * kCountedCallWork});
+    stages_.push_back({static_cast<std::uint32_t>(count),
+                       static_cast<std::uint16_t>(mover_.moves.size()),
+                       static_cast<std::uint8_t>(wheel)});
+  }
+
+  /// Each source is read by strides or expanded first, whichever takes less time over all tiles.
+  void add_join(const JoinInfo& join, const Arrangement& layout, int wheel, Sweep& sweep,
+                std::vector<Count>& reach) {
+    const Count blocks = divide_up(layout.count * join.bytes, kBlockBytes);
+    Held compact[2] = {};
+    double expanding[2] = {};
+    unsigned choices = 0;
+    for (int i = 0; i < 2; ++i) {
+      if (join.edges[i] == kNone || !recipe_.edges[join.edges[i]].may_stride) continue;
+      const Held& source = slots_[recipe_.edges[join.edges[i]].slot];
+      if (source.layout.serves_as(layout) ||
+          (layout.form != Arrangement::blocks && source.layout.axes() != 0))
+        continue;
+      compact[i] = mover_.in_blocks(source);
+      if (compact[i].layout.serves_as(layout)) continue;
+      choices |= 1U << i;
+      expanding[i] = (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
+                     (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
+                               static_cast<double>(blocks) / 2) +
+                      2 * kBarrierCycles);
+    }
+    const double times = 1 + wheels_.turns(wheel);
+    const double dense = static_cast<double>(blocks) / kRepeatBlocks;
+    Fitted best = {{{static_cast<std::uint16_t>(blocks), 0, 0, 0}, {}, {}, {}}, {dense, 0}, {}};
+    double least = times * dense + expanding[0] + expanding[1];
+    unsigned strided = 0;
+    for (unsigned choice = 1; choice < 4; ++choice) {
+      if ((choice & ~choices) != 0) continue;
+      const Fitted it =
+          SweepFitter(grid_, join.bytes, layout, (choice & 1) != 0 ? compact[0].layout : layout,
+                      (choice & 2) != 0 ? &compact[1].layout : &layout)
+              .fit();
+      const double cycles = times * it.cost.both() + (choice == 3 ? 0 : expanding[2 - choice]);
+      if (cycles >= least) continue;
+      least = cycles;
+      best = it;
+      strided = choice;
+    }
+    sweep = best.sweep;
+    mover_.charge(wheel, {best.cost.vector - dense, best.cost.scalar});
+    for (int i = 0; i < 2; ++i) {
+      if ((strided >> i & 1) == 0) continue;
+      edges_[join.edges[i]] = compact[i];
+      reach[join.edges[i]] = best.reach[i + 1] * kBlockBytes;
+    }
+  }
+
+  /// A value that is made anew for each tile is made in the output's buffer.
+  void store(int output) {
+    const std::size_t edge = edges_.size() - recipe_.outputs + output;
+    Held& held = edges_[edge] = mover_.arrange(slots_[recipe_.edges[edge].slot], flat_, lines_);
+    const Buffer buffer = mover_.buffers[held.buffer];
+    if (buffer.operand != kNone || buffer.wheel != 0) held = mover_.copy(held, flat_, 0);
+    add_transfer(output, held);
+  }
+
+  void write_outline(Outline& it) const {
+    it = {static_cast<std::uint32_t>(wheels_.tiles()),
+          static_cast<std::uint32_t>(wheels_.cores()),
+          static_cast<std::uint32_t>(problem_.platform.ub_bytes),
+          0,
+          static_cast<std::uint8_t>(recipe_.outputs),
+          static_cast<std::uint8_t>(problem_.operands()),
+          static_cast<std::uint8_t>(wheels_.size()),
+          {UINT8_MAX, UINT8_MAX},
+          static_cast<std::uint16_t>(recipe_.stages.size()),
+          UINT16_MAX,
+          {},
+          {}};
+    for (int i = 0; i < wheels_.size(); ++i) {
+      it.steps[i] = static_cast<std::uint32_t>(wheels_[i].steps);
+      if (wheels_[i].axis == box_.cut || wheels_[i].axis == box_.across)
+        it.cut_wheels[wheels_[i].axis == box_.cut ? 0 : 1] = static_cast<std::uint8_t>(i);
+    }
+    for (const Buffer& buffer : mover_.buffers) {
+      if (buffer.operand == kNone) continue;
+      for (int i = buffer.wheel; i <= kMostWheels; ++i) it.due[i] |= 1U << buffer.operand;
+      if (buffer.is_cleared)
+        it.cleared_bytes = std::max(it.cleared_bytes, static_cast<std::uint32_t>(buffer.end()));
+      if (buffer.operand < recipe_.outputs)
+        it.first_writer = std::min(it.first_writer, static_cast<std::uint16_t>(buffer.stage));
+    }
+  }
+
+  const Problem& problem_;
+  const Recipe& recipe_;
+  Box box_;
+  Grid grid_;
+  Wheels wheels_;
+  Count unit_;
+  Mover mover_;
+  Arrangement lines_;  ///< The outputs in their own order, padded.
+  Arrangement flat_;   ///< The outputs as they are stored: that, or packed.
+  std::vector<Held> slots_;
+  std::vector<Held> edges_;
+  std::vector<Sweep> joins_;
+  std::vector<Transfer> transfers_;
+  std::vector<int> operand_buffers_;
+  std::vector<Stage> stages_;
+  Count ub_bytes_ = 0;
+  bool is_possible_ = true;
+};
+
+}  // namespace ascend
+}  // namespace tilecast

@@ -1,0 +1,77 @@
+// The cycles that a draft would take: its first tile from end to end, and then the busiest part.
+#pragma once
+
+#include "ascend/shipped/draft.h"
+
+namespace tilecast {
+namespace ascend {
+
+/// One tile of one operand.
+struct Traffic {
+  double asked;
+  double moved;   ///< A burst moves whole pieces of 128, 256 or 512 bytes.
+  double engine;  ///< The cycles of the core's DMA.
+  double calls;
+};
+
+inline Traffic traffic_of(const Draft& draft, int operand) {
+  const Transfer& transfer = draft.transfer(operand);
+  const Transfer::Extent& extent = transfer.extents[0];
+  const Count piece = extent.block_len <= 128 ? 128 : extent.block_len <= 256 ? 256 : 512;
+  Count offsets = piece | (extent.block_count > 1 ? transfer.gm_strides[0] : 0) |
+                  (extent.calls > 1 ? transfer.gm_strides[1] : 0);
+  for (int i = 0; i < draft.wheels().size(); ++i)
+    offsets |= draft.wheels().stride(i, operand) * transfer.bytes;
+  const Count alignment = offsets & -offsets;
+  const double calls = extent.calls;
+  const double bursts = calls * extent.block_count;
+  const double moved =
+      bursts * static_cast<double>(round_up(extent.block_len, alignment) + piece - alignment);
+  return {bursts * extent.block_len, moved,
+          std::max({20 * calls, bursts * kBurstCycles, moved / kCoreBytes}), calls};
+}
+
+inline double estimate(const Problem& problem, const Draft& draft) {
+  const Wheels& wheels = draft.wheels();
+  const auto cores = static_cast<double>(wheels.cores());
+  const auto rounds = static_cast<double>(wheels.rounds());
+  const double busy = static_cast<double>(wheels.tiles()) / rounds;  // Cores, on average.
+  const double tile_work =
+      kTileWork + kStageWork * static_cast<double>(problem.recipe.stages.size());
+  double scalar = draft.mover().later.scalar + (rounds - 1) * tile_work;
+  double first_load = 0, first_store = 0, loads = 0, stores = 0, hbm = 0, l2 = 0, queueing = 0,
+         waits = 0;
+  for (int operand = 0; operand < problem.operands(); ++operand) {
+    if (problem.bytes[operand] == 0) continue;
+    const Traffic it = traffic_of(draft, operand);
+    const double turns = wheels.turns(wheels.first_to_move(operand));
+    scalar += turns * it.calls * kTransferWork;
+    l2 += turns * it.moved * busy / kL2Bytes;
+    if (operand < problem.recipe.outputs) {
+      first_store += std::max(it.engine, it.moved * busy / kL2Bytes);
+      stores += turns * it.engine;
+      continue;
+    }
+    // HBM is slower for calls under 16 KiB, and loses up to 30% to misalignment.
+    const double parts = static_cast<double>(wheels.tiles() / wheels.sharing(operand));
+    const double from_hbm = parts * std::min(it.moved, it.asked / 0.7) *
+                            (1 + 0.19 * std::max(0.0, 1 - it.asked / it.calls / 16384)) / kHbmBytes;
+    first_load += std::max(it.engine, from_hbm / (1 + turns)) + it.calls * kTransferWork;
+    hbm += from_hbm * turns / (1 + turns);
+    loads += turns * it.engine;
+    queueing =
+        std::max(queueing, turns * cores * kSameLineCycles / std::max(1.0, parts * it.asked / 512));
+    waits = std::max(waits, turns * kLoadLatencyCycles);
+  }
+  const double compute = Cost{draft.mover().later.vector, scalar}.both();
+  // A buffer is not used again until its copy has ended and the vector unit is done with it.
+  const double taking_turns =
+      (compute + std::max(waits + loads, (rounds - 1) * kStoreLatencyCycles + stores)) / 2;
+  const double steady = std::max({hbm, l2, queueing, loads, stores, compute, taking_turns});
+  // Pipes never overlap perfectly, which breaks ties in favour of less work.
+  return cores * kCoreStartCycles / 2 + first_load + draft.mover().first.both() + first_store +
+         steady + (l2 + loads + compute) / 32;
+}
+
+}  // namespace ascend
+}  // namespace tilecast

@@ -1,0 +1,188 @@
+// Chooses a tiling: tries the boxes that could suit the call, each as large as UB allows, and keeps
+// the one with the best estimate.
+#pragma once
+
+#include <cmath>
+
+#include "ascend/shipped/estimate.h"
+
+namespace tilecast {
+namespace ascend {
+
+struct Candidate {
+  Box box;
+  double cycles;
+};
+
+class Tiler {
+ public:
+  explicit Tiler(const Problem& problem) : problem_(problem) {
+    Count row = 1;
+    for (int cut = 0; cut < std::min(problem.rank(), kTileAxes - 1) && row <= kMostElements;
+         ++cut) {
+      try_end_to_end(cut, row);
+      row *= problem.axes[cut].size;
+    }
+    row = 1;
+    for (int cut = 0; cut < std::min(problem.rank(), kTileAxes) - 1 && row <= kMostElements / 4;
+         ++cut) {
+      try_across(cut, row);
+      row *= problem.axes[cut].size;
+    }
+  }
+
+  /// All that were tried and fit.
+  const std::vector<Candidate>& candidates() const { return candidates_; }
+
+  /// Null if nothing fits.
+  const Box* best() const { return candidates_.empty() ? nullptr : &candidates_[best_].box; }
+
+ private:
+  enum : Count { kMostElements = 1 << 16 };
+
+  void try_end_to_end(int cut, Count row) {
+    const Count size = problem_.axes[cut].size;
+    try_kept({cut, size, kNone, 1, false, false, false, 0}, &Box::piece, row);
+    if (cut == 0) return;
+    if (problem_.axes[0].size % 32 != 0)
+      try_kept({cut, size, kNone, 1, false, true, true, 0}, &Box::piece, row);
+    for (Count lines = 16; lines <= 256 && lines < 2 * size; lines *= 2) {
+      for (int way = 0; way < 3; ++way)
+        try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way != 0, 0},
+                 &Box::piece, row * lines);
+    }
+  }
+
+  /// Lines are worth taking along the next axis, the longest, or one along which an input is dense.
+  void try_across(int cut, Count row) {
+    const auto longest =
+        std::max_element(problem_.axes.begin() + cut + 1, problem_.axes.end(),
+                         [](const Dimension& a, const Dimension& b) { return a.size < b.size; });
+    for (int across = cut + 1; across < problem_.rank(); ++across) {
+      const Dimension& axis = problem_.axes[across];
+      if (across != cut + 1 && &axis != &*longest &&
+          std::count(axis.strides.begin(), axis.strides.end(), 1) == 0)
+        continue;
+      Count tried = 0;
+      for (Count length = 128; length <= kMostElements / 8; length *= 2) {
+        const Count piece = even_step(problem_.axes[cut].size, length / row, row);
+        if (piece == tried || (piece == 1 && cut > 0)) continue;
+        tried = piece;
+        for (int way = 0; way < 3; ++way)
+          try_kept({cut, piece, across, axis.size, way != 0, false, way == 2, 0}, &Box::lines,
+                   row * piece);
+      }
+    }
+  }
+
+  /// An input is worth keeping if some wheel leaves it alone, and no earlier input has the same.
+  void try_kept(Box box, Count Box::*side, Count elements) {
+    std::vector<std::uint64_t> tried;
+    for (box.kept = 0; box.kept < problem_.operands(); ++box.kept) {
+      std::uint64_t moves = 0;
+      for (int axis = box.cut; axis < problem_.rank(); ++axis)
+        moves |= std::uint64_t{problem_.axes[axis].strides[box.kept] != 0} << (axis - box.cut);
+      // If it moves only with the outer wheels, their usual order keeps it.
+      if (!tried.empty() && (moves == 0 || (moves | (moves - 1)) == tried[0])) continue;
+      if (std::count(tried.begin(), tried.end(), moves) != 0) continue;
+      tried.push_back(moves);
+      try_sizes(box, side, elements);
+    }
+  }
+
+  /// `side` starts with the whole of its axis, and each step of it has `elements`.
+  void try_sizes(Box box, Count Box::*side, Count elements) {
+    const Count size = box.*side;
+    const Count stride = side == &Box::lines ? 1 : problem_.axes[box.cut].strides[0];
+    Count tiles = 0;
+    double cycles = kImpossible;
+    for (Count most = std::min(size, kMostElements / elements); tiles == 0;) {
+      if (most == 0) return;
+      box.*side = even_step(size, most, stride, box.is_turned);
+      const Draft draft(problem_, box);
+      most = std::min(box.*side - 1, box.*side * problem_.platform.ub_bytes / draft.ub_bytes());
+      if (draft.ub_bytes() > problem_.platform.ub_bytes) continue;
+      tiles = draft.wheels().tiles();
+      cycles = consider(draft, box);
+    }
+    // Smaller tiles can give every core the same number, and start the pipes sooner.
+    const Count cores = problem_.platform.cores;
+    const Count rounds = divide_up(tiles, cores);
+    if (tiles >= cores && best() != nullptr && cycles > 1.5 * candidates_[best_].cycles) return;
+    const Count others = tiles / divide_up(size, box.*side);
+    for (const Count more : {rounds, rounds + 1, rounds + 2, 2 * rounds + 2}) {
+      const Count step = divide_up(size, std::max<Count>(more * cores / others, 1));
+      const Count even = round_up(step, unit_for(stride, step, box.is_turned));
+      if (even >= box.*side) continue;
+      box.*side = even;
+      consider(Draft(problem_, box), box);
+    }
+  }
+
+  /// The steps of `stride` that make 512 bytes, or a block in a turned line, or as much of that as
+  /// `most` allows. More make the smaller inputs end with a block too.
+  Count unit_for(Count stride, Count most, bool is_turned) const {
+    const Count boundary = is_turned ? 32 : 512 / problem_.bytes[0];
+    Count unit = 1;
+    while (2 * unit <= most && (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
+      unit *= 2;
+    return unit;
+  }
+
+  /// Cuts `size` into nearly equal steps of at most `most`.
+  Count even_step(Count size, Count most, Count stride, bool is_turned = false) const {
+    if (size <= most && !is_turned) return size;
+    if (most <= 1) return 1;
+    const Count unit = unit_for(stride, most, is_turned);
+    return std::min(round_up(divide_up(size, divide_up(size, most / unit * unit)), unit), size);
+  }
+
+  double consider(const Draft& draft, const Box& box) {
+    if (!draft.is_possible() || draft.ub_bytes() > problem_.platform.ub_bytes) return kImpossible;
+    candidates_.push_back({box, estimate(problem_, draft)});
+    if (candidates_.back().cycles < candidates_[best_].cycles) best_ = candidates_.size() - 1;
+    return candidates_.back().cycles;
+  }
+
+  const Problem& problem_;
+  std::vector<Candidate> candidates_;
+  std::size_t best_ = 0;
+};
+
+/// `plan` has a rank, a count, and axes that each have a size and strides.
+template <class Plan>
+Problem make_problem(const Recipe& recipe, const Plan& plan, Platform platform) {
+  constexpr Count kReservedBytes = 8 << 10;  // The vendor's library uses the top of UB.
+  Problem it = {recipe, {}, std::vector<Count>(recipe.outputs + recipe.inputs), platform};
+  for (std::size_t i = 0, output = 0; i < recipe.edges.size(); ++i) {
+    const EdgeInfo& edge = recipe.edges[i];
+    if (edge.slot < recipe.inputs)
+      it.bytes[recipe.outputs + edge.slot] = recipe.slots[edge.slot].bits / 8;
+    if (edge.stage == kNone) it.bytes[output++] = recipe.slots[edge.slot].bits / 8;
+  }
+  for (int i = 0; i < plan.rank; ++i) {
+    it.axes.push_back({plan.axes[i].size, {}});
+    for (int operand = 0; operand < it.operands(); ++operand)
+      it.axes[i].strides[operand] = it.bytes[operand] != 0 ? plan.axes[i].stride[operand] : 0;
+  }
+  // One more core must save more time than it takes to start.
+  double cycles = static_cast<double>(it.bytes[0]) * it.operands() / kCoreBytes;
+  for (const StageInfo& stage : recipe.stages) cycles += stage.cycles;
+  const double worth = std::sqrt(cycles * static_cast<double>(plan.count) / kCoreStartCycles);
+  it.platform = {std::max<Count>(std::min(platform.cores, static_cast<Count>(worth)), 1),
+                 (platform.ub_bytes - kReservedBytes) / kBlockBytes * kBlockBytes};
+  return it;
+}
+
+/// The plan must not be empty or have a negative stride, and the outputs must be dense in its
+/// order. Fills in all but the uniforms. False if UB is too small, or the output far too large.
+template <class Tiling, class Plan>
+bool make_tiling(const Recipe& recipe, const Plan& plan, const Platform& platform, Tiling& tiling) {
+  const Problem problem = make_problem(recipe, plan, platform);
+  const Tiler tiler(problem);
+  if (tiler.best() != nullptr) Draft(problem, *tiler.best()).write(tiling);
+  return tiler.best() != nullptr;
+}
+
+}  // namespace ascend
+}  // namespace tilecast
