@@ -74,9 +74,11 @@ class Tile {
 
   template <class T>
   __aicore__ inline T uniform(int32_t word) const {
-    T value;
-    __builtin_memcpy(&value, &tiling_.uniform_words[word], sizeof(T));
-    return value;
+    const union {
+      uint32_t bits;
+      T value;
+    } it = {tiling_.uniform_words[word]};
+    return it.value;
   }
 
   template <class Op, class T>
