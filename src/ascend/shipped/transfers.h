@@ -107,11 +107,17 @@ class TransferFitter {
     const Count bursts = count(1, sizes) - (has_last ? 1 : 0);
     extent = {length(is_ragged && !has_last ? last : sizes), has_last ? length(last) : 0,
               static_cast<std::uint16_t>(bursts), static_cast<std::uint16_t>(count(2, sizes))};
-    // A short last line must be the end of a burst.
-    const bool can_be_ragged = level_of_[cut] == 0 && level_of_[cut + 1] < 2 &&
-                               count(1, sizes) == (has_last ? sizes[cut + 1] : count(1, full())) &&
-                               (has_last || grid_.order(in_ub_).end()[-2] == cut);
-    return bursts <= 4095 && (!is_ragged || can_be_ragged);
+    return bursts <= 4095 && (!is_ragged || can_be_ragged());
+  }
+
+  /// A short last line must be the end of a burst.
+  bool can_be_ragged() const {
+    const int lines = box_.cut + 1;
+    for (int axis = 0; axis < lines; ++axis) {
+      const bool ends_burst = level_of_[axis] == 0 && in_ub_[axis] > in_ub_[box_.cut];
+      if (level_of_[axis] == 1 || (ends_burst && level_of_[lines] == 0)) return false;
+    }
+    return level_of_[box_.cut] == 0 && level_of_[lines] < 2;
   }
 
   const Problem& problem_;
