@@ -1,3 +1,7 @@
 add_library(tilecast_lowering STATIC
-  builder.cpp)
+  builder.cpp
+  division.cpp
+  exponentials.cpp
+  maths.cpp
+  trigonometry.cpp)
 target_link_libraries(tilecast_lowering PUBLIC tilecast_formula)
