@@ -128,8 +128,9 @@ Term Builder::call(const Action& action, std::initializer_list<Term> sources, in
                  action.opcode != Opcode::bit_not && action.opcode != Opcode::cast;
   std::size_t place = 0;
   for (const Term& source : sources) {
-    made.sources.at(place) = tensor(source).value;
-    is_tied = is_tied || lowered_.values[made.sources.at(place++)].is_tied;
+    const int value = tensor(source).value;
+    made.sources.at(place++) = value;
+    is_tied = is_tied || lowered_.values[value].is_tied;
   }
   const Key key = {action.opcode, action.lane,         action.result_lane, action.mode,
                    action.bits,   action.uniform_word, action.constant,    made.sources};
