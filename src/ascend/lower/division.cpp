@@ -1,7 +1,6 @@
 #include "ascend/lower/division.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "ascend/lower/maths_tools.h"
@@ -29,9 +28,9 @@ Parts parts_of(const Term& size) {
 
 Term power_of_two(const Term& biased) { return (biased << kFractionBits).as(Lane::f32); }
 
-/// `size` modulo `divisor` by long division, for a finite size and a positive divisor. It is exact
+/// `size` modulo `divisor`, for a finite size and a positive divisor. It is exact
 /// if their exponents differ by less than `kStepBits * (steps + 1)`.
-Term remainder_of_sizes(const Term& size, const Term& divisor, int steps) {
+Term long_division_rest(const Term& size, const Term& divisor, int steps) {
   const Parts above = parts_of(size);
   const Parts below = parts_of(divisor);
   const Term modulus = to_float(below.digits);
@@ -57,6 +56,22 @@ Term remainder_of_sizes(const Term& size, const Term& divisor, int steps) {
   return select(size < divisor, size, exact);
 }
 
+/// Of either sign. Its reciprocal is exact.
+bool is_power_of_two(const Term& b) {
+  int exponent = 0;
+  return b.is_constant() && std::isnormal(static_cast<float>(value_of(b))) &&
+         std::abs(std::frexp(value_of(b), &exponent)) == 0.5;
+}
+
+/// |a| modulo |b|.
+Term remainder_of_sizes(const Term& a, const Term& b, int steps) {
+  const Term size = abs(a);
+  const double known = std::abs(value_of(b));
+  // A smaller divisor could make the quotient overflow.
+  if (!is_power_of_two(b) || known < 1) return long_division_rest(size, abs(b), steps);
+  return size - cast(size * (1 / known), Lane::f32, Rounding::floor) * known;
+}
+
 int steps_for_any_quotient(const Term& b) {
   const auto exponent = static_cast<int>(b.constant >> kFractionBits & 0xFFU);
   return (kLargestExponent - (b.is_constant() ? std::max(exponent, 1) : 1)) / kStepBits;
@@ -68,11 +83,7 @@ Mask signs_differ(const Term& a, const Term& b) { return a * with_sign_of(b, 1.0
 
 Term quotient(const Term& a, const Term& b) {
   // Any other reciprocal is rounded, so that `floor(x / 41)` would be wrong at 41.
-  const auto divisor = std::bit_cast<float>(b.constant);
-  int exponent = 0;
-  const bool has_exact_reciprocal =
-      b.is_constant() && std::isnormal(divisor) && std::abs(std::frexp(divisor, &exponent)) == 0.5F;
-  return has_exact_reciprocal ? a * (1 / double{divisor}) : a / b;
+  return is_power_of_two(b) ? a * (1 / value_of(b)) : a / b;
 }
 
 Term floor_quotient(const Term& a, const Term& b) {
@@ -80,7 +91,7 @@ Term floor_quotient(const Term& a, const Term& b) {
   constexpr double kExactBelow = 1 << (kStepBits - 2);
   const Term size = abs(a);
   const Term divisor = abs(b);
-  const Term rest = remainder_of_sizes(size, divisor, 0);
+  const Term rest = remainder_of_sizes(a, b, 0);
   const Term times = nearest_whole((size - rest) / divisor);
   const Term negative = select(rest > 0.0, -1.0, 0.0) - times;
   const Term exact = select(signs_differ(a, b), negative, times);
@@ -93,7 +104,7 @@ Term floor_quotient(const Term& a, const Term& b) {
 Term floor_remainder(const Term& a, const Term& b) {
   const Term size = abs(a);
   const Term divisor = abs(b);
-  const Term rest = remainder_of_sizes(size, divisor, steps_for_any_quotient(b));
+  const Term rest = remainder_of_sizes(a, b, steps_for_any_quotient(b));
   const Mask wraps = signs_differ(a, b) & (rest > 0.0);
   const Term result = with_sign_of(b, select(wraps, divisor - rest, rest));
   return select((size < kInfinity) & (divisor > 0.0), result, kNan);

@@ -1,6 +1,5 @@
 #include "ascend/lower/exponentials.h"
 
-#include <bit>
 #include <cmath>
 
 #include "ascend/lower/coefficients.h"
@@ -74,12 +73,12 @@ Term one_plus_erf(const Term& x) { return 2.0 / (exp(odd_polynomial(x, kErfArgum
 
 Term pow(const Term& base, const Term& exponent) {
   if (exponent.is_constant()) {
-    const double y = std::bit_cast<float>(exponent.constant);
+    const double y = value_of(exponent);
     if (std::isfinite(y) && y != std::floor(y)) return fractional_power(base, y);
     if (std::abs(y) <= kLargestPowerByProducts) return power_by_products(base, static_cast<int>(y));
   }
   if (base.is_constant()) {
-    const double logarithm = std::log(double{std::bit_cast<float>(base.constant)});
+    const double logarithm = std::log(value_of(base));
     if (std::isnormal(logarithm)) return exp(exponent * logarithm);
   }
   return any_power(base, exponent);

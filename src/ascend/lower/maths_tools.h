@@ -1,6 +1,7 @@
 // What the maths functions share. Their terms are f32.
 #pragma once
 
+#include <bit>
 #include <limits>
 #include <span>
 
@@ -10,6 +11,8 @@ namespace tilecast::ascend::lowering {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+
+inline double value_of(const Term& constant) { return std::bit_cast<float>(constant.constant); }
 
 /// `scale` times the polynomial with these terms, lowest first. Every term is a call's scalar, so
 /// one temporary is enough.
