@@ -35,21 +35,20 @@ constexpr const char* check_input(const PartialShape& shape, Role role) {
 }  // namespace partial_shape_detail
 
 /// Works out `result` from one shape for each input. Returns null, or why no sizes could fit.
-constexpr const char* infer_partial_shape(const Signature& signature, const PartialShape* inputs,
-                                          PartialShape& result) {
+constexpr const char* infer_partial_shape(const Parameter* parameters, int count,
+                                          const PartialShape* inputs, PartialShape& result) {
   using namespace partial_shape_detail;
-  const int count = signature.input_count();
   bool has_rank = true;
   result.rank = 0;
   for (int i = 0; i < count; ++i) {
-    const Role role = signature.inputs[i].role;
+    const Role role = parameters[i].role;
     if (const char* problem = check_input(inputs[i], role)) return problem;
     if (role == Role::expanded) continue;
     has_rank = has_rank && inputs[i].has_rank();
     while (result.rank < inputs[i].rank + trailing_axes(role)) result.sizes[result.rank++] = 1;
   }
   for (int i = 0; i < count; ++i) {
-    const Role role = signature.inputs[i].role;
+    const Role role = parameters[i].role;
     if (role == Role::expanded || !inputs[i].has_rank()) continue;
     if (!broadcast_into(result.sizes, result.rank, inputs[i].view(), trailing_axes(role)))
       return "shapes do not broadcast";
@@ -60,12 +59,17 @@ constexpr const char* infer_partial_shape(const Signature& signature, const Part
     return nullptr;
   }
   for (int i = 0; i < count; ++i) {
-    if (signature.inputs[i].role == Role::expanded && inputs[i].has_rank() &&
+    if (parameters[i].role == Role::expanded && inputs[i].has_rank() &&
         !expands_to(inputs[i].view(), result.view())) {
       return "an input does not expand to the shape that the others give";
     }
   }
   return nullptr;
+}
+
+constexpr const char* infer_partial_shape(const Signature& signature, const PartialShape* inputs,
+                                          PartialShape& result) {
+  return infer_partial_shape(signature.inputs, signature.input_count(), inputs, result);
 }
 
 }  // namespace tilecast

@@ -3,99 +3,23 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <concepts>
+
+#include "formula/meanings.h"
 
 namespace tilecast::formula {
 namespace {
 
-using Int = std::int64_t;
-using Bits = std::uint64_t;
-
-/// Integers are computed in 64 bits, so a narrower type's result is right once it is wrapped.
-template <class T>
-auto wrapping(T value) {
-  if constexpr (std::integral<T>) {
-    return static_cast<Bits>(value);
-  } else {
-    return value;
-  }
-}
-
-Int remainder_of(Int a, Int b) {
-  if (b == 0 || b == -1) return 0;
-  const Int rest = a % b;
-  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-}
-
-Int floor_quotient(Int a, Int b) {
-  if (b == 0) return 0;
-  if (b == -1) return static_cast<Int>(-wrapping(a));
-  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
-}
-
-double remainder_of(double a, double b) {
-  const double rest = std::fmod(a, b);
-  if (rest == 0) return std::copysign(0.0, b);
-  return (rest < 0) != (b < 0) ? rest + b : rest;
-}
-
-/// `floor(a / b)` would be one too high where the division rounds up to a whole number.
-template <std::floating_point T>
-T floor_quotient(T a, T b) {
-  if (b == 0) return a / b;
-  const T rest = std::fmod(a, b);
-  T quotient = (a - rest) / b;
-  if (rest != 0 && (rest < 0) != (b < 0)) quotient -= 1;
-  if (quotient == 0) return std::copysign(T{0}, a / b);
-  const T below = std::floor(quotient);
-  return quotient - below > T{0.5} ? below + 1 : below;
-}
-
-Int power(Int base, Int exponent) {
-  if (exponent < 0 && base != 1 && base != -1) return 0;
-  Bits result = 1;
-  Bits square = wrapping(base);
-  for (Bits rest = wrapping(exponent); rest != 0; rest >>= 1, square *= square) {
-    if ((rest & 1) != 0) result *= square;
-  }
-  return static_cast<Int>(result);
-}
-
-double power(double base, double exponent) { return std::pow(base, exponent); }
-
-/// Both spread NaN, and give `b` for a tie between the two zeros.
-template <class T>
-T least(T a, T b) {
-  return a < b || std::isnan(a) ? a : b;
-}
-
-template <class T>
-T greatest(T a, T b) {
-  return a > b || std::isnan(a) ? a : b;
-}
-
-template <class T>
-T sign_of(T a) {
-  return std::isnan(a) ? a : static_cast<T>((a > 0) - (a < 0));
-}
-
-Int magnitude(Int a) { return a < 0 ? static_cast<Int>(-wrapping(a)) : a; }
-double magnitude(double a) { return std::fabs(a); }
-
-double sigmoid(double a) {
-  const double small = std::exp(-std::fabs(a));
-  return (a < 0 ? small : 1) / (1 + small);
-}
+using namespace meanings;
 
 // A meaning is an expression in a, b and c.
 #define TILECAST_ON(T, ...) \
   [](T a, [[maybe_unused]] T b, [[maybe_unused]] T c) { return static_cast<T>(__VA_ARGS__); }
 #define REAL(...) \
-  { TILECAST_ON(double, __VA_ARGS__) }
+  { #__VA_ARGS__, TILECAST_ON(double, __VA_ARGS__) }
 #define INTEGER(...) \
-  { nullptr, TILECAST_ON(Int, __VA_ARGS__) }
+  { #__VA_ARGS__, nullptr, TILECAST_ON(Int, __VA_ARGS__) }
 #define BOTH(...) \
-  { TILECAST_ON(double, __VA_ARGS__), TILECAST_ON(Int, __VA_ARGS__) }
+  { #__VA_ARGS__, TILECAST_ON(double, __VA_ARGS__), TILECAST_ON(Int, __VA_ARGS__) }
 
 using P = Primitive;
 using B = Binding;
@@ -127,8 +51,8 @@ constexpr std::array kPrimitives = {
     sign(P::multiply, "multiply", "*", B::product, R::any, BOTH(wrapping(a) * wrapping(b))),
     sign(P::divide, "divide", "/", B::product, R::floating, REAL(a / b)),
     sign(P::floor_divide, "floor_divide", "//", B::product, R::numeric,
-         {TILECAST_ON(double, floor_quotient(a, b)), TILECAST_ON(Int, floor_quotient(a, b)),
-          floor_quotient<float>}),
+         {"floor_quotient(a, b)", TILECAST_ON(double, floor_quotient(a, b)),
+          TILECAST_ON(Int, floor_quotient(a, b)), floor_quotient<float>}),
     sign(P::remainder, "remainder", "%", B::product, R::numeric, BOTH(remainder_of(a, b))),
     sign(P::negate, "negate", "-", B::prefix, R::numeric, BOTH(-wrapping(a))),
     sign(P::less, "less", "<", B::comparison, R::comparison, BOTH(a < b)),

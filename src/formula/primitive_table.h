@@ -42,6 +42,7 @@ enum class TypeRule : std::uint8_t {
 /// Operands that a primitive does not have are 0. The result is then rounded or wrapped to the
 /// step's type. Leaves, `cast` and `where` only move values, and have no functions.
 struct Meaning {
+  std::string_view text;  ///< The C++ of the functions: an expression in a, b and c.
   double (*real)(double, double, double) = nullptr;
   std::int64_t (*integer)(std::int64_t, std::int64_t, std::int64_t) = nullptr;
   /// For f32, where rounding `real` once would give other bits.

@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "api/operators.h"
-#include "ascend/shipped/ge_types.h"
 #include "core/dtype.h"
 #include "core/shape.h"
 #include "graph/inference.h"
@@ -176,6 +175,11 @@ std::vector<int> count_readers(const Program& program) {
   return readers;
 }
 
-ge::DataType ge_type_of(DType dtype) { return ascend::kGeTypes[index_of(dtype)]; }
+ge::DataType ge_type_of(DType dtype) {
+  constexpr ge::DataType kTypes[] = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_DOUBLE,
+                                     ge::DT_INT8,  ge::DT_UINT8,   ge::DT_INT16, ge::DT_INT32,
+                                     ge::DT_INT64, ge::DT_BOOL};
+  return kTypes[index_of(dtype)];
+}
 
 }  // namespace tilecast::graph

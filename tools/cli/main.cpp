@@ -134,9 +134,15 @@ Command add_bench(CLI::App& app) {
 }
 
 Command add_export(CLI::App& app) {
-  CLI::App* parser = app.add_subcommand("export", "Write one of our operators as Ascend C");
+  CLI::App* parser = app.add_subcommand("export", "Write an operator or a formula as Ascend C");
   const auto options = std::make_shared<ExportOptions>();
   parser->add_option("operator", options->op, "See below")->type_name("")->required();
+  parser
+      ->add_option("--dtypes", options->dtypes,
+                   "Such as f16,bf16 or u8+f32+number (default: all, or f32,f16 for a formula)")
+      ->type_name("LIST");
+  parser->add_option("--chip", options->chip, "The chip, such as 910B4 (default: Atlas A2/A3)")
+      ->type_name("NAME");
   parser->add_option("-o,--output", options->output, "A kernel for CANNJudge (default kernel.asc)")
       ->type_name("FILE");
   parser->add_option("--project", options->project, "Write an operator project instead")

@@ -6,7 +6,6 @@
 #include "api/callee.h"
 #include "api/export/kernel_file.h"
 #include "api/export/project_files.h"
-#include "api/operators.h"
 #include "base/output_file.h"
 
 namespace tilecast {
@@ -14,10 +13,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_earlier_export(const fs::path& folder, const ProjectFile& marked) {
-  std::ifstream file(folder / marked.path);
+std::string first_line(const fs::path& path) {
   std::string line;
-  return std::getline(file, line) && marked.text.starts_with(line + "\n");
+  if (fs::is_regular_file(path)) std::getline(std::ifstream(path), line);
+  return line;
+}
+
+bool is_earlier_export(const fs::path& folder, const ProjectFile& marked) {
+  return marked.text.starts_with(first_line(folder / marked.path) + "\n");
 }
 
 void make_folder(const fs::path& folder) {
@@ -27,17 +30,23 @@ void make_folder(const fs::path& folder) {
 }
 
 /// Leaves whatever no export has written.
-void remove_other_operators(const fs::path& folder, const Operator& kept) {
-  for (const Operator& other : operators()) {
-    if (other.index == kept.index) continue;
-    for (const ProjectFile& file : project_files(other)) {
-      if (file.is_operators_own) fs::remove(folder / file.path);
+void remove_other_operators(const fs::path& folder, const std::string& kept) {
+  std::vector<std::string> stems;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "op_host")) {
+    const fs::path& path = entry.path();
+    const std::string stem = path.stem().string();
+    if (stem != kept && stem.starts_with("tilecast_") && path.extension() == ".cpp" &&
+        first_line(path).starts_with(kHostMark)) {
+      stems.push_back(stem);
     }
+  }
+  for (const std::string& stem : stems) {
+    for (const std::string& path : own_paths(stem)) fs::remove(folder / path);
   }
 }
 
-void write_project(const Operator& op, const fs::path& folder) {
-  const std::vector<ProjectFile> files = project_files(op);
+void write_project(const Blueprint& blueprint, const fs::path& folder) {
+  const std::vector<ProjectFile> files = project_files(blueprint);
   make_folder(folder);
   if (!fs::is_empty(folder) && !is_earlier_export(folder, files.front()))
     throw ValueError(folder.string() + " is neither empty nor an earlier export");
@@ -48,17 +57,29 @@ void write_project(const Operator& op, const fs::path& folder) {
     if (file.text.starts_with("#!"))
       fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add);
   }
-  remove_other_operators(folder, op);
+  remove_other_operators(folder, project_stem(blueprint));
+}
+
+std::vector<std::string> split_entries(const std::string& list) {
+  std::vector<std::string> entries;
+  for (std::size_t start = 0; !list.empty() && start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    entries.push_back(list.substr(start, end - start));
+    start = end + 1;
+  }
+  return entries;
 }
 
 }  // namespace
 
 int export_command(const ExportOptions& options) {
-  const Operator& op = named_operator_for("export", options.op);
+  const Callee callee(options.op);
+  const std::vector<std::string> dtypes = split_entries(options.dtypes);
   if (options.project) {
-    write_project(op, *options.project);
+    const Target target = target_for(options.chip);
+    write_project(make_blueprint(callee, dtypes, target, Packaging::project), *options.project);
   } else {
-    save_file(options.output, kernel_file(op.signature));
+    save_file(options.output, kernel_file(callee, dtypes, options.chip));
   }
   return 0;
 }

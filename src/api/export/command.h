@@ -7,6 +7,8 @@ namespace tilecast {
 
 struct ExportOptions {
   std::string op;
+  std::string dtypes;  ///< With commas between them.
+  std::string chip;
   std::string output = "kernel.asc";
   std::optional<std::string> project;
 };

@@ -1,73 +1,178 @@
 #include "api/export/kernel_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cctype>
-#include <span>
 
+#include "api/export/blueprint.h"
 #include "api/export/sources.h"
 
 namespace tilecast {
 namespace {
 
-constexpr std::string_view kPreface = R"(// {name}: {formula}
-//
-// For Atlas A2/A3, exported from tilecast {version} (Apache License 2.0). It takes any shapes that
-// broadcast, and every type of CANNJudge's, in one launch. Start reading from `run_kernel`, at the end.
+constexpr std::string_view kPreface = R"({formula}//
+// For {products}, exported from tilecast {version} (Apache License 2.0). It takes any shapes that
+// broadcast, in one launch. The formula's own code comes first, and `run_kernel` is at the end.
+// Types: {types}
 )";
 
-constexpr std::string_view kEntry = R"(
-// ---- The entry ----
+constexpr std::string_view kKernel = R"(#include "ascend/shipped/device/tile.h"
+#include "ascend/shipped/cannjudge.asc"
 
-extern "C" void run_kernel(
-{parameters}    GM_ADDR out, const TensorGroupInfo& out_info,
-    int64_t availableCoreNum, aclrtStream stream{attributes}) {{
-  tilecast::ascend::run_judged<tilecast::ops::{type}>(
-      {{{{(void*)out, out_info.tensors[0]}}{tensors}}},
-      {{{factors}}}, availableCoreNum, stream);
+using KernelTiling = {tiling};
+
+template <int Kernel>
+__global__ __vector__ void formula_kernel({parameters}KernelTiling tiling) {{
+  GM_ADDR const operands[] = {{{operands}}};
+  AscendC::TPipe pipe;
+  Tile<KernelTiling> tile(pipe, tiling, operands);
+  while (tile.next()) {{
+{computes}    tile.store();
+  }}
+}}
+
+template <int Kernel>
+void launch(const KernelTiling& tiling, void* const* at, void* stream) {{
+  formula_kernel<Kernel><<<tiling.outline.cores, nullptr, stream>>>({arguments}tiling);
 }}
 )";
 
-std::string entry(const Signature& signature) {
+constexpr std::string_view kHost = R"(#include <cmath>
+#include <cstring>
+
+namespace {{
+{}
+const Variant<KernelTiling> kVariants[] = {{
+{}}};
+
+}}  // namespace
+)";
+
+constexpr std::string_view kEntry = R"(
+extern "C" void run_kernel(
+{parameters}    int64_t availableCoreNum, aclrtStream stream{attributes}) {{
+  const tilecast::ascend::JudgedTensor tensors[] = {{
+{tensors}  }};
+{values}  run_judged(tilecast::ascend::kVariants, {form}, tensors, {pointer}, availableCoreNum, stream);
+}}
+)";
+
+std::string kernel_code(const Blueprint& blueprint) {
+  std::string parameters;
+  std::string arguments;
+  std::vector<std::string> operands;
+  for (int i = 0; i < blueprint.outputs + std::ssize(blueprint.tensors); ++i) {
+    const int input = i - blueprint.outputs;
+    operands.push_back(input < 0 ? fmt::format("out{}", i) : fmt::format("in{}", input));
+    parameters += fmt::format("GM_ADDR {}, ", operands.back());
+    // Only a cast of this kind may add an address space.
+    arguments += fmt::format("(GM_ADDR)at[{}], ", i);
+  }
+  std::string computes;
+  for (std::size_t i = 0; i < blueprint.kernels.size(); ++i) {
+    computes += fmt::format("    if (Kernel == {}) {}(tile);\n", i, blueprint.kernels[i]);
+  }
+  return fmt::format(kKernel, fmt::arg("tiling", blueprint.tiling_type()),
+                     fmt::arg("parameters", parameters), fmt::arg("arguments", arguments),
+                     fmt::arg("operands", fmt::join(operands, ", ")),
+                     fmt::arg("computes", computes));
+}
+
+/// The lists of CANNJudge's types that a variant serves. A named operator also takes a u8
+/// condition, and unsigned integers, which wrap just as signed ones do.
+std::vector<std::vector<std::string>> judged_types(const Blueprint& blueprint,
+                                                   const Blueprint::Variant& variant) {
+  std::vector<std::string> types;
+  for (const DType dtype : variant.types) {
+    std::string& name = types.emplace_back("k");
+    for (const char letter : name_of(dtype)) name += static_cast<char>(std::toupper(letter));
+  }
+  std::vector<std::vector<std::string>> lists = {types};
+  if (blueprint.op == nullptr) return lists;
+  const bool has_condition = blueprint.tensors[0].role == Role::condition;
+  const DType dtype = variant.types[0];
+  if (kind_of(dtype) == Kind::integer && size_of(dtype) > 1 &&
+      std::ranges::count(variant.types, dtype) + int{has_condition} == std::ssize(types)) {
+    std::ranges::replace(lists.emplace_back(types), types[0], "kU" + types[0].substr(2));
+  }
+  for (std::size_t i = 0, count = lists.size(); has_condition && i < count; ++i) {
+    std::vector<std::string> other = lists[i];
+    other[1] = other[1] == "kU8" ? "kBOOL" : "kU8";
+    lists.push_back(other);
+  }
+  return lists;
+}
+
+std::string host_code(const Blueprint& blueprint) {
+  std::string rows;
+  for (const Blueprint::Variant& variant : blueprint.variants) {
+    for (const std::vector<std::string>& types : judged_types(blueprint, variant)) {
+      rows += fmt::format("    {{{}, {{{}}}, {}_recipe, {}, launch<{}>}},\n", variant.form,
+                          fmt::join(types, ", "), blueprint.kernels[variant.kernel], variant.setter,
+                          variant.kernel);
+    }
+  }
+  return fmt::format(kHost, blueprint.host_code, rows);
+}
+
+/// An input's name gets an ending, so that it is no keyword, no macro and no other name of ours.
+std::string entry(const Blueprint& blueprint) {
   std::string parameters;
   std::string tensors;
-  for (const Parameter& input : std::span(signature.inputs, signature.input_count())) {
-    parameters += fmt::format("    GM_ADDR {0}, const TensorGroupInfo& {0}_info,\n", input.name);
-    tensors += fmt::format(",\n       {{(void*){0}, {0}_info.tensors[0]}}", input.name);
+  const auto add = [&parameters](const std::string& data, const std::string& info, int trailing) {
+    parameters += fmt::format("    GM_ADDR {}, const TensorGroupInfo& {},\n", data, info);
+    return fmt::format("      {{(void*){}, {}, {}}},\n", data, info, trailing);
+  };
+  for (const Blueprint::Input& input : blueprint.tensors) {
+    tensors += add(input.name + "_data", input.name + "_info", trailing_axes(input.role));
   }
-  // The contest's Add has no attributes.
-  const bool has_attributes = std::string_view(signature.name) != "add";
+  std::string outputs;
+  for (int i = 0; i < blueprint.outputs; ++i) {
+    const std::string number = blueprint.outputs == 1 ? "" : std::to_string(i);
+    outputs += add("out_data" + number, "out_info" + number, 0);
+  }
   std::string attributes;
-  std::string factors;
-  for (const char* factor : std::span(signature.factors, signature.factor_count())) {
-    if (has_attributes) attributes += fmt::format(", float {}", factor);
-    factors += fmt::format("{}{}", factors.empty() ? "" : ", ", has_attributes ? factor : "1.0F");
+  std::vector<std::string> names;
+  for (const Blueprint::Input& input : blueprint.attributes) {
+    attributes += ", float " + names.emplace_back(input.name + "_value");
   }
-  return fmt::format(kEntry, fmt::arg("parameters", parameters), fmt::arg("attributes", attributes),
-                     fmt::arg("type", type_name(signature)), fmt::arg("tensors", tensors),
-                     fmt::arg("factors", factors));
+  const std::string values =
+      fmt::format("  const float attributes[] = {{{}}};\n", fmt::join(names, ", "));
+  return fmt::format(
+      kEntry, fmt::arg("parameters", parameters), fmt::arg("attributes", attributes),
+      fmt::arg("tensors", outputs + tensors), fmt::arg("values", names.empty() ? "" : values),
+      fmt::arg("form", blueprint.has_forms ? "tilecast::ascend::form_of(attributes)" : "0"),
+      fmt::arg("pointer", names.empty() ? "nullptr" : "attributes"));
+}
+
+std::string file_of(const Blueprint& blueprint) {
+  Amalgam sources;
+  for (const std::string& header : blueprint.device_headers) sources.add(header);
+  sources.add_code("The formula, on one tile", blueprint.device_code);
+  sources.add_code("The kernel", kernel_code(blueprint));
+  for (const std::string& header : blueprint.host_headers) sources.add(header);
+  sources.add_code("The formula, as the host sees it", host_code(blueprint));
+  const std::string name =
+      blueprint.op != nullptr ? fmt::format("{}: ", blueprint.op->signature.name) : "";
+  return fmt::format(kPreface, fmt::arg("formula", as_comment(name + blueprint.formula)),
+                     fmt::arg("products", blueprint.target.products),
+                     fmt::arg("version", TILECAST_VERSION),
+                     fmt::arg("types", blueprint.list_types())) +
+         sources.text() + entry(blueprint);
 }
 
 }  // namespace
 
-std::string type_name(const Signature& signature) {
-  std::string name;
-  bool starts_word = true;
-  for (const char letter : std::string_view(signature.name)) {
-    if (letter != '_') name += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
-    starts_word = letter == '_';
-  }
-  return name;
+std::string kernel_file(const Callee& callee, const std::vector<std::string>& dtypes,
+                        std::string_view chip) {
+  return file_of(make_blueprint(callee, dtypes, target_for(chip), Packaging::file));
 }
 
-std::string kernel_file(const Signature& signature) {
-  Amalgam sources;
-  sources.add(fmt::format("ops/{}.h", signature.name));
-  sources.add("ascend/shipped/cannjudge.asc");
-  return fmt::format(kPreface, fmt::arg("name", signature.name),
-                     fmt::arg("formula", signature.formula),
-                     fmt::arg("version", TILECAST_VERSION)) +
-         sources.text() + entry(signature);
+std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
+                                 std::span<const DType> outputs) {
+  return file_of(blueprint_for_call(callee, inputs, outputs, target_for({})));
 }
 
 }  // namespace tilecast

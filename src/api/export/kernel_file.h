@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "api/callee.h"
@@ -10,16 +11,14 @@
 namespace tilecast {
 
 /// For the entries of `--dtypes`. Throws ValueError for a bad one, and TypeError for what the chip
-/// cannot do.
-std::string kernel_file(const Callee& callee, const std::vector<std::string>& dtypes);
+/// cannot do. `chip` is empty for the default.
+std::string kernel_file(const Callee& callee, const std::vector<std::string>& dtypes,
+                        std::string_view chip = {});
 
 /// For exactly these types, plain numbers and factors, and any shapes. `run_kernel` has no
 /// attributes. A formula's plain numbers are written into the file. A named operator takes a plain
 /// number as a tensor of one element, in the promoted type. Data pointers may be null.
 std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
                                  std::span<const DType> outputs);
-
-std::string kernel_file(const Signature& signature);
-std::string type_name(const Signature& signature);
 
 }  // namespace tilecast

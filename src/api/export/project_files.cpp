@@ -1,20 +1,45 @@
 // Fills in the templates of project/, whose blanks look like @name@.
 #include "api/export/project_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
-#include <span>
 
-#include "api/export/kernel_file.h"
 #include "api/export/sources.h"
-#include "ops/list.h"
 
 namespace tilecast {
 namespace {
 
 using Blanks = std::map<std::string_view, std::string>;
+
+/// In the order of DType.
+constexpr std::array kGeTypes = {"DT_FLOAT", "DT_FLOAT16", "DT_BF16",  "DT_DOUBLE", "DT_INT8",
+                                 "DT_UINT8", "DT_INT16",   "DT_INT32", "DT_INT64",  "DT_BOOL"};
+/// In the order of Role.
+constexpr std::array kRoles = {"value", "condition", "column", "row", "expanded"};
+
+constexpr std::string_view kHost = R"(#include <cmath>
+#include <cstring>
+
+namespace {{
+{code}
+const Definition<{type}TilingData>& definition() {{
+  static const Definition<{type}TilingData> kDefinition = {{
+      "{name}", {{{inputs}}}, {outputs}, {attributes}, {form}, {{
+{variants}      }}}};
+  return kDefinition;
+}}
+
+ge::graphStatus on_infer_shape(gert::InferShapeContext* context) {{ return infer_shape(definition(), *context); }}
+ge::graphStatus on_infer_type(gert::InferDataTypeContext* context) {{ return infer_type(definition(), *context); }}
+ge::graphStatus on_tiling(gert::TilingContext* context) {{ return choose_tiling(definition(), *context); }}
+
+}}  // namespace
+)";
 
 std::string fill(std::string_view text, const Blanks& blanks) {
   std::string filled;
@@ -26,86 +51,225 @@ std::string fill(std::string_view text, const Blanks& blanks) {
   return filled.append(text);
 }
 
-template <class... Ops>
-int form_count(ops::List<Ops...> /*list*/, int op) {
-  return std::array{Ops::Forms::kCount...}.at(op);
+std::string upper_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
+  return text;
 }
 
-void add_sources(const Signature& signature, Blanks& blanks) {
-  Amalgam sources;
-  sources.add(fmt::format("ops/{}.h", signature.name));
-  sources.add("ascend/shipped/tiling.h");
-  sources.add("ascend/shipped/lane_kind.h");
-  blanks["shared_sources"] = sources.text();
-  Amalgam kernel = sources.sequel();
-  kernel.add("ascend/shipped/device/project_kernel.h");
+/// As in "TilecastFusedMulAddAdd".
+std::string camel_case(std::string_view stem) {
+  std::string name;
+  bool starts_word = true;
+  for (const char letter : stem) {
+    if (letter != '_') name += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
+    starts_word = letter == '_';
+  }
+  return name;
+}
+
+/// The vendor's tools paste these into C, C++ and Python, and fold their case. So a formula's
+/// inputs go by their positions.
+std::string name_of(const Blueprint& blueprint, const Blueprint::Input& input) {
+  return blueprint.op != nullptr ? input.name : fmt::format("x{}", input.position + 1);
+}
+
+/// The outputs come first.
+std::vector<std::string> operand_names(const Blueprint& blueprint) {
+  std::vector<std::string> names(blueprint.outputs, "y");
+  for (int i = 0; i < blueprint.outputs && blueprint.outputs > 1; ++i) {
+    names[i] += std::to_string(i + 1);
+  }
+  for (const Blueprint::Input& input : blueprint.tensors) {
+    names.push_back(name_of(blueprint, input));
+  }
+  return names;
+}
+
+/// One for each choice of types.
+std::vector<std::string> types_of(const Blueprint& blueprint, int operand) {
+  std::vector<std::string> types;
+  for (const Blueprint::Variant& variant : blueprint.variants) {
+    if (variant.form == 0) types.emplace_back(kGeTypes[index_of(variant.types[operand])]);
+  }
+  return types;
+}
+
+void add_tensors(const Blueprint& blueprint, Blanks& blanks) {
+  const std::vector<std::string> names = operand_names(blueprint);
+  blanks["operands"] = fmt::format("{}", fmt::join(names, ", "));
+  for (int i = 0; i < std::ssize(names); ++i) {
+    const int operand = (i + blueprint.outputs) % static_cast<int>(names.size());
+    const bool is_input = operand >= blueprint.outputs;
+    const std::vector<std::string> types = types_of(blueprint, operand);
+    std::vector<std::string> distinct;
+    for (const std::string& type : types) {
+      if (std::ranges::count(distinct, type) == 0) distinct.push_back(type);
+    }
+    blanks["parameters"] += fmt::format("GM_ADDR {}, ", names[operand]);
+    blanks["definitions"] += fmt::format(
+        "    declare({}(\"{}\"), {{ge::{}}}){};\n", is_input ? "Input" : "Output", names[operand],
+        fmt::join(types, ", ge::"), is_input ? ".AutoContiguous()" : "");
+    blanks["prototype"] +=
+        fmt::format("    .{}({}, TensorType({{{}}}))\n", is_input ? "INPUT" : "OUTPUT",
+                    names[operand], fmt::join(distinct, ", "));
+  }
+}
+
+/// A named operator's factors default to 1, and a formula's numbers must be given.
+void add_attributes(const Blueprint& blueprint, Blanks& blanks) {
+  for (const Blueprint::Input& attribute : blueprint.attributes) {
+    const std::string name = name_of(blueprint, attribute);
+    if (blueprint.op != nullptr) {
+      blanks["definitions"] +=
+          fmt::format("    Attr(\"{}\").AttrType(OPTIONAL).Float(1.0F);\n", name);
+      blanks["prototype"] += fmt::format("    .ATTR({}, Float, 1.0F)\n", name);
+    } else {
+      blanks["definitions"] += fmt::format("    Attr(\"{}\").AttrType(REQUIRED).Float();\n", name);
+      blanks["prototype"] += fmt::format("    .REQUIRED_ATTR({}, Float)\n", name);
+    }
+  }
+}
+
+std::string argument_rows(const Blueprint& blueprint) {
+  std::string rows;
+  for (const Blueprint::Input& input : blueprint.tensors) {
+    rows += fmt::format("| `{}` | `{}` | A tensor |\n", name_of(blueprint, input), input.name);
+  }
+  for (const Blueprint::Input& input : blueprint.attributes) {
+    rows += fmt::format(
+        "| `{}` | `{}` | A float attribute{} |\n", name_of(blueprint, input), input.name,
+        blueprint.op != nullptr ? ". It defaults to 1, and for integers and bool must be whole."
+                                : "");
+  }
+  return rows;
+}
+
+/// The vendor's build compiles the kernel for each choice of types. It finds the tiling keys by
+/// reading the source, so each is spelt out.
+std::string kernel_branches(const Blueprint& blueprint) {
+  const std::vector<std::string> names = operand_names(blueprint);
+  std::string text;
+  for (const Blueprint::Variant& variant : blueprint.variants) {
+    if (variant.form == 0) {
+      std::vector<std::string> tests;
+      for (std::size_t i = blueprint.outputs; i < names.size(); ++i) {
+        tests.push_back(fmt::format("ORIG_DTYPE_{} == {}", upper_case(names[i]),
+                                    kGeTypes[index_of(variant.types[i])]));
+      }
+      text += fmt::format("{} {}\n", text.empty() ? "#if" : "  }\n#elif", fmt::join(tests, " && "));
+    }
+    text += fmt::format(
+        "  {}if (TILING_KEY_IS({})) {{\n"
+        "    for (; tile.next(); tile.store()) tilecast::ascend::{}(tile);\n",
+        variant.form == 0 ? "" : "} else ", variant.form, blueprint.kernels[variant.kernel]);
+  }
+  return text + "  }\n#endif\n";
+}
+
+std::string host_code(const Blueprint& blueprint, const Blanks& blanks) {
+  std::vector<std::string> inputs;
+  for (const Blueprint::Input& input : blueprint.tensors) {
+    inputs.push_back(fmt::format("{{\"{}\", Role::{}}}", name_of(blueprint, input),
+                                 kRoles[static_cast<std::size_t>(input.role)]));
+  }
+  std::string variants;
+  for (const Blueprint::Variant& variant : blueprint.variants) {
+    std::vector<std::string_view> types;
+    for (const DType dtype : variant.types) types.emplace_back(kGeTypes[index_of(dtype)]);
+    variants +=
+        fmt::format("          {{{}, {{ge::{}}}, {}_recipe, {}, nullptr}},\n", variant.form,
+                    fmt::join(types, ", ge::"), blueprint.kernels[variant.kernel], variant.setter);
+  }
+  return fmt::format(
+      kHost, fmt::arg("code", blueprint.host_code), fmt::arg("type", blanks.at("type")),
+      fmt::arg("name", blanks.at("name")), fmt::arg("inputs", fmt::join(inputs, ", ")),
+      fmt::arg("outputs", blueprint.outputs), fmt::arg("attributes", blueprint.attributes.size()),
+      fmt::arg("form", blueprint.has_forms ? "form_of" : "nullptr"),
+      fmt::arg("variants", variants));
+}
+
+void add_sources(const Blueprint& blueprint, Blanks& blanks) {
+  Amalgam shared;
+  shared.add("ascend/shipped/tiling.h");
+  blanks["shared_sources"] = shared.text();
+  Amalgam kernel = shared.sequel();
+  for (const std::string& header : blueprint.device_headers) kernel.add(header);
+  kernel.add_code("The formula, on one tile", blueprint.device_code);
+  kernel.add("ascend/shipped/device/tile.h");
   blanks["kernel_sources"] = kernel.text();
-  Amalgam host = sources.sequel();
+  Amalgam host = shared.sequel();
   host.add("ascend/shipped/project_host.h");
+  for (const std::string& header : blueprint.host_headers) host.add(header);
+  host.add_code("The formula, as the host sees it", host_code(blueprint, blanks));
   blanks["host_sources"] = host.text();
 }
 
-void add_arguments(const Signature& signature, Blanks& blanks) {
-  for (const Parameter& input : std::span(signature.inputs, signature.input_count())) {
-    const bool is_condition = input.role == Role::condition;
-    blanks["parameters"] += fmt::format("GM_ADDR {}, ", input.name);
-    blanks["operands"] += fmt::format(", {}", input.name);
-    blanks["definitions"] += fmt::format(
-        "    declare(Input(\"{}\"), {}).AutoContiguous();\n", input.name,
-        is_condition ? "std::vector<ge::DataType>(values.size(), ge::DT_BOOL)" : "values");
-    blanks["prototype_inputs"] +=
-        fmt::format("    .INPUT({}, {})\n", input.name,
-                    is_condition ? "TensorType({DT_BOOL})" : "TILECAST_VALUES");
+/// What `tilecast judge` needs after `--op`. A formula's text has no quotes.
+std::string judge_arguments(const Blueprint& blueprint) {
+  if (blueprint.op != nullptr) return blueprint.op->signature.name;
+  std::vector<std::string> entries;
+  for (const Blueprint::Variant& variant : blueprint.variants) {
+    std::vector<std::string_view> types(blueprint.tensors.size() + blueprint.attributes.size(),
+                                        "number");
+    for (std::size_t i = 0; i < blueprint.tensors.size(); ++i) {
+      types[blueprint.tensors[i].position] = name_of(variant.types[blueprint.outputs + i]);
+    }
+    entries.push_back(fmt::format("{}", fmt::join(types, "+")));
   }
-  std::string& attributes = blanks["prototype_attributes"];
-  for (const char* factor : std::span(signature.factors, signature.factor_count())) {
-    blanks["definitions"] +=
-        fmt::format("    Attr(\"{}\").AttrType(OPTIONAL).Float(1.0F);\n", factor);
-    attributes += fmt::format("    .ATTR({}, Float, 1.0F)\n", factor);
-  }
-}
-
-/// The vendor's build finds the keys by reading the source, so each is spelt out.
-std::string form_branches(const Operator& op) {
-  std::string text;
-  for (int form = 0; form < form_count(ops::All(), op.index); ++form) {
-    text += fmt::format(
-        "{0}if (TILING_KEY_IS({1})) {{\n"
-        "    tilecast::ascend::run_form<tilecast::ops::{2}, {1}, DTYPE_Y>(data, operands);\n"
-        "  }}",
-        form == 0 ? "" : " else ", form, type_name(op.signature));
-  }
-  return text;
+  return fmt::format("'{}' --dtypes {}", blueprint.formula, fmt::join(entries, ","));
 }
 
 }  // namespace
 
-std::vector<ProjectFile> project_files(const Operator& op) {
-  const Signature& signature = op.signature;
-  Blanks blanks = {{"name", signature.name},
-                   {"formula", signature.formula},
-                   {"op", type_name(signature)},
-                   {"type", "Tilecast" + type_name(signature)},
-                   {"stem", fmt::format("tilecast_{}", signature.name)},
+std::string project_stem(const Blueprint& blueprint) {
+  if (blueprint.op != nullptr) return fmt::format("tilecast_{}", blueprint.op->signature.name);
+  // FNV-1a, which unlike std::hash is the same in every build.
+  std::string identity = blueprint.formula;
+  for (const Blueprint::Input& attribute : blueprint.attributes) identity += " " + attribute.name;
+  std::uint32_t hash = 2166136261U;
+  for (const unsigned char letter : identity) hash = (hash ^ letter) * 16777619U;
+  // Only letters, since the vendor's tools differ on where a digit starts a new word.
+  std::string stem = "tilecast_";
+  for (int shift = 0; shift < 32; shift += 4) stem += "bcdfghjkmnpqrstv"[(hash >> shift) & 15];
+  return stem;
+}
+
+std::vector<std::string> own_paths(std::string_view stem) {
+  return {fmt::format("op_graph/{}_proto.h", stem), fmt::format("op_kernel/{}.cpp", stem),
+          fmt::format("op_kernel/{}_tiling.h", stem), fmt::format("op_host/{}.cpp", stem)};
+}
+
+std::vector<ProjectFile> project_files(const Blueprint& blueprint) {
+  const std::string stem = project_stem(blueprint);
+  Blanks blanks = {{"name", blueprint.op != nullptr ? blueprint.op->signature.name : stem},
+                   {"formula", blueprint.formula},
+                   {"formula_comment", as_comment(blueprint.formula)},
+                   {"type", camel_case(stem)},
+                   {"stem", stem},
                    {"version", TILECAST_VERSION},
-                   {"forms", form_branches(op)}};
-  add_sources(signature, blanks);
-  add_arguments(signature, blanks);
-  const auto file = [&blanks](std::string_view path, std::string_view pattern) {
-    return ProjectFile{fill(path, blanks),
-                       fill(shipped_text(fmt::format("api/export/project/{}.in", pattern)), blanks),
-                       path.find('@') != std::string_view::npos};
+                   {"types", blueprint.list_types()},
+                   {"arguments", argument_rows(blueprint)},
+                   {"judge_arguments", judge_arguments(blueprint)},
+                   {"tiling", blueprint.tiling_type()},
+                   {"branches", kernel_branches(blueprint)}};
+  add_sources(blueprint, blanks);
+  add_tensors(blueprint, blanks);
+  add_attributes(blueprint, blanks);
+  const auto file = [&blanks](const std::string& path, std::string_view pattern) {
+    return ProjectFile{
+        path, fill(shipped_text(fmt::format("api/export/project/{}.in", pattern)), blanks)};
   };
+  const std::vector<std::string> own = own_paths(stem);
   return {file("CMakeLists.txt", "CMakeLists.txt"),
           file("CMakePresets.json", "CMakePresets.json"),
           file("README.md", "README.md"),
           file("build.sh", "build.sh"),
-          file("op_graph/@stem@_proto.h", "proto.h"),
           file("op_host/CMakeLists.txt", "host_CMakeLists.txt"),
-          file("op_host/@stem@.cpp", "host.cpp"),
           file("op_kernel/CMakeLists.txt", "kernel_CMakeLists.txt"),
-          file("op_kernel/@stem@.cpp", "kernel.cpp"),
-          file("op_kernel/@stem@_tiling.h", "tiling.h")};
+          file(own[3], "host.cpp"),
+          file(own[0], "proto.h"),
+          file(own[1], "kernel.cpp"),
+          file(own[2], "tiling.h")};
 }
 
 }  // namespace tilecast

@@ -1,19 +1,27 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "core/operator.h"
+#include "api/export/blueprint.h"
 
 namespace tilecast {
 
 struct ProjectFile {
   std::string path;  ///< From the project's folder.
   std::string text;
-  bool is_operators_own;  ///< No other operator's project has this path.
 };
 
 /// An operator project. The first file is CMakeLists.txt, whose first line marks every export.
-std::vector<ProjectFile> project_files(const Operator& op);
+std::vector<ProjectFile> project_files(const Blueprint& blueprint);
+
+/// As in "tilecast_add". It is part of the name of each file that is the operator's own.
+std::string project_stem(const Blueprint& blueprint);
+
+/// Those files. The last is the host's source, which starts with `kHostMark`.
+std::vector<std::string> own_paths(std::string_view stem);
+
+inline constexpr std::string_view kHostMark = "// The definition, inference and tiling of Tilecast";
 
 }  // namespace tilecast

@@ -1,5 +1,7 @@
 #include "api/export/sources.h"
 
+#include <algorithm>
+#include <array>
 #include <stdexcept>
 
 namespace tilecast {
@@ -29,6 +31,19 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+constexpr std::string_view kInclude = "#include ";
+constexpr auto kOpenings =
+    std::to_array<std::string_view>({"namespace tilecast {", "namespace ascend {"});
+constexpr auto kClosings =
+    std::to_array<std::string_view>({"}  // namespace tilecast", "}  // namespace ascend"});
+
+std::string change_depth(int from, int to) {
+  std::string lines;
+  while (from < to) lines.append(kOpenings[from++]).append("\n");
+  while (from > to) lines.append(kClosings[--from]).append("\n");
+  return lines.empty() ? lines : "\n" + lines;
+}
+
 }  // namespace
 
 std::string_view shipped_text(std::string_view path) {
@@ -37,26 +52,48 @@ std::string_view shipped_text(std::string_view path) {
   return source->text;
 }
 
+std::string as_comment(std::string_view text) {
+  std::string comment;
+  while (!text.empty()) comment.append("// ").append(take_line(text)).append("\n");
+  return comment;
+}
+
 void Amalgam::add(std::string_view path) {
-  constexpr std::string_view kInclude = "#include ";
-  if (!added_.emplace(path).second) return;
-  std::string own = "\n// ---- " + std::string(path) + " ----\n";
-  for (std::string_view rest = shipped_text(path); !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    if (!line.starts_with(kInclude)) {
-      const bool is_needless = line == "#pragma once" || (line.empty() && own.ends_with("\n\n"));
-      if (!is_needless) own.append(line).append("\n");
-      continue;
-    }
-    const std::string_view name =
-        line.substr(kInclude.size() + 1, line.size() - kInclude.size() - 2);
-    if (find_source(name) != nullptr) {
-      add(name);
-    } else {
-      (line.ends_with('>') ? standard_includes_ : vendor_includes_).emplace(line);
+  if (added_.emplace(path).second) append(path, shipped_text(path), 0);
+}
+
+void Amalgam::add_code(std::string_view title, std::string_view code) {
+  append(title, code, static_cast<int>(kOpenings.size()));
+}
+
+void Amalgam::include(std::string_view line) {
+  const std::string_view name = line.substr(kInclude.size() + 1, line.size() - kInclude.size() - 2);
+  if (find_source(name) != nullptr) {
+    add(name);
+  } else {
+    (line.ends_with('>') ? standard_includes_ : vendor_includes_).emplace(line);
+  }
+}
+
+void Amalgam::append(std::string_view title, std::string_view code, int depth) {
+  // Comments wait for the code that they describe, which may be in another namespace.
+  std::string waiting = "\n// ---- " + std::string(title) + " ----\n";
+  while (!code.empty()) {
+    const std::string_view line = take_line(code);
+    if (line.starts_with(kInclude)) {
+      include(line);
+    } else if (std::ranges::count(kOpenings, line) != 0) {
+      ++depth;
+    } else if (std::ranges::count(kClosings, line) != 0) {
+      --depth;
+    } else if (line.empty() || line.starts_with("//")) {
+      if (!line.empty() || !waiting.ends_with("\n\n")) waiting.append(line).append("\n");
+    } else if (line != "#pragma once") {
+      body_.append(change_depth(depth_, depth)).append(waiting).append(line).append("\n");
+      depth_ = depth;
+      waiting.clear();
     }
   }
-  body_ += own;
 }
 
 std::string Amalgam::text() const {
@@ -65,7 +102,7 @@ std::string Amalgam::text() const {
     if (!includes->empty()) text += "\n";
     for (const std::string& line : *includes) text += line + "\n";
   }
-  return text + body_;
+  return text + body_ + change_depth(depth_, 0);
 }
 
 Amalgam Amalgam::sequel() const {

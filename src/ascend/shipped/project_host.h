@@ -1,12 +1,12 @@
-// The callbacks of an operator project: inference and tiling. C++14, like tiling.h.
+// The callbacks of an operator project: inference and tiling. C++14.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <vector>
 
 #include "ascend/shipped/dense_call.h"
-#include "ascend/shipped/ge_types.h"
 #include "core/partial_shape.h"
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -14,17 +14,35 @@
 namespace tilecast {
 namespace ascend {
 
-/// CANN passes on only the status, and has no public log.
-inline ge::graphStatus refuse_call(const Signature& signature, const char* reason) {
-  std::fprintf(stderr, "tilecast %s: %s\n", signature.name, reason);
-  return ge::GRAPH_FAILED;
-}
+template <class Tiling>
+struct Definition {
+  const char* name;
+  std::vector<Parameter> inputs;
+  int outputs;
+  int attributes;
+  int (*form)(const float* attributes);  ///< It is the tiling key. May be null, for 0.
+  std::vector<Variant<Tiling>> variants;
 
-inline bool find_storage(ge::DataType type, Storage& storage) {
-  storage =
-      static_cast<Storage>(std::find(std::begin(kGeTypes), std::end(kGeTypes), type) - kGeTypes);
-  return storage <= Storage::boolean && storage != Storage::f64;
-}
+  int input_count() const { return static_cast<int>(inputs.size()); }
+
+  /// CANN passes on only the status, and has no public log.
+  ge::graphStatus refuse(const char* reason) const {
+    std::fprintf(stderr, "tilecast %s: %s\n", name, reason);
+    return ge::GRAPH_FAILED;
+  }
+
+  /// Compares the types of the operands from `first` on. Null if no variant has them.
+  const Variant<Tiling>* find(int wanted_form, const int* types, int first) const {
+    for (const Variant<Tiling>& variant : variants) {
+      if (variant.form == wanted_form &&
+          std::equal(types + first, types + Tiling::kOperands, variant.types + first))
+        return &variant;
+    }
+    return nullptr;
+  }
+};
+
+constexpr const char* kUnknownTypes = "the operator was not exported for these types";
 
 inline PartialShape partial_shape_of(const gert::Shape& shape) {
   PartialShape result;
@@ -33,62 +51,61 @@ inline PartialShape partial_shape_of(const gert::Shape& shape) {
   return result;
 }
 
-template <class Op>
-ge::graphStatus infer_shape(gert::InferShapeContext* context) {
-  const Signature signature = Op::signature();
-  PartialShape inputs[kMaxInputs];
-  for (int i = 0; i < signature.input_count(); ++i) {
-    const gert::Shape* shape = context->GetInputShape(i);
-    if (shape == nullptr) return refuse_call(signature, "an input is missing");
+template <class Tiling>
+ge::graphStatus infer_shape(const Definition<Tiling>& op, gert::InferShapeContext& context) {
+  PartialShape inputs[Tiling::kOperands];
+  for (int i = 0; i < op.input_count(); ++i) {
+    const gert::Shape* shape = context.GetInputShape(i);
+    if (shape == nullptr) return op.refuse("an input is missing");
     inputs[i] = partial_shape_of(*shape);
   }
   PartialShape result;
-  if (const char* problem = infer_partial_shape(signature, inputs, result))
-    return refuse_call(signature, problem);
-  gert::Shape* output = context->GetOutputShape(0);
-  if (output == nullptr) return refuse_call(signature, "the output is missing");
-  output->SetDimNum(result.rank);
-  for (int axis = 0; axis < result.rank; ++axis) output->SetDim(axis, result.sizes[axis]);
+  if (const char* problem = infer_partial_shape(op.inputs.data(), op.input_count(), inputs, result))
+    return op.refuse(problem);
+  for (int i = 0; i < op.outputs; ++i) {
+    gert::Shape* output = context.GetOutputShape(i);
+    if (output == nullptr) return op.refuse("an output is missing");
+    output->SetDimNum(result.rank);
+    for (int axis = 0; axis < result.rank; ++axis) output->SetDim(axis, result.sizes[axis]);
+  }
   return ge::GRAPH_SUCCESS;
 }
 
-template <class Op>
-ge::graphStatus infer_type(gert::InferDataTypeContext* context) {
-  const Signature signature = Op::signature();
-  const ge::DataType type = context->GetInputDataType(signature.input_count() - 1);
-  for (int i = 0; i < signature.input_count(); ++i) {
-    const bool is_condition = signature.inputs[i].role == Role::condition;
-    if (context->GetInputDataType(i) != (is_condition ? ge::DT_BOOL : type))
-      return refuse_call(signature, "values must have one type, and a condition must be bool");
+template <class Tiling>
+ge::graphStatus infer_type(const Definition<Tiling>& op, gert::InferDataTypeContext& context) {
+  int types[Tiling::kOperands] = {};
+  for (int i = 0; i < op.input_count(); ++i) types[op.outputs + i] = context.GetInputDataType(i);
+  const Variant<Tiling>* variant = op.find(0, types, op.outputs);
+  if (variant == nullptr) return op.refuse(kUnknownTypes);
+  for (int i = 0; i < op.outputs; ++i) {
+    const auto type = static_cast<ge::DataType>(variant->types[i]);
+    if (context.SetOutputDataType(i, type) != ge::GRAPH_SUCCESS) return ge::GRAPH_FAILED;
   }
-  return context->SetOutputDataType(0, type);
+  return ge::GRAPH_SUCCESS;
 }
 
-/// `shapes`, with the output's first, must outlive `call`. Returns null, or what is wrong.
-inline const char* read_call(const Signature& signature, gert::TilingContext& context,
-                             PartialShape* shapes, DenseCall& call) {
-  for (int operand = 0; operand <= signature.input_count(); ++operand) {
-    const gert::StorageShape* shape =
-        operand == 0 ? context.GetOutputShape(0) : context.GetInputShape(operand - 1);
-    if (shape == nullptr) return "a tensor is missing";
-    shapes[operand] = partial_shape_of(shape->GetStorageShape());
-    call.shapes[operand] = shapes[operand].view();
+/// Both lists get the outputs first. Returns null, or what is wrong.
+template <class Tiling>
+const char* read_tensors(const Definition<Tiling>& op, gert::TilingContext& context,
+                         PartialShape* shapes, int* types) {
+  for (int i = 0; i < Tiling::kOperands; ++i) {
+    const int input = i - op.outputs;
+    const auto* shape = input < 0 ? context.GetOutputShape(i) : context.GetInputShape(input);
+    const auto* tensor = input < 0 ? context.GetOutputDesc(i) : context.GetInputDesc(input);
+    if (shape == nullptr || tensor == nullptr) return "a tensor is missing";
+    shapes[i] = partial_shape_of(shape->GetStorageShape());
+    types[i] = tensor->GetDataType();
   }
   // The aclnn API runs no inference, so the output's shape is only the caller's word.
   PartialShape inferred;
-  if (const char* problem = infer_partial_shape(signature, shapes + 1, inferred)) return problem;
-  std::int64_t count = 1;
-  for (int axis = 0; axis < inferred.rank; ++axis) count *= inferred.sizes[axis];
-  if (!expands_to(inferred.view(), call.shapes[0]) ||
-      count != context.GetOutputShape(0)->GetStorageShape().GetShapeSize())
-    return "the output does not have the shape that the inputs give";
-  const gert::CompileTimeTensorDesc* output = context.GetOutputDesc(0);
-  if (output == nullptr || !find_storage(output->GetDataType(), call.type))
-    return "the output's type is not supported";
-  const gert::RuntimeAttrs* attributes = context.GetAttrs();
-  for (int i = 0; i < signature.factor_count(); ++i) {
-    const float* factor = attributes != nullptr ? attributes->GetFloat(i) : nullptr;
-    call.factors[i] = factor != nullptr ? *factor : 1;
+  if (const char* problem =
+          infer_partial_shape(op.inputs.data(), op.input_count(), shapes + op.outputs, inferred))
+    return problem;
+  const DenseShape given = {shapes[0].sizes, shapes[0].rank, 0};
+  const DenseShape wanted = {inferred.sizes, inferred.rank, 0};
+  for (int axis = 0; axis < given.rank; ++axis) {
+    if (given.from_end(axis) != wanted.from_end(axis))
+      return "the output does not have the shape that the inputs give";
   }
   return nullptr;
 }
@@ -100,28 +117,40 @@ inline Platform platform_of(gert::TilingContext& context) {
   return {chip.GetCoreNumAiv(), static_cast<std::int64_t>(ub_bytes)};
 }
 
-/// The tiling key is the form of the formula.
-template <class Op>
-ge::graphStatus tile(gert::TilingContext* context) {
-  const Signature signature = Op::signature();
-  PartialShape shapes[kMaxOperands];
-  DenseCall call = {};
-  if (const char* problem = read_call(signature, *context, shapes, call))
-    return refuse_call(signature, problem);
-  auto* tiling = context->GetTilingData<Tiling>();
-  std::size_t* workspace = context->GetWorkspaceSizes(1);
+/// One that is not given is 1.
+inline std::vector<float> read_attributes(gert::TilingContext& context, int count) {
+  std::vector<float> values(count, 1.0F);
+  const gert::RuntimeAttrs* attributes = context.GetAttrs();
+  for (int i = 0; i < count && attributes != nullptr; ++i) {
+    if (const float* value = attributes->GetFloat(i)) values[i] = *value;
+  }
+  return values;
+}
+
+template <class Tiling>
+ge::graphStatus choose_tiling(const Definition<Tiling>& op, gert::TilingContext& context) {
+  PartialShape shapes[Tiling::kOperands];
+  int types[Tiling::kOperands];
+  if (const char* problem = read_tensors(op, context, shapes, types)) return op.refuse(problem);
+  const std::vector<float> attributes = read_attributes(context, op.attributes);
+  const int form = op.form != nullptr ? op.form(attributes.data()) : 0;
+  const Variant<Tiling>* variant = op.find(form, types, 0);
+  if (variant == nullptr) return op.refuse(kUnknownTypes);
+  auto* tiling = context.GetTilingData<Tiling>();
+  std::size_t* workspace = context.GetWorkspaceSizes(1);
   if (tiling == nullptr || workspace == nullptr)
-    return refuse_call(signature, "there is no room for the tiling data");
-  *tiling = {};
+    return op.refuse("there is no room for the tiling data");
   *workspace = 0;
-  int form = 0;
-  if (!choose_form<Op>(call, *tiling, form))
-    return refuse_call(signature, "a factor must be a whole number for this type");
-  const Variant variant = describe_variant(typename Op::Forms(), form, call.type);
-  if (!tile_dense_call(signature, call, variant, platform_of(*context), *tiling))
-    return refuse_call(signature, "the tensors are too large to tile");
-  context->SetTilingKey(form);
-  return context->SetBlockDim(tiling->tiles == 0 ? 1 : tiling->cores);
+  DenseShape dense[Tiling::kOperands];
+  for (int i = 0; i < Tiling::kOperands; ++i) {
+    const int trailing = i < op.outputs ? 0 : trailing_axes(op.inputs[i - op.outputs].role);
+    dense[i] = {shapes[i].sizes, shapes[i].rank, trailing};
+  }
+  if (const char* problem =
+          tile_dense_call(*variant, dense, attributes.data(), platform_of(context), *tiling))
+    return op.refuse(problem);
+  context.SetTilingKey(form);
+  return context.SetBlockDim(tiling->outline.tiles == 0 ? 1 : tiling->outline.cores);
 }
 
 }  // namespace ascend
