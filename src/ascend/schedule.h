@@ -31,6 +31,7 @@ struct Schedule {
   int uniforms = 0;
 };
 
+/// Throws ValueError, whose message starts with "cannot", if too many values are alive at once.
 Schedule schedule(const Lowered& lowered);
 
 }  // namespace tilecast::ascend

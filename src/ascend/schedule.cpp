@@ -1,0 +1,180 @@
+#include "ascend/schedule.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "ascend/schedule/costs.h"
+#include "ascend/schedule/order.h"
+#include "ascend/schedule/slots.h"
+#include "ascend/schedule/stages.h"
+#include "tilecast/error.h"
+
+namespace tilecast::ascend {
+namespace {
+
+using scheduling::Detail;
+using scheduling::Group;
+using scheduling::Staged;
+
+/// Where the tiler cannot broadcast by strides, each edge takes a buffer of its own.
+constexpr int kMostEdgesOfOneValue = 2;
+
+/// Turns values into slots and edges.
+class Assembler {
+ public:
+  Assembler(const Staged& staged, Detail detail) : staged_(staged), detail_(detail) {
+    scheduling::Allocation allocation = scheduling::allocate_slots(staged);
+    slot_of_ = std::move(allocation.slot_of);
+    made_.recipe = {staged.inputs,
+                    static_cast<int>(staged.outputs.size()),
+                    1,
+                    {},
+                    std::move(allocation.slots),
+                    {},
+                    {}};
+  }
+
+  Schedule assemble() {
+    for (const Group& group : staged_.stages) add_stage(group);
+    for (const int output : staged_.outputs) {
+      made_.recipe.edges.push_back({slot_of_[output], kNone, false});
+    }
+    for (int stage = 0; stage < std::ssize(made_.stages); ++stage) {
+      if (can_run_as_loaded(stage)) made_.recipe.stages[stage].placing = Placing::as_loaded;
+    }
+    return std::move(made_);
+  }
+
+ private:
+  /// The calls of the present stage that read one value from outside it.
+  struct Readers {
+    int count = 0;
+    bool can_all_join = true;
+    int edge = kNone;
+  };
+
+  int present_stage() const { return static_cast<int>(made_.stages.size()); }
+  bool comes_by_edge(int value) const { return staged_.values[value].stage != present_stage(); }
+
+  void count_readers(const Group& group) {
+    readers_.clear();
+    for (const VectorCall& call : group.calls) {
+      scheduling::for_each_source(call, [&](int source) {
+        if (!comes_by_edge(source)) return;
+        ++readers_[source].count;
+        if (!can_join(call.action.opcode)) readers_[source].can_all_join = false;
+      });
+    }
+  }
+
+  int edge_for(int value, const Group& group) {
+    Readers& readers = readers_[value];
+    const std::uint32_t inputs = staged_.values[value].inputs;
+    const bool is_affordable =
+        readers.count == 1 ||
+        (detail_.spends_edges && (inputs == 0 || readers.count <= kMostEdgesOfOneValue));
+    const bool may_stride = readers.can_all_join && is_affordable && inputs != group.inputs;
+    if (may_stride || readers.edge == kNone) {
+      readers.edge = static_cast<int>(made_.recipe.edges.size());
+      made_.recipe.edges.push_back({slot_of_[value], present_stage(), may_stride});
+    }
+    return readers.edge;
+  }
+
+  ScheduledCall resolve(const VectorCall& call, const Group& group) {
+    ScheduledCall made = {call.action, slot_of_[call.result], {}};
+    scheduling::for_each_source(call, [&](int source) {
+      const Reference reference = comes_by_edge(source) ? Reference{edge_for(source, group), true}
+                                                        : Reference{slot_of_[source], false};
+      for (std::size_t i = 0; i < call.sources.size(); ++i) {
+        if (call.sources[i] == source) made.sources[i] = reference;
+      }
+    });
+    const auto may_stride = [this](const Reference& source) {
+      return source.is_edge && made_.recipe.edges[source.index].may_stride;
+    };
+    if (std::ranges::any_of(made.sources, may_stride)) {
+      const auto edge = [&](int i) {
+        return made.sources[i].is_edge ? made.sources[i].index : kNone;
+      };
+      made.join = static_cast<int>(made_.recipe.joins.size());
+      made_.recipe.joins.push_back({present_stage(), call.action.bits / 8, {edge(0), edge(1)}});
+    }
+    return made;
+  }
+
+  bool has_conflict(const VectorCall& call) const {
+    const int first = scheduling::first_rival(call.action.opcode);
+    if (first == kNone) return false;
+    const int a = slot_of_[call.sources[first]];
+    const int b = slot_of_[call.sources[first + 1]];
+    return a != b && made_.recipe.slots[a].side == made_.recipe.slots[b].side;
+  }
+
+  void add_stage(const Group& group) {
+    Recipe& recipe = made_.recipe;
+    count_readers(group);
+    StageInfo info = {group.inputs, group.placing, 0, 0};
+    std::vector<ScheduledCall> calls;
+    for (const VectorCall& call : group.calls) {
+      calls.push_back(resolve(call, group));
+      info.cycles += scheduling::cycles_of(call.action, has_conflict(call));
+      recipe.granule = std::max(recipe.granule, scheduling::granule_of(call.action));
+      made_.uniforms = std::max(made_.uniforms, (call.action.uniform_word + 2) / 2);
+    }
+    info.barriers = scheduling::place_barriers(calls, static_cast<int>(recipe.slots.size()));
+    recipe.stages.push_back(info);
+    made_.stages.push_back(std::move(calls));
+  }
+
+  bool can_run_as_loaded(int stage) const {
+    const Recipe& recipe = made_.recipe;
+    const StageInfo& info = recipe.stages[stage];
+    if (info.placing != Placing::anywhere || !std::has_single_bit(info.inputs)) return false;
+    const int input = std::countr_zero(info.inputs);
+    return std::ranges::none_of(recipe.edges, [&](const EdgeInfo& edge) {
+      const SlotInfo& slot = recipe.slots[edge.slot];
+      if (edge.slot == input) return edge.stage != stage;
+      return slot.stage == stage && slot.is_tied;
+    });
+  }
+
+  const Staged& staged_;
+  Detail detail_;
+  std::vector<int> slot_of_;
+  std::map<int, Readers> readers_;
+  Schedule made_;
+};
+
+/// Each join has an edge of its own, so they need no check.
+bool is_within_limits(const Recipe& recipe) {
+  static_assert(kMostJoins >= kMostEdges);
+  return std::ssize(recipe.edges) <= kMostEdges && std::ssize(recipe.slots) <= kMostSlots;
+}
+
+}  // namespace
+
+Schedule schedule(const Lowered& lowered) {
+  constexpr std::array<Detail, 7> kDetails = {{{kMostTensorInputs, true},
+                                               {kMostTensorInputs, false},
+                                               {2, true},
+                                               {2, false},
+                                               {1, false},
+                                               {0, true},
+                                               {kNone, false}}};
+  for (const Detail detail : kDetails) {
+    std::optional<Staged> staged = scheduling::group_into_stages(lowered, detail);
+    if (!staged) continue;
+    scheduling::order_calls(*staged);
+    Schedule made = Assembler(*staged, detail).assemble();
+    if (is_within_limits(made.recipe)) return made;
+  }
+  throw ValueError(fmt::format(
+      "cannot keep more than {} tensors in UB at once; cut the formula into parts", kMostSlots));
+}
+
+}  // namespace tilecast::ascend
