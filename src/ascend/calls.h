@@ -1,5 +1,5 @@
-// The vector calls that a formula comes to on Atlas A2/A3. The kernel that walks them includes this,
-// so it is C++14.
+// The vector calls that a formula comes to on Atlas A2/A3. The kernel that walks them includes
+// this, so it is C++14.
 #pragma once
 
 #include <cstdint>
@@ -61,8 +61,8 @@ constexpr bool overwrites_first(Opcode opcode) {
 /// A call, apart from its tensors.
 struct Action {
   Opcode opcode;
-  Lane lane;         ///< Of the sources.
-  Lane result_lane;  ///< The same, but for a cast.
+  Lane lane;          ///< Of the sources.
+  Lane result_lane;   ///< The same, but for a cast.
   std::uint8_t mode;  ///< A `RoundMode` or a `CMPMODE`.
   /// A call covers `count * bits / (bits of its lane)` lanes for `count` elements of the formula.
   std::uint8_t bits;

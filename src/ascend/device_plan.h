@@ -29,7 +29,7 @@ class DevicePlan {
   std::int64_t bytes_of(int operand) const;
 
   const Pass& pass_;
-  WidePlan plan_;  ///< With the axes of the pass.
+  WidePlan plan_;           ///< With the axes of the pass.
   std::uint64_t read_ = 0;  ///< A bit for each operand that the kernel loads.
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascend/calls.h"
+#include "ascend/shipped/device/join_ops.h"
 #include "ascend/shipped/device/words.h"
 #include "kernel_operator.h"
 
@@ -17,23 +18,6 @@ struct CallTensors {
 };
 
 namespace performing {
-
-#define TILECAST_OP(Name)                               \
-  struct Name##Op {                                     \
-    template <class... A>                               \
-    static __aicore__ inline void call(const A&... a) { \
-      AscendC::Name(a...);                              \
-    }                                                   \
-  }
-TILECAST_OP(Add);
-TILECAST_OP(Sub);
-TILECAST_OP(Mul);
-TILECAST_OP(Div);
-TILECAST_OP(Max);
-TILECAST_OP(Min);
-TILECAST_OP(And);
-TILECAST_OP(Or);
-#undef TILECAST_OP
 
 template <class T>
 __aicore__ inline AscendC::LocalTensor<T> as(const AscendC::LocalTensor<uint8_t>& bytes) {

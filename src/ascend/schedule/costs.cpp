@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ascend/shipped/recipe.h"
+#include "ascend/spell.h"
 
 namespace tilecast::ascend::scheduling {
 namespace {
@@ -34,8 +35,11 @@ float cycles_of(const Action& action, bool has_conflict) {
 }
 
 int granule_of(const Action& action) {
-  const bool compares = action.opcode == Opcode::compare || action.opcode == Opcode::compare_scalar;
-  return std::max(1, (compares ? kRepeatBits : lane_bits(action.lane)) / action.bits);
+  // These take whole repeats: a comparison of the narrowest lanes, and words of 32 bits.
+  if (action.opcode == Opcode::compare || action.opcode == Opcode::compare_scalar)
+    return kRepeatBits / 16;
+  if (needs_words(action.opcode)) return kRepeatBits / 32;
+  return std::max(1, lane_bits(action.lane) / action.bits);
 }
 
 }  // namespace tilecast::ascend::scheduling

@@ -85,7 +85,8 @@ class Orderer {
 };
 
 /// Only f32 values are overwritten, and they stay the same when they are multiplied by 1.
-constexpr Action kCopy = {Opcode::muls, Lane::f32, Lane::f32, 0, 32, -1, std::bit_cast<std::uint32_t>(1.0F)};
+constexpr Action kCopy = {
+    Opcode::muls, Lane::f32, Lane::f32, 0, 32, -1, std::bit_cast<std::uint32_t>(1.0F)};
 
 void add_copies(Staged& staged, int stage, const std::vector<int>& last_read) {
   Calls calls;
