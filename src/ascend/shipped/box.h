@@ -144,7 +144,8 @@ class Grid {
       it.strides[axis] = is_in_burst ? in_gm[axis] : round_up(it.count, unit);
       it.count += it.strides[axis] * (size(axis) - 1);
     }
-    if (in_gm[lane_] != 0) it.strides[lane_] = starts_with_lanes ? 1 : round_up(it.count, unit);
+    if (in_gm[lane_] != 0)
+      it.strides[lane_] = starts_with_lanes ? 1 : round_up(it.count, std::max<Count>(unit, 16));
     if (in_gm[lane_] > 1) it.count = it.strides[lane_] * size(lane_);
     return it;
   }

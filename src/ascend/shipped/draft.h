@@ -76,7 +76,7 @@ class Draft {
 
   /// Rows are padded so that they start a block in every type that is moved.
   Count choose_unit() const {
-    Count unit = box_.is_turned ? 16 : 8;
+    Count unit = 8;
     for (const EdgeInfo& edge : recipe_.edges) {
       const bool is_moved = edge.stage == kNone ||
                             recipe_.stages[edge.stage].placing != Placing::as_loaded ||

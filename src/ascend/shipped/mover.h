@@ -60,20 +60,17 @@ class Mover {
     const Count bytes = bytes_of(from);
     const Count pitch = from.layout.strides[grid_.lane()];
     const Count length = pitch != 0 ? pitch : from.layout.count;
-    const Count lanes =
-        pitch != 0 ? round_up(grid_.size(grid_.lane()), std::max(unit_, rows_in_square(bytes)))
-                   : kBlockBytes / bytes;
-    Arrangement to = {Arrangement::blocks, from.layout.strides, lanes, lanes * length};
-    for (Count& stride : to.strides) stride *= lanes;
-    to.strides[grid_.lane()] = pitch != 0 ? 1 : 0;
+    Count lanes = pitch != 0 ? round_up(grid_.size(grid_.lane()), unit_) : kBlockBytes / bytes;
+    if (lanes > 8) lanes = round_up(lanes, rows_in_square(bytes));
+    const Arrangement to = across_lanes(from.layout, length, lanes);
     if (pitch != 0 || bytes == 1) {
       known_.push_back(transpose(from, to, lanes, length, pitch, lanes));
     } else {
       const Count repeats = divide_up(length, kRepeatBlocks);
-      known_.push_back(add(Move::Kind::spread, from, to,
-                           {{{}, {narrow(repeats), 0, 0, 0}, {}, {}},
-                            {double(repeats), 10},
-                            {repeats * 8, divide_up(repeats * 8 * bytes, kBlockBytes)}}));
+      const Fitted spread = {{{}, loop(repeats, 0, 0), {}, {}},
+                             {static_cast<double>(repeats), 10},
+                             {repeats * 8, divide_up(repeats * 8 * bytes, kBlockBytes)}};
+      known_.push_back(add(Move::Kind::spread, from, to, spread));
     }
     return known_.back();
   }
@@ -105,7 +102,18 @@ class Mover {
 
  private:
   static std::uint16_t narrow(Count value) { return static_cast<std::uint16_t>(value); }
+  static Sweep::Loop loop(Count count, Count to, Count from) {
+    return {narrow(count), narrow(to), narrow(from), 0};
+  }
   static Count rows_in_square(Count bytes) { return bytes == 1 ? 32 : 16; }
+
+  /// Lines of `length` elements, each of which has become a row of `lanes`.
+  Arrangement across_lanes(const Arrangement& lines, Count length, Count lanes) const {
+    Arrangement it = {Arrangement::blocks, lines.strides, lanes, lanes * length};
+    for (Count& stride : it.strides) stride *= lanes;
+    it.strides[grid_.lane()] = lines.strides[grid_.lane()] != 0 ? 1 : 0;
+    return it;
+  }
 
   Held add(Move::Kind kind, const Held& from, const Arrangement& layout, const Fitted& fitted,
            int wheel = kNone) {
@@ -141,25 +149,26 @@ class Mover {
     return copy(from, to);
   }
 
-  /// The pitches are in elements. The repeats follow the longer side.
+  /// The pitches are in elements. Eight rows of words are done as 16, two squares at a time.
   Held transpose(const Held& from, const Arrangement& to, Count rows, Count columns,
                  Count from_pitch, Count to_pitch) {
     const Count bytes = bytes_of(from);
     const Count in_block = kBlockBytes / bytes;
-    const Count height = rows_in_square(bytes);
-    const Sweep::Loop pitches = {0, narrow(to_pitch / in_block), narrow(from_pitch / in_block), 0};
+    const Count from_row = from_pitch / in_block;
+    const Count to_row = to_pitch / in_block;
+    const Count height = rows == 8 ? 8 : rows_in_square(bytes);
+    const Count width = rows == 8 ? 2 : 1;
     const Count down = divide_up(rows, height);
-    const Count along = divide_up(columns, in_block);
-    Fitted it = {{pitches,
-                  {narrow(down), narrow(height / in_block), narrow(height * pitches.a), 0},
-                  {narrow(along), narrow(to_pitch), 1, 0},
-                  {}},
-                 {},
-                 {along * to_pitch, (down * height - 1) * pitches.a + along}};
+    const Count along = divide_up(columns, width * in_block);
+    Fitted it = {
+        {loop(0, bytes == 4 ? to_row : 2 * to_row, from_row),
+         loop(down, height / in_block, height * from_row), loop(along, width * to_pitch, width),
+         rows == 8 ? loop(0, 8, 1) : loop(0, bytes == 4 ? 1 : to_row, 8 * from_row)},
+        {},
+        {along * width * to_pitch, (down * height - 1) * from_row + along * width}};
     if (along > down) std::swap(it.sweep.repeats, it.sweep.inner);
-    const Count calls = (bytes == 1 ? 4 : 1) * std::min(down, along);
-    it.cost = {static_cast<double>(2 * calls * std::max(down, along)),
-               static_cast<double>(calls) * kTransposeWork};
+    const auto calls = static_cast<double>((bytes == 1 ? 4 : 1) * std::min(down, along));
+    it.cost = {2 * calls * static_cast<double>(std::max(down, along)), calls * kTransposeWork};
     return add(Move::Kind::transpose, from, to, it);
   }
 
@@ -167,10 +176,8 @@ class Mover {
   Held turn(const Held& from, const Arrangement& lines) {
     const Count pitch = lines.strides[grid_.lane()];
     const Count lanes = round_up(grid_.size(grid_.lane()), unit_);
-    Arrangement full = {Arrangement::blocks, lines.strides, lanes, lanes * pitch};
-    for (Count& stride : full.strides) stride *= lanes;
-    full.strides[grid_.lane()] = 1;
-    return transpose(expand(from, full), lines, pitch, lanes, lanes, pitch);
+    const Held full = expand(from, across_lanes(lines, pitch, lanes));
+    return transpose(full, lines, pitch, lanes, lanes, pitch);
   }
 
   /// GatherMask can itself repeat a block along a row, or a row down all the rows.
@@ -192,14 +199,12 @@ class Mover {
     const Count length = to.count / rows * bytes;
     const Count stride = row_stride() * bytes / kBlockBytes;
     const Count step = is_turned ? 1 : from.layout.strides[0];
-    const bool is_possible = length % 2 == 0 && length / 2 <= UINT16_MAX;
-    return add(
-        Move::Kind::pack, from, to,
-        {{{narrow(length / 2), 0, narrow(step), 0}, {narrow(rows), 0, narrow(stride), 0}, {}, {}},
-         {is_possible ? static_cast<double>(2 * rows * divide_up(length, 256)) + 8 : kImpossible,
-          kCountedCallWork},
-         {divide_up(to.count * bytes, kBlockBytes),
-          (rows - 1) * stride + (step != 0 ? divide_up(length, kBlockBytes) : 1)}});
+    Fitted it = {{loop(length / 2, 0, step), loop(rows, 0, stride), {}, {}},
+                 {static_cast<double>(2 * rows * divide_up(length, 256)), kCountedCallWork},
+                 {divide_up(to.count * bytes, kBlockBytes),
+                  (rows - 1) * stride + (step != 0 ? divide_up(length, kBlockBytes) : 1)}};
+    if (length % 2 != 0 || length / 2 > UINT16_MAX) it.cost.vector = kImpossible;
+    return add(Move::Kind::pack, from, to, it);
   }
 
   const Recipe& recipe_;

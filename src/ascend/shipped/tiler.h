@@ -46,7 +46,7 @@ class Tiler {
     if (cut == 0) return;
     if (problem_.axes[0].size % 32 != 0)
       try_kept({cut, size, kNone, 1, false, true, true, 0}, &Box::piece, row);
-    for (Count lines = 16; lines <= 256 && lines < 2 * size; lines *= 2) {
+    for (Count lines = 8; lines <= 256 && lines < 2 * size; lines *= 2) {
       for (int way = 0; way < 3; ++way)
         try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way != 0, 0},
                  &Box::piece, row * lines);

@@ -89,22 +89,22 @@ __aicore__ inline void pack(const Sweep& sweep, const AscendC::LocalTensor<T>& t
                       kept);
 }
 
-/// Transposes a strip of squares. The strides of the sweep's blocks are from row to row.
+/// Transposes a strip of squares. The lists are made in pairs: the sweep's blocks have the strides
+/// from pair to pair, and its outer loop has those within a pair.
 template <class T>
 __aicore__ inline void transpose_strip(const Sweep& sweep, uint64_t to, uint64_t from,
                                        const AscendC::TransDataTo5HDParams& params) {
-  const uint32_t from_row = sweep.blocks.a * kBlockBytes;
-  const uint32_t to_row = sweep.blocks.to * kBlockBytes;
-  // A column of 16 words takes two blocks.
-  const uint32_t first_step = sizeof(T) == 4 ? kBlockBytes : to_row;
-  const uint32_t second_step = sizeof(T) == 4 ? to_row - kBlockBytes : to_row;
+  const uint32_t to_step = sweep.blocks.to * kBlockBytes;
+  const uint32_t from_step = sweep.blocks.a * kBlockBytes;
+  const uint32_t to_pair = sweep.outer.to * kBlockBytes;
+  const uint32_t from_pair = sweep.outer.a * kBlockBytes;
   uint64_t results[16];
   uint64_t sources[16];
-  for (int32_t i = 0; i < 16; ++i) {
-    results[i] = to;
+  for (int32_t i = 0; i < 8; ++i, to += to_step, from += from_step) {
+    results[2 * i] = to;
+    results[2 * i + 1] = to + to_pair;
     sources[i] = from;
-    to += i % 2 == 0 ? first_step : second_step;
-    from += from_row;
+    sources[i + 8] = from + from_pair;
   }
   AscendC::TransDataTo5HD<T>(results, sources, params);
 }
@@ -126,7 +126,7 @@ __aicore__ inline void transpose(const Sweep& sweep, uint64_t to, uint64_t from)
         const uint32_t low = quarter % 2;
         const uint32_t right = quarter / 2;
         transpose_strip<T>(
-            sweep, to + (at.to + right * 16 * sweep.blocks.to) * kBlockBytes,
+            sweep, to + (at.to + right * 8 * sweep.blocks.to) * kBlockBytes,
             from + (at.a + low * 16 * sweep.blocks.a) * kBlockBytes,
             AscendC::TransDataTo5HDParams(low != 0, right != 0, repeats, to_stride, from_stride));
       }
