@@ -31,7 +31,7 @@ enum class Opcode : std::uint8_t {
   muls,
   maxs,
   mins,
-  shift_left,
+  shift_left,  ///< A uniform count past the lane's width, or below 0, acts as that width.
   shift_right,
   // One tensor.
   bit_not,

@@ -77,6 +77,14 @@ std::string spell_float(Lane lane, std::uint32_t bits) {
   return is_half ? fmt::format("static_cast<half>({})", literal(value)) : literal(value);
 }
 
+/// The chip shifts by no more than a lane's width.
+std::string spell_scalar(const Action& action, const std::string& scalar) {
+  const bool shifts = action.opcode == Opcode::shift_left || action.opcode == Opcode::shift_right;
+  if (!shifts || action.uniform_word < 0) return scalar;
+  return fmt::format("static_cast<{0}>(static_cast<uint32_t>({1}) < {2} ? {1} : {2})",
+                     spell_type(action.lane), scalar, lane_bits(action.lane));
+}
+
 std::string spell_lanes(const Action& action, const std::string& count) {
   const int width = lane_bits(action.lane);
   if (action.bits == width) return count;
@@ -121,7 +129,8 @@ std::string spell_call(const Action& action, const CallText& text) {
   const std::string arguments =
       fmt::format(fmt::runtime(spelling.arguments), fmt::arg("a", text.sources[0]),
                   fmt::arg("b", text.sources[1]), fmt::arg("c", text.sources[2]),
-                  fmt::arg("scalar", text.scalar), fmt::arg("rounding", kRoundings.at(action.mode)),
+                  fmt::arg("scalar", spell_scalar(action, text.scalar)),
+                  fmt::arg("rounding", kRoundings.at(action.mode)),
                   fmt::arg("relation", kRelations.at(action.mode)));
   return fmt::format("{}{}({}, {}, {});",
                      needs_words(action.opcode) ? "" : "AscendC::", spelling.name, text.result,

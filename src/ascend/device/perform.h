@@ -121,10 +121,13 @@ struct Counted {
 
   template <class T>
   __aicore__ inline void shift() const {
+    constexpr uint32_t kWidth = 8 * sizeof(T);
+    const auto wanted = static_cast<uint32_t>(scalar<T>());
+    const auto by = static_cast<T>(wanted < kWidth ? wanted : kWidth);
     if (action.opcode == Opcode::shift_left) {
-      AscendC::ShiftLeft(as<T>(on.to), as<T>(on.a), scalar<T>(), lanes<T>());
+      AscendC::ShiftLeft(as<T>(on.to), as<T>(on.a), by, lanes<T>());
     } else {
-      AscendC::ShiftRight(as<T>(on.to), as<T>(on.a), scalar<T>(), lanes<T>());
+      AscendC::ShiftRight(as<T>(on.to), as<T>(on.a), by, lanes<T>());
     }
   }
 

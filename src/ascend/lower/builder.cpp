@@ -11,7 +11,7 @@ namespace {
 bool is_float(Lane lane) { return lane == Lane::f16 || lane == Lane::f32; }
 
 /// Arithmetic and Duplicate need no unsigned lanes, and Duplicate no floats.
-Lane signed_lane(Lane lane) { return lane_bits(lane) == 16 ? Lane::i16 : Lane::i32; }
+Lane signed_lane(Lane lane) { return lane_bits(lane) == 32 ? Lane::i32 : Lane::i16; }
 Lane arithmetic_lane(Lane lane) { return is_float(lane) ? lane : signed_lane(lane); }
 
 Action action_on(Opcode opcode, Lane lane, int bits, const Term& scalar = {}) {
@@ -27,8 +27,7 @@ Action action_on(Opcode opcode, Lane lane, int bits, const Term& scalar = {}) {
 /// A scalar takes the width of the term that it meets, and a plain number its lane too.
 Term beside(const Term& term, const Term& other) {
   Term result = term.builder != nullptr ? term : other.builder->constant(other.lane, term.number);
-  if (result.is_scalar() && other.builder != nullptr && !other.is_scalar())
-    result.bits = other.bits;
+  if (term.builder == nullptr || (term.is_scalar() && !other.is_scalar())) result.bits = other.bits;
   return result;
 }
 
@@ -122,7 +121,7 @@ Term Builder::tensor(const Term& term) {
 }
 
 Term Builder::call(const Action& action, std::initializer_list<Term> sources, int result_bits) {
-  VectorCall made = {action, static_cast<int>(lowered_.values.size())};
+  VectorCall made = {action, kNoValue};
   // Only calls on single bits leave each byte of a word alone.
   bool is_tied = action.opcode != Opcode::bit_and && action.opcode != Opcode::bit_or &&
                  action.opcode != Opcode::bit_not && action.opcode != Opcode::cast;
