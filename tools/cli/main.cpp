@@ -200,7 +200,7 @@ Command add_profile(CLI::App& app, std::vector<std::string> program) {
   parser->footer(
       "For a program built by 'tilecast cc':\n  tilecast profile [OPTIONS] -- PROGRAM "
       "[ARGUMENT...]\n\n" +
-      operators_help() + "\n" + spec_operands_help());
+      callees_help() + "\n" + spec_operands_help());
   return {parser, [options] { return profile_command(*options); }};
 }
 
@@ -216,10 +216,13 @@ Command add_judge(CLI::App& app) {
   };
   text("submission", options->submission, "", "A kernel.asc, or an operator project's folder")
       ->required();
-  text("--op", options->op, "NAME", "The problem is this operator (see below)");
+  text("--op", options->op, "TEXT", "The problem is this operator or formula (see below)")
+      ->transform(unshield);
   text("--problem", options->problem, "FILE", "The problem is in this Python file");
   add_project(*parser, options->project);
-  text("--dtypes", options->dtypes, "LIST", "Such as f16,bf16 or all (for --op: f32,f16,i32)");
+  text("--dtypes", options->dtypes, "LIST",
+       "Such as f16,bf16 or all (default f32,f16,i32). For a formula also\n"
+       "u8+f32+number, with one for each input (default f32,f16)");
   parser->add_flag("--no-broadcast", options->no_broadcast, "No input broadcasts");
   count("--max-rank", options->max_rank, 64, "The highest rank (default 10)");
   count("--max-elements", options->max_elements, 1 << 26, "The largest case (default 300000)");
@@ -234,7 +237,7 @@ Command add_judge(CLI::App& app) {
   parser->add_flag("--strict", options->strict, "A warning fails the submission");
   parser->add_flag("--json", options->json, "Print one JSON document");
   text("--junit", options->junit, "FILE", "Also write JUnit XML");
-  parser->footer(operators_help());
+  parser->footer(callees_help());
   return {parser, [options] { return judge_command(*options); }};
 }
 

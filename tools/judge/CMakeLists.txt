@@ -3,12 +3,13 @@ file(READ problem_server.py server_text)
 configure_file(problem_server.h.in problem_server.h @ONLY)
 
 add_library(tilecast_judge STATIC
-  array.cpp case_text.cpp cases.cpp command.cpp compare.cpp expectation.cpp json_report.cpp
-  junit_report.cpp operator_problem.cpp python_problem.cpp server.cpp submission.cpp
-  text_report.cpp values.cpp verdict.cpp)
+  array.cpp build_cache.cpp case_text.cpp cases.cpp command.cpp compare.cpp elements.cpp
+  expectation.cpp formula_problem.cpp json_report.cpp junit_report.cpp operator_problem.cpp
+  own_kernel.cpp python_problem.cpp server.cpp step_errors.cpp submission.cpp text_report.cpp
+  values.cpp verdict.cpp)
 target_include_directories(tilecast_judge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tilecast_compile_as_one(tilecast_judge)
-target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_internal)
+target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_export tilecast_internal)
 
 # It shares the toolkit's simulator with the submission that it loads.
 set(place lib/tilecast/cann/libexec)

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -50,16 +51,19 @@ std::string parse_word(const std::string& text) {
   return text;
 }
 
+/// A formula may call a number `cores` or `values`. The first such word is then the attribute.
 void parse_setting(const Problem& problem, const std::string& name, const std::string& value,
-                   Recipe& recipe) {
-  if (name == "cores") {
+                   bool is_first, Recipe& recipe) {
+  const auto rule = std::ranges::find(problem.attributes, name, &AttributeRule::name);
+  const bool is_ours = name == "cores" || name == "values";
+  if (rule != problem.attributes.end() && (is_first || !is_ours)) {
+    recipe.attributes[rule - problem.attributes.begin()] = parse_attribute(value, rule->choices[0]);
+  } else if (name == "cores") {
     recipe.cores = static_cast<int>(parse_count(value, kMostCores));
   } else if (name == "values") {
     recipe.values = values_named(value);
   } else {
-    const auto rule = std::ranges::find(problem.attributes, name, &AttributeRule::name);
-    if (rule == problem.attributes.end()) throw ValueError("there is no attribute '" + name + "'");
-    recipe.attributes[rule - problem.attributes.begin()] = parse_attribute(value, rule->choices[0]);
+    throw ValueError("there is no attribute '" + name + "'");
   }
 }
 
@@ -127,15 +131,45 @@ std::string to_text(const Problem& problem, const Recipe& recipe) {
   return text;
 }
 
+std::string dtypes_of_case(const std::vector<std::string>& inputs, const std::string& text) {
+  Recipe tensors;
+  std::set<std::string> named;
+  for (const std::string& word : split(text, ' ')) {
+    const std::size_t equals = word.find('=');
+    if (equals == std::string::npos) {
+      parse_input(word, tensors);
+    } else {
+      named.insert(word.substr(0, equals));
+    }
+  }
+  if (tensors.column.size() == inputs.size()) named.clear();
+  const std::size_t numbers =
+      std::ranges::count_if(inputs, [&](const std::string& name) { return named.contains(name); });
+  if (tensors.column.size() + numbers != inputs.size()) {
+    throw ValueError(fmt::format(
+        "the case must give each input ({}) as a tensor like f32:3x5, or as NAME=NUMBER",
+        fmt::join(inputs, " ")));
+  }
+  std::vector<std::string_view> types;
+  types.reserve(inputs.size());
+  auto type = tensors.column.begin();
+  for (const std::string& name : inputs) {
+    types.push_back(named.contains(name) ? "number" : name_of(*type++));
+  }
+  return fmt::format("{}", fmt::join(types, "+"));
+}
+
 Recipe parse_case(const Problem& problem, const std::string& text) {
   Recipe recipe;
   for (const AttributeRule& rule : problem.attributes) recipe.attributes.push_back(rule.choices[0]);
+  std::set<std::string> named;
   for (const std::string& word : split(text, ' ')) {
     const std::size_t equals = word.find('=');
     if (equals == std::string::npos) {
       parse_input(word, recipe);
     } else {
-      parse_setting(problem, word.substr(0, equals), word.substr(equals + 1), recipe);
+      const std::string name = word.substr(0, equals);
+      parse_setting(problem, name, word.substr(equals + 1), named.insert(name).second, recipe);
     }
   }
   if (recipe.shapes.size() != problem.inputs.size()) {

@@ -1,6 +1,7 @@
 #include "tools/judge/cases.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -75,11 +76,19 @@ std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch) {
   return shapes;
 }
 
+/// One input broadcasts, or two neighbours do. Many inputs share these cases out among them.
 void add_broadcasts(const Problem& problem, std::int64_t block, std::vector<Sketch>& sketches) {
+  constexpr std::size_t kInputsForEachCase = 4;
   const std::size_t count = problem.inputs.size();
+  const std::size_t sharers =
+      (std::ranges::count_if(problem.inputs, is_free) + kInputsForEachCase - 1) /
+      kInputsForEachCase;
+  std::size_t first_turn = 0;
   for (std::size_t i = 0; i < count; ++i) {
     if (!is_free(problem.inputs[i])) continue;
+    std::size_t turn = first_turn++;
     const auto add = [&](Shape shape, int cores, const char* own, const char* next = "") {
+      if (turn++ % sharers != 0) return;
       std::vector<std::string> patterns(count);
       patterns[(i + 1) % count] = next;
       patterns[i] = own;
@@ -100,6 +109,23 @@ void add_broadcasts(const Problem& problem, std::int64_t block, std::vector<Sket
       add({kManyRows, 3}, 1, row_or_column);
       add({2, (kBlocksInTile + 1) * block}, 2, row_or_column);
     }
+  }
+}
+
+/// All inputs broadcast at once, and each of them meets every pattern of three axes.
+void add_mixed_broadcasts(const Problem& problem, std::int64_t block,
+                          std::vector<Sketch>& sketches) {
+  constexpr std::array kPatterns = {"nnn", "1", "n1n", "n1", "n11", "n", "nn1", "nn"};
+  if (std::ranges::count_if(problem.inputs, is_free) < 3) return;
+  for (std::size_t round = 0; round < kPatterns.size(); ++round) {
+    std::vector<std::string> patterns;
+    for (std::size_t i = 0; i < problem.inputs.size(); ++i) {
+      // The odd factor keeps inputs that are eight apart from always looking alike.
+      const std::size_t pace = 1 + 2 * (i / kPatterns.size());
+      patterns.emplace_back(kPatterns[(i + round * pace) % kPatterns.size()]);
+    }
+    const Shape shape = round % 2 == 0 ? Shape{3, 5, block + 1} : Shape{37, 11, 2 * block};
+    sketches.push_back({shape, 3, Values::plain, patterns});
   }
 }
 
@@ -153,7 +179,10 @@ std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std
     sketches.push_back({{3, kBlocksInTile * block + 3}, 2});
   }
   add_other_values(problem, sketches);
-  if (scope.broadcasts) add_broadcasts(problem, block, sketches);
+  if (scope.broadcasts) {
+    add_broadcasts(problem, block, sketches);
+    add_mixed_broadcasts(problem, block, sketches);
+  }
   if (scope.max_elements > kUsualElements) {
     const std::int64_t longest = std::min(scope.max_elements, scope.max_last_axis);
     for (const std::int64_t wanted : {longest, std::min<std::int64_t>(longest, 4099)}) {
@@ -199,13 +228,12 @@ std::int64_t weight_of(const Recipe& recipe) {
   return elements;
 }
 
-/// Joins `shape` into `whole`, or says that they do not broadcast.
-bool join(Shape& whole, const Shape& shape) {
+}  // namespace
+
+bool join_shapes(Shape& whole, const Shape& shape) {
   if (whole.size() < shape.size()) whole.insert(whole.begin(), shape.size() - whole.size(), 1);
   return broadcast_into(whole.data(), std::ssize(whole), {shape.data(), std::ssize(shape)});
 }
-
-}  // namespace
 
 ContestType main_type(const Column& column) {
   const auto found =
@@ -221,7 +249,7 @@ bool fits(const Problem& problem, const std::vector<Shape>& shapes) {
     const InputRule& rule = problem.inputs[i];
     const Shape& shape = shapes[i];
     if (is_free(rule)) {
-      if (!join(whole, shape)) return false;
+      if (!join_shapes(whole, shape)) return false;
       continue;
     }
     const std::ptrdiff_t own = std::ssize(rule.axes) - (is_open(rule) ? 1 : 0);
@@ -243,7 +271,7 @@ bool fits(const Problem& problem, const std::vector<Shape>& shapes) {
   Shape given = leading.value_or(Shape());
   for (const std::string& name : axis_names(problem)) given.push_back(sizes[name]);
   Shape joined = given;
-  return join(joined, whole) && joined == given && count_of(given) <= kMostElements;
+  return join_shapes(joined, whole) && joined == given && count_of(given) <= kMostElements;
 }
 
 std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {

@@ -42,12 +42,18 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope, co
 /// A column goes by the type of its first input that is not a condition.
 ContestType main_type(const Column& column);
 
+/// Joins `shape` into `whole`, or says that they do not broadcast.
+bool join_shapes(Shape& whole, const Shape& shape);
+
 /// Whether the shapes obey the problem's rules.
 bool fits(const Problem& problem, const std::vector<Shape>& shapes);
 
 /// As in "f32:3x5 f32:5 alpha=2 cores=3 values=special".
 std::string to_text(const Problem& problem, const Recipe& recipe);
 Recipe parse_case(const Problem& problem, const std::string& text);
+
+/// The entry of `--dtypes` that a case has, for a formula with these inputs.
+std::string dtypes_of_case(const std::vector<std::string>& inputs, const std::string& text);
 
 std::string to_text(const Attribute& attribute);
 Attribute parse_attribute(const std::string& text, const Attribute& like);

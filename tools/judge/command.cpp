@@ -6,11 +6,13 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/cache.h"
 #include "base/output_file.h"
 #include "base/shell.h"
 #include "base/source_text.h"
 #include "tilecast/error.h"
 #include "tools/judge/kernel_file.h"
+#include "tools/judge/own_kernel.h"
 #include "tools/judge/reports.h"
 
 namespace tilecast::judge {
@@ -21,14 +23,29 @@ std::unique_ptr<Subject> build_subject(const JudgeOptions& options, const Proble
                                       options.project);
 }
 
+/// A project's definition says which dtypes it takes.
+std::string wanted_dtypes(const JudgeOptions& options) {
+  const bool takes_all =
+      options.dtypes.empty() && std::filesystem::is_directory(options.submission);
+  return takes_all ? "all" : options.dtypes;
+}
+
 std::unique_ptr<Problem> load_problem(const JudgeOptions& options) {
   if (options.op.empty() == options.problem.empty()) {
-    throw ValueError("give either --op with one of our operators, or --problem with a Python file");
+    throw ValueError(
+        "give either --op with an operator or a formula, or --problem with a Python file");
   }
-  return options.op.empty() ? python_problem(options.problem) : operator_problem(options.op);
+  if (options.op.empty()) return python_problem(options.problem);
+  const Callee callee(options.op);
+  if (callee.op() != nullptr) return operator_problem(options.op);
+  if (options.dtypes.empty() && options.only_case) {
+    return formula_problem(callee, dtypes_of_case(callee.input_names(), *options.only_case));
+  }
+  return formula_problem(callee, wanted_dtypes(options));
 }
 
 std::vector<Column> choose_columns(const Problem& problem, const std::string& names) {
+  if (problem.takes_other_types) return problem.columns;
   std::vector<ContestType> types;
   if (names.empty()) types = problem.usual_types;
   if (names == "all" || (names.empty() && types.empty())) return problem.columns;
@@ -53,10 +70,7 @@ void show_progress(const std::string& text) {
 Plan make_plan(const JudgeOptions& options, const Problem& problem) {
   Plan plan;
   Scope& scope = plan.scope;
-  // A project's definition says which dtypes it takes.
-  const bool takes_all =
-      options.dtypes.empty() && std::filesystem::is_directory(options.submission);
-  scope.columns = choose_columns(problem, takes_all ? "all" : options.dtypes);
+  scope.columns = choose_columns(problem, wanted_dtypes(options));
   scope.broadcasts = !options.no_broadcast;
   scope.max_rank = options.max_rank.value_or(scope.max_rank);
   scope.max_elements = options.max_elements.value_or(scope.max_elements);
@@ -79,10 +93,36 @@ Plan make_plan(const JudgeOptions& options, const Problem& problem) {
   return plan;
 }
 
+bool is_our_export(const std::string& path, const Problem& problem,
+                   const std::vector<Column>& columns) {
+  try {
+    const std::optional<std::string> text = problem.our_source(columns);
+    return text && holds(path, *text);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void compare_with_ours(const JudgeOptions& options, const Problem& problem, const Subject& subject,
+                       Plan& plan) {
+  std::vector<Column> columns = plan.only ? std::vector(1, plan.only->column) : plan.scope.columns;
+  std::erase_if(columns, [&](const Column& column) { return !subject.takes(column); });
+  plan.is_ours = is_our_export(options.submission, problem, columns);
+  plan.our_time = own_timer(problem, std::move(columns), options.toolkit, plan.limits);
+}
+
+/// A replay is one line, but a formula may have several.
+std::string problem_words(const JudgeOptions& options) {
+  if (options.op.empty()) return " --problem " + shell_word(options.problem);
+  const Callee callee(options.op);
+  if (callee.op() != nullptr) return " --op " + options.op;
+  const bool is_one_line = printable(options.op) == options.op;
+  return " --op " + shell_word(is_one_line ? options.op : to_text(callee.fused()->graph())) +
+         (options.dtypes.empty() ? "" : " --dtypes " + shell_word(options.dtypes));
+}
+
 std::string replay_command(const JudgeOptions& options) {
-  std::string command = "tilecast judge " + shell_word(options.submission);
-  command +=
-      options.op.empty() ? " --problem " + shell_word(options.problem) : " --op " + options.op;
+  std::string command = "tilecast judge " + shell_word(options.submission) + problem_words(options);
   if (!options.project.type.empty()) command += " --type " + shell_word(options.project.type);
   for (const auto& path : options.project.includes) command += " -I " + shell_word(path);
   for (const auto& macro : options.project.macros) command += " -D " + shell_word(macro);
@@ -119,6 +159,7 @@ int judge_command(const JudgeOptions& options) {
     show_progress("compiling");
     const auto subject = build_subject(options, *problem);
     plan.scope.chip_cores = subject->chip().vector_cores;
+    compare_with_ours(options, *problem, *subject, plan);
     verdict = reach_verdict(*problem, *subject, plan);
   } catch (const CannotJudge& obstacle) {
     show_progress("");

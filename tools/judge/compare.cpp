@@ -41,15 +41,15 @@ Comparison compare(const Array& actual, const Array& expected, const Tolerance& 
     const double wanted = is_real ? expected.real(i) : 0;
     if (leeway.nan_matches_infinity && is_nan_for_infinity(actual.real(i), wanted)) continue;
     const double error = error_at(actual, expected, i);
-    result.max_error = std::max(result.max_error, error);
     const double excess = error - forgiven;
-    if (excess <= 0) continue;
     const double scale = leeway.errors.empty() ? 1 : std::max(1.0, std::abs(wanted));
-    if (!std::isfinite(excess) || excess > tolerance.most_error * scale) {
-      result.passes = false;
-    } else if (excess <= tolerance.absolute * scale + tolerance.relative * std::abs(wanted)) {
-      continue;
-    }
+    const bool is_gross = !std::isfinite(excess) || excess > tolerance.most_error * scale;
+    const bool is_wrong =
+        is_gross || excess > tolerance.absolute * scale + tolerance.relative * std::abs(wanted);
+    if (is_wrong && leeway.excuse && leeway.excuse(actual, i, tolerance)) continue;
+    result.max_error = std::max(result.max_error, error);
+    if (!is_wrong) continue;
+    if (is_gross) result.passes = false;
     if (result.wrong++ == 0) result.first_wrong = i;
     if (!is_real || steps > 1) result.only_last_bit = false;
   }

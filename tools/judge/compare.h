@@ -1,6 +1,8 @@
 // The contest's rule for one output.
 #pragma once
 
+#include <functional>
+
 #include "tools/judge/array.h"
 
 namespace tilecast::judge {
@@ -14,12 +16,16 @@ struct Tolerance {
 /// That of the contest's Add problem. Integers have none.
 Tolerance usual_tolerance(ContestType type);
 
+/// Whether an element that is outside the tolerance may be right all the same.
+using Excuse = std::function<bool(const Array& actual, std::int64_t index, const Tolerance&)>;
+
 /// What an output is forgiven on values that the contest's thresholds were not made for.
 struct Leeway {
   /// For each element, what is taken off its error: infinity if it is not judged. If there are any,
   /// the tolerance also grows with an expected value above 1.
   std::vector<double> errors;
   bool nan_matches_infinity = false;
+  Excuse excuse = nullptr;
 };
 
 /// Between two elements of arrays whose types are both floats, or both not.

@@ -160,6 +160,9 @@ std::vector<Expectation> expect(Problem& problem, const Recipe& recipe,
   }
   if (is_beyond_contest(problem, recipe.values)) give_leeway(problem, recipe, inputs, expected);
   if (recipe.values == Values::plain) scale_tolerances(problem, recipe, inputs, expected);
+  for (std::size_t k = 0; k < expected.size(); ++k) {
+    expected[k].leeway.excuse = problem.excuse(recipe.column, inputs, recipe.attributes, k);
+  }
   return expected;
 }
 

@@ -15,7 +15,7 @@ struct Expectation {
 /// Whether the contest's rule would fail honest kernels on these values, so that they get leeway.
 bool is_beyond_contest(const Problem& problem, Values values);
 
-/// Throws ValueError if the reference fails on these inputs.
+/// Throws ValueError if the reference fails on these inputs. The result refers to them.
 std::vector<Expectation> expect(Problem& problem, const Recipe& recipe,
                                 const std::vector<Array>& inputs);
 

@@ -3,40 +3,14 @@
 #include <array>
 #include <cmath>
 
-#include "api/callee.h"
+#include "api/export/kernel_file.h"
 #include "api/named_program.h"
 #include "formula/evaluate.h"
-#include "formula/scalar.h"
-#include "sim/device/machine/device.h"
-#include "sim/listeners/timing/profiler.h"
-#include "tools/judge/problem.h"
+#include "tools/judge/elements.h"
 #include "tools/judge/submission.h"
 
 namespace tilecast::judge {
 namespace {
-
-constexpr std::array kContestDTypes = {DType::f32, DType::f16, DType::bf16,
-                                       DType::i8,  DType::u8,  DType::i16,
-                                       DType::i32, DType::i64, DType::boolean};
-
-Element widened(const Array& tensor, std::int64_t index, DType wide) {
-  if (is_float(tensor.type())) return formula::from_real(tensor.real(index), wide);
-  return formula::from_integer(static_cast<std::int64_t>(tensor.bits(index)), wide);
-}
-
-/// Where the output's element `index` comes from in an input of this shape.
-std::int64_t source_index(std::int64_t index, const Shape& output, const Shape& input) {
-  std::int64_t offset = 0;
-  std::int64_t stride = 1;
-  for (auto in = input.rbegin(), out = output.rbegin(); in != input.rend(); ++in, ++out) {
-    if (*in != 1) offset += index % *out * stride;
-    index /= *out;
-    stride *= *in;
-  }
-  return offset;
-}
-
-DType dtype_for(ContestType type) { return *std::ranges::find(kContestDTypes, type, contest_type); }
 
 class OperatorProblem : public Problem {
  public:
@@ -79,24 +53,11 @@ class OperatorProblem : public Problem {
     return outputs;
   }
 
-  std::optional<double> our_time(const Case& c) const override {
-    namespace sim = tilecast_sim;
-    const std::vector<ConstTensorView> views = views_of(c.inputs);
-    const std::vector<Operand> operands(views.begin(), views.end());
-    sim::Settings settings = sim::settings_from_environment();
-    settings.announces = false;
-    if (c.cores > 0) settings.cores = c.cores;
-    sim::Device& device = sim::Device::get();
-    device.configure(settings);
-    sim::Profiler profiler;
-    const auto remove = [&device](sim::Listener* listener) { device.remove_listener(*listener); };
-    const std::unique_ptr<sim::Listener, decltype(remove)> listening(&profiler, remove);
-    device.add_listener(profiler);
-    run(op_, {operands, numbers(c.attributes, c.outputs[0].type)}, view_of(c.outputs[0]),
-        Backend::sim);
-    double total = 0;
-    for (const sim::Profile& profile : profiler.take_profiles()) total += profile.microseconds;
-    return total;
+  std::optional<std::string> our_source(const std::vector<Column>& wanted) const override {
+    std::vector<std::string> dtypes;
+    dtypes.reserve(wanted.size());
+    for (const Column& column : wanted) dtypes.emplace_back(name_of(column.back()));
+    return kernel_file(Callee(op_.signature.name), dtypes);
   }
 
  private:
@@ -148,15 +109,11 @@ class OperatorProblem : public Problem {
         const std::int64_t at = tensor.count() == output.count()
                                     ? index
                                     : source_index(index, output.shape(), shapes[i]);
-        point[i] = widened(tensor, at, wide);
+        point[i] = element_at(tensor, at, wide);
       }
       Element result{};
       formula::evaluate(program, point, factors, {&result, 1});
-      if (wide == DType::f64) {
-        output.set(index, formula::real_in(result, wide));
-      } else {
-        output.set(index, static_cast<std::uint64_t>(formula::integer_in(result, wide)));
-      }
+      set_element(output, index, result, wide);
     }
   }
 
@@ -166,7 +123,7 @@ class OperatorProblem : public Problem {
 }  // namespace
 
 std::unique_ptr<Problem> operator_problem(const std::string& name) {
-  return std::make_unique<OperatorProblem>(named_operator_for("judge --op", name));
+  return std::make_unique<OperatorProblem>(operator_named(name));
 }
 
 }  // namespace tilecast::judge

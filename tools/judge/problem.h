@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include "api/callee.h"
 #include "tools/judge/compare.h"
 
 namespace tilecast::judge {
@@ -51,8 +52,16 @@ class Problem {
     return reference(column, tensors, values);
   }
 
-  /// The modelled microseconds of our own kernel, if we have one.
-  virtual std::optional<double> our_time(const Case& /*c*/) const { return std::nullopt; }
+  /// For an output that has more than one right value. The result may refer to `tensors`.
+  virtual Excuse excuse(const Column& /*column*/, const std::vector<Array>& /*tensors*/,
+                        const std::vector<Attribute>& /*values*/, std::size_t /*output*/) const {
+    return nullptr;
+  }
+
+  /// Our own exported kernel, if the problem is ours. Throws Error if the chip cannot run it.
+  virtual std::optional<std::string> our_source(const std::vector<Column>& /*wanted*/) const {
+    return std::nullopt;
+  }
 
   std::size_t output_count() const { return columns.front().size() - inputs.size(); }
 
@@ -70,12 +79,16 @@ class Problem {
   bool attributes_are_factors = false;   ///< Then integer tensors get whole ones.
   /// Then a right kernel meets the contest's absolute limit even on large values.
   bool rounds_once = false;
+  bool takes_other_types = false;  ///< The columns are only those that were asked for.
   std::set<Values> skipped_values;
   std::vector<std::string> warnings;  ///< About the problem itself.
 };
 
 /// Throws ValueError for a name that is not in the operator table.
 std::unique_ptr<Problem> operator_problem(const std::string& name);
+
+/// `dtypes` is the text of `--dtypes`. Throws Error if the formula does not take those.
+std::unique_ptr<Problem> formula_problem(const Callee& callee, const std::string& dtypes);
 
 /// Throws ValueError for a faulty file, and if there is no Python with NumPy.
 std::unique_ptr<Problem> python_problem(const std::string& file);

@@ -24,6 +24,7 @@ struct Interface {
   std::vector<Attribute> attributes;  ///< Only their types matter.
   std::vector<std::string> attribute_names = {};
   ProjectOptions project = {};
+  bool is_cached = false;  ///< The source is a file in the build cache, and so is its library.
 };
 
 struct Definition {

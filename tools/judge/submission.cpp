@@ -10,6 +10,7 @@
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/toolchain/driver/unsupported.h"
 #include "tilecast/error.h"
+#include "tools/judge/build_cache.h"
 #include "tools/judge/contract.h"
 #include "tools/judge/wire.h"
 
@@ -145,7 +146,14 @@ Submission::Submission(const std::string& source, Interface interface, std::stri
     throw ValueError("--type is only for the folder of an operator project");
   }
   check_readable(source);
-  compile(source, compile_time);
+  if (!interface_.is_cached) {
+    compile(source, compile_time);
+    return;
+  }
+  build_once(source, toolkit_, architecture_of(chip()).name, folder_.path() / kLibrary, [&] {
+    compile(source, compile_time);
+    return !compilation_.failure;
+  });
 }
 
 const tilecast_sim::Chip& Submission::chip() const {

@@ -154,6 +154,7 @@ class Session {
     }
     if (!types.empty())
       verdict_.unchecked.push_back(fmt::format("dtypes {}", fmt::join(types, " ")));
+    if (problem_.takes_other_types) verdict_.unchecked.emplace_back("other dtypes");
     if (!plan_.scope.broadcasts) verdict_.unchecked.emplace_back("inputs that broadcast");
     for (const Values values : problem_.skipped_values) {
       verdict_.unchecked.push_back(
@@ -380,7 +381,11 @@ class Session {
     for (const Tensor& input : c.inputs) read += input.bytes;
     for (const Tensor& output : c.outputs) written += output.bytes;
     if (costs_) trial.roofline_us = timing::roofline_of(read, written, *costs_).microseconds;
-    trial.ours_us = problem_.our_time(c);
+    if (plan_.is_ours) {
+      trial.ours_us = trial.microseconds;
+    } else if (plan_.our_time) {
+      trial.ours_us = plan_.our_time(c);
+    }
   }
 
   Problem& problem_;

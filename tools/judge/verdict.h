@@ -59,6 +59,8 @@ struct Plan {
   Limits limits;
   bool is_strict = false;  ///< A warning fails the submission.
   std::function<void(const std::string&)> show_progress;
+  std::function<std::optional<double>(Case)> our_time;  ///< May be empty.
+  bool is_ours = false;                                 ///< Then our time is the subject's.
 };
 
 /// Throws CannotJudge, unless a fault has been found by then.

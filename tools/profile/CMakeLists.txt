@@ -11,7 +11,8 @@ add_library(tilecast_profile STATIC
   record_program.cpp
   summary.cpp
   text_report.cpp
-  trace.cpp)
+  trace.cpp
+  workload.cpp)
 target_include_directories(tilecast_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tilecast_compile_as_one(tilecast_profile)
 target_link_libraries(tilecast_profile PUBLIC tilecast_judge)

@@ -35,7 +35,8 @@ void check_problem(const ProfileOptions& options) {
 void check_subject(const ProfileOptions& options) {
   if (options.problem || options.problem_case) return check_problem(options);
   if (options.program.empty() && options.op.empty()) {
-    throw ValueError("give an operator and its operands, or a program after '--' (see --help)");
+    throw ValueError(
+        "give an operator or a formula with its operands, or a program after '--' (see --help)");
   }
   if (!options.program.empty() &&
       (!options.op.empty() || options.kernel || options.alpha || options.beta)) {

@@ -92,6 +92,10 @@ Json to_json(const Recording& recording) {
                {"roofline_us", summary.roofline_us},
                {"roofline_share", summary.share(summary.roofline_us)},
                {"bottleneck", summary.launches == 0 ? Json() : Json(name_of(summary.bound))}};
+  if (!recording.form.empty()) {
+    json["form"] = recording.form;
+    json["form_detail"] = printable(recording.form_detail);
+  }
   for (const auto& [name, time] : busy_times(summary)) json["busy_us"][name] = time;
   for (const Counter& counter : kCounters) json[counter.key] = summary.counts.*counter.member;
   if (recording.comparison) json["baseline"] = to_json(*recording.comparison);

@@ -1,126 +1,41 @@
-#include <fmt/core.h>
+#include <deque>
 
-#include <cstring>
-
-#include "api/call_options.h"
-#include "api/callee.h"
-#include "api/operand_spec.h"
-#include "base/posix.h"
-#include "core/call.h"
-#include "core/shape.h"
+#include "api/export/kernel_file.h"
+#include "base/shell.h"
+#include "core/number.h"
 #include "sim/device/machine/device.h"
 #include "sim/listeners/timing/profiler.h"
-#include "sim/listeners/timing/summary.h"
-#include "tools/judge/submission.h"
+#include "tools/judge/cases.h"
+#include "tools/judge/own_kernel.h"
 #include "tools/profile/recording.h"
+#include "tools/profile/workload.h"
 
 namespace tilecast::profile {
 namespace {
 
 namespace sim = tilecast_sim;
 
-std::uint64_t bytes_of(DType dtype, const Dims& shape) {
-  const auto elements = static_cast<std::uint64_t>(element_count(shape).value_or(0));
-  return std::min(elements, std::uint64_t{1} << 56) * size_of(dtype);
+judge::Tensor contest_tensor(const ConstTensorView& view) {
+  return {judge::contest_type(view.dtype()),
+          {view.shape().begin(), view.shape().end()},
+          bytes_of(view),
+          const_cast<void*>(view.data())};
 }
 
-std::uint64_t bytes_of(const ConstTensorView& view) { return bytes_of(view.dtype(), view.shape()); }
-
-/// Small positive values in an irregular order, so that a kernel that branches on its data takes
-/// both ways. One block is drawn, and then repeats.
-void fill(char* data, DType dtype, std::uint64_t bytes) {
-  const std::uint64_t size = size_of(dtype);
-  const std::uint64_t block = std::min(bytes, 4093 * size);
-  for (std::uint64_t at = 0; at < block; at += size) {
-    const std::uint64_t bits = (at * at * 0x9E3779B97F4A7C15) >> 58;
-    const Number value = dtype == DType::boolean ? Number((bits & 1) != 0) : Number(bits);
-    std::memcpy(data + at, to_element(value, dtype).bytes.data(), size);
+judge::Case case_without_inputs(const Workload& work, const sim::Settings& settings) {
+  judge::Case c;
+  for (const TensorView& output : work.outputs()) {
+    c.outputs.emplace_back(contest_tensor(output)).data = nullptr;
   }
-  for (std::uint64_t at = block; at < bytes; at += block) {
-    std::memcpy(data + at, data, std::min(block, bytes - at));
-  }
+  c.chip = settings.chip->name;
+  c.cores = settings.cores;
+  return c;
 }
 
-/// A checked call with memory for its tensors.
-class Workload {
- public:
-  Workload(const ProfileOptions& options, const sim::Chip& chip)
-      : op_(named_operator_for("profile", options.op)),
-        factors_(parse_factors(op_, options.alpha, options.beta)),
-        chip_(chip),
-        output_(prepare(options.operands)) {}
-
-  const Operator& op() const { return op_; }
-  Arguments arguments() const { return {operands_, factors_}; }
-  const TensorView& output() const { return output_; }
-
-  void fill_inputs() const {
-    for (const Operand& operand : operands_) {
-      if (const ConstTensorView* view = operand.tensor()) {
-        fill(static_cast<char*>(const_cast<void*>(view->data())), view->dtype(), bytes_of(*view));
-      }
-    }
-  }
-
-  double roofline_us() const {
-    const std::uint64_t written = bytes_of(output_);
-    if (written == 0) return 0;
-    const Call call(op_, arguments(), output_);
-    std::uint64_t read = 0;
-    for (int i = 0; i < std::ssize(operands_); ++i) {
-      const ConstTensorView* view = operands_[i].tensor();
-      if (view != nullptr && call.touches(i + 1)) read += bytes_of(*view);
-    }
-    const auto costs = sim::timing::costs_of(chip_);
-    return costs ? sim::timing::roofline_of(read, written, *costs).microseconds : 0;
-  }
-
- private:
-  TensorView prepare(const std::vector<std::string>& texts) {
-    Callee(op_.signature.name).check_operand_count(texts.size());
-    for (const std::string& text : texts) {
-      if (const auto number = parse_number(text)) {
-        inputs_.emplace_back(*number);
-        continue;
-      }
-      const OperandSpec spec = parse_operand_spec(text);
-      inputs_.emplace_back(
-          ConstTensorView(reserve(spec.dtype, spec.shape), spec.dtype, spec.shape, spec.strides));
-    }
-    operands_ = as_operands(inputs_);
-    const Result result = infer(op_.signature, arguments());
-    return {reserve(result.dtype, result.shape), result.dtype, result.shape};
-  }
-
-  void* reserve(DType dtype, const Dims& shape) {
-    const std::uint64_t bytes = bytes_of(dtype, shape);
-    bytes_ += bytes;
-    if (bytes_ > static_cast<std::uint64_t>(chip_.hbm_gib) << 30) {
-      throw ValueError(
-          fmt::format("the tensors do not fit in the {} GiB of {}", chip_.hbm_gib, chip_.name));
-    }
-    // The simulator has a copy of each.
-    if (2 * bytes_ > static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize()) {
-      throw ValueError("this machine has too little memory to simulate tensors of that size");
-    }
-    memory_.push_back(
-        map_memory(bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1));
-    if (!memory_.back()) throw std::bad_alloc();
-    return memory_.back().get();
-  }
-
-  const Operator& op_;
-  std::vector<Number> factors_;
-  const sim::Chip& chip_;
-  std::uint64_t bytes_ = 0;
-  std::vector<Mapping> memory_;
-  std::vector<Input> inputs_;
-  std::vector<Operand> operands_;
-  TensorView output_;
-};
-
-void run_ours(const Workload& work, sim::Settings settings, Recording& recording) {
-  work.fill_inputs();
+void run_walker(const Workload& work, sim::Settings settings, const std::string& reason,
+                Recording& recording) {
+  recording.form = "walked";
+  recording.form_detail = "backend sim ran it, since " + reason;
   sim::Device& device = sim::Device::get();
   settings.announces = false;
   device.configure(settings);
@@ -130,7 +45,7 @@ void run_ours(const Workload& work, sim::Settings settings, Recording& recording
     const std::unique_ptr<sim::Listener, decltype(remove)> listening(&profiler, remove);
     device.add_listener(profiler);
     try {
-      run(work.op(), work.arguments(), work.output(), Backend::sim);
+      work.callee().run(work.inputs(), work.outputs(), Backend::sim);
     } catch (const DeviceError& error) {
       recording.failure = error.what();
     }
@@ -138,59 +53,117 @@ void run_ours(const Workload& work, sim::Settings settings, Recording& recording
   add_findings(device.take_findings(), recording);
 }
 
-judge::Tensor contest_tensor(const ConstTensorView& view) {
-  return {judge::contest_type(view.dtype()),
-          {view.shape().begin(), view.shape().end()},
-          bytes_of(view),
-          const_cast<void*>(view.data())};
+bool is_condition(const Operator& op, std::size_t input) {
+  return op.signature.inputs[input].role == Role::condition;
 }
 
-/// The contest's Add has no attributes. Other operators pass their factors as floats.
-std::vector<judge::Attribute> attributes_of(const Workload& work) {
-  const bool is_add = std::string_view(work.op().signature.name) == "add";
-  std::vector<judge::Attribute> attributes;
-  for (const Number& factor : work.arguments().factors) {
-    const double value = std::visit([](auto v) { return static_cast<double>(v); }, factor.value());
-    if (!is_add) {
-      attributes.emplace_back(static_cast<float>(value));
-    } else if (value != 1) {
-      throw ValueError("a CANNJudge kernel for add takes no alpha, so --alpha must be 1");
+/// A named operator's plain numbers become tensors, whose values lie in `numbers`.
+judge::Case exported_case(const Workload& work, const sim::Settings& settings,
+                          std::deque<Element>& numbers) {
+  judge::Case c = case_without_inputs(work, settings);
+  for (const Operand& input : work.inputs()) {
+    if (const ConstTensorView* view = input.tensor()) {
+      c.inputs.push_back(contest_tensor(*view));
+    } else if (const Operator* op = work.callee().op()) {
+      const DType dtype =
+          is_condition(*op, c.inputs.size()) ? DType::boolean : work.outputs()[0].dtype();
+      Element& value = numbers.emplace_back(to_element(input.number(), dtype));
+      c.inputs.push_back({judge::contest_type(dtype),
+                          {},
+                          static_cast<std::uint64_t>(size_of(dtype)),
+                          value.bytes.data()});
     }
   }
-  return attributes;
+  return c;
 }
 
-judge::Case contest_case(const Workload& work, const sim::Settings& settings) {
-  judge::Case c;
-  for (const Operand& operand : work.arguments().inputs) {
-    const ConstTensorView* view = operand.tensor();
+/// The compiler's messages have several lines, and the last one sums them up.
+std::string last_line(const std::exception& error) {
+  const std::vector<std::string> lines = judge::split(error.what(), '\n');
+  return lines.empty() ? "" : lines.back();
+}
+
+void run_exported(const ProfileOptions& options, const Workload& work,
+                  const sim::Settings& settings, Recording& recording) {
+  std::vector<DType> dtypes;
+  for (const TensorView& output : work.outputs()) dtypes.push_back(output.dtype());
+  const std::string text = kernel_file_for_call(work.callee(), work.inputs(), dtypes);
+  std::deque<Element> numbers;
+  const judge::Case c = exported_case(work, settings, numbers);
+  std::optional<judge::OwnKernel> kernel;
+  try {
+    kernel.emplace(text, judge::Interface{c.inputs.size(), c.outputs.size(), {}}, options.toolkit);
+  } catch (const std::exception& error) {
+    return run_walker(work, settings, "the export cannot be built here: " + last_line(error),
+                      recording);
+  }
+  recording.form = "exported";
+  recording.form_detail = kernel->path();
+  record_case(kernel->path(), kernel->submission(), c, recording);
+}
+
+void run_ours(const ProfileOptions& options, const Workload& work, const sim::Settings& settings,
+              Recording& recording) {
+  work.fill_inputs();
+  if (bytes_of(work.outputs()[0]) == 0) {
+    run_walker(work, settings, "the result is empty", recording);
+  } else if (!work.is_dense()) {
+    run_walker(work, settings, "an export takes only dense tensors", recording);
+  } else {
+    run_exported(options, work, settings, recording);
+  }
+}
+
+float as_float(const Number& number) {
+  return std::visit([](auto value) { return static_cast<float>(value); }, number.value());
+}
+
+void check_fits_contest(const Operator& op, const Workload& work) {
+  for (std::size_t i = 0; i < work.inputs().size(); ++i) {
+    const ConstTensorView* view = work.inputs()[i].tensor();
     if (view == nullptr) {
       throw ValueError("a CANNJudge kernel takes no plain numbers; use a tensor such as f32:1");
     }
-    if (view->strides() != dense_spec(view->dtype(), view->shape()).strides) {
-      throw ValueError("a CANNJudge kernel takes only dense tensors, not transposed views");
-    }
-    const Role role = work.op().signature.inputs[c.inputs.size()].role;
-    if (role != Role::condition && view->dtype() != work.output().dtype()) {
+    if (!is_condition(op, i) && view->dtype() != work.outputs()[0].dtype()) {
       throw TypeError("a CANNJudge kernel takes values of one dtype");
     }
-    c.inputs.push_back(contest_tensor(*view));
   }
-  c.outputs = {contest_tensor(work.output())};
-  c.outputs[0].data = nullptr;
-  c.attributes = attributes_of(work);
-  c.chip = settings.chip->name;
-  c.cores = settings.cores;
-  return c;
+}
+
+/// The contest's Add has no attributes. Other operators pass their factors as floats.
+void add_factors(const Operator& op, std::span<const Number> factors, judge::Interface& interface) {
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    if (std::string_view(op.signature.name) != "add") {
+      interface.attributes.emplace_back(as_float(factors[i]));
+      interface.attribute_names.emplace_back(op.signature.factors[i]);
+    } else if (as_float(factors[i]) != 1) {
+      throw ValueError("a CANNJudge kernel for add takes no alpha, so --alpha must be 1");
+    }
+  }
 }
 
 void run_theirs(const std::string& source, const ProfileOptions& options, const Workload& work,
                 const sim::Settings& settings, Recording& recording) {
-  const judge::Case c = contest_case(work, settings);
-  judge::Interface interface = {c.inputs.size(), 1, c.attributes, {}, options.project};
-  for (std::size_t i = 0; i < c.attributes.size(); ++i) {
-    interface.attribute_names.emplace_back(work.op().signature.factors[i]);
+  if (!work.is_dense()) {
+    throw ValueError("a CANNJudge kernel takes only dense tensors, not transposed views");
   }
+  judge::Interface interface = {0, work.outputs().size(), {}, {}, options.project};
+  if (const Operator* op = work.callee().op()) {
+    check_fits_contest(*op, work);
+    add_factors(*op, work.callee().factors(), interface);
+  }
+  judge::Case c = case_without_inputs(work, settings);
+  const std::vector<std::string> names = work.callee().input_names();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const ConstTensorView* view = work.inputs()[i].tensor()) {
+      c.inputs.push_back(contest_tensor(*view));
+    } else {
+      interface.attributes.emplace_back(as_float(work.inputs()[i].number()));
+      interface.attribute_names.push_back(names[i]);
+    }
+  }
+  interface.inputs = c.inputs.size();
+  c.attributes = interface.attributes;
   judge::Submission submission(source, interface, options.toolkit);
   work.fill_inputs();
   record_case(source, submission, c, recording);
@@ -201,7 +174,7 @@ void run_theirs(const std::string& source, const ProfileOptions& options, const 
 void record_call(const ProfileOptions& options, const sim::Settings& settings,
                  Recording& recording) {
   const Workload work(options, *settings.chip);
-  recording.subject = options.op;
+  recording.subject = shell_word(options.op);
   for (const std::string& operand : options.operands) recording.subject += " " + operand;
   if (options.beta) recording.subject += " --beta " + *options.beta;
   if (options.alpha) recording.subject += " --alpha " + *options.alpha;
@@ -212,7 +185,7 @@ void record_call(const ProfileOptions& options, const sim::Settings& settings,
   } else if (!options.project.is_empty()) {
     throw ValueError("--type, -I and -D need --kernel");
   } else {
-    run_ours(work, settings, recording);
+    run_ours(options, work, settings, recording);
   }
 }
 

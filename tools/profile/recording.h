@@ -21,6 +21,9 @@ struct Recording {
   tilecast_sim::ProfileSink on_launch;
 
   std::string subject;
+  /// For our own kernels: "exported" with the path of that file, or "walked" with the reason.
+  std::string form;
+  std::string form_detail;
   std::string chip;
   int cores = 0;
   /// For an operator call, from its operands. A program's comes from what its launches touch.
@@ -43,7 +46,7 @@ void require_timing_data(const tilecast_sim::Chip& chip);
 /// Shows them on standard error too.
 void add_findings(const std::vector<tilecast_sim::Finding>& findings, Recording& recording);
 
-/// Runs our kernel for an operator, or the one that the options name.
+/// Runs our kernel for an operator or a formula, or the one that the options name.
 void record_call(const ProfileOptions& options, const tilecast_sim::Settings& settings,
                  Recording& recording);
 void record_problem(const ProfileOptions& options, const tilecast_sim::Settings& settings,

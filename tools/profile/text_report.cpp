@@ -159,6 +159,10 @@ std::string text_report(const Recording& recording) {
   text += fmt::format("Roofline       {:.2f} us, of whose speed this reaches {:.1f}%\n",
                       summary.roofline_us, 100 * summary.share(summary.roofline_us));
   text += fmt::format("Bottleneck     {}: {}\n", name_of(summary.bound), meaning_of(summary.bound));
+  if (!recording.form.empty()) {
+    text +=
+        fmt::format("Form           {}: {}\n", recording.form, printable(recording.form_detail));
+  }
   if (summary.counts.scalar_gm_accesses != 0) {
     text += fmt::format("Scalar GM      {} accesses\n", summary.counts.scalar_gm_accesses);
   }
