@@ -1,4 +1,4 @@
-tilecast_add_test(judge_test SOURCES false_pass_test.cpp judge_test.cpp
+tilecast_add_test(judge_test SOURCES false_pass_test.cpp formula_test.cpp judge_test.cpp
   LIBRARIES tilecast_judge tilecast_test_sandbox)
 target_compile_definitions(judge_test PRIVATE
   TOOLKIT="${PROJECT_BINARY_DIR}/lib/tilecast/cann"

@@ -121,6 +121,29 @@ TEST_F(Profile, TheRooflineCountsOnlyWhatTheCallNeeds) {
   EXPECT_EQ(json_of("add f32:0 f32:1")["launches"], 0);
 }
 
+TEST_F(Profile, DenseOperandsAreTimedAsExported) {
+  const std::string call = "'x, s, b, unread: x * s + b, x > b' f16:512x512 0.5 f32:512 f32:512";
+  const Json json = json_of(call);
+  ASSERT_EQ(json["form"], "exported") << json["form_detail"];
+  EXPECT_EQ(json["launches"], 1);
+  EXPECT_NEAR(json["roofline_us"],
+              json["busy_us"]["launch"].get<double>() + (2 * 512 * 512 + 2048) / 1.45e6, 1e-9);
+  const std::string source = json["form_detail"];
+  EXPECT_EQ(json["lines"][0]["file"], source);
+  EXPECT_EQ(json_of("'x, s, b, unread: x * s + b, x > b' f16:9x3 0.5 f32:3:T f32:1")["form_detail"],
+            source);
+}
+
+TEST_F(Profile, TheWalkerStandsInAndSaysWhy) {
+  const Json transposed = json_of("add f32:64x64:T f32:64");
+  EXPECT_EQ(transposed["form"], "walked");
+  EXPECT_THAT(transposed["form_detail"].dump(), HasSubstr("only dense"));
+  const Outcome outcome = shell("TILECAST_CXX=missing-compiler tilecast profile add f32:8 2");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("Form           walked: "));
+  EXPECT_THAT(outcome.out, HasSubstr("missing-compiler"));
+}
+
 TEST_F(Profile, AKernelsSourceStaysText) {
   std::string source = read_file(KERNEL);
   write_file("my kernel.asc", source.replace(source.find("REMARK"), 6, "</script><b>\xD6\xD0"));
