@@ -18,7 +18,13 @@ ascend::Schedule checked_schedule(const char* who, const formula::Program& progr
     refuse<ValueError>(who, "{} gives at most {} outputs, but the formula has {}", subject,
                        ascend::kMostResults, program.outputs.size());
   }
-  refuse<TypeError>(who, "{} cannot run kernels in this build", subject);
+  try {
+    return ascend::schedule(ascend::lower(program, inputs));
+  } catch (const TypeError& error) {
+    refuse<TypeError>(who, "{} {}", subject, error.what());
+  } catch (const ValueError& error) {
+    refuse<ValueError>(who, "{} {}", subject, error.what());
+  }
 }
 
 }  // namespace
