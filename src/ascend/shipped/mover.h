@@ -187,6 +187,7 @@ class Mover {
     const auto row_stride = [&] {
       if (is_turned) return lines.strides[grid_.lane()];
       const std::vector<int> axes = grid_.order(to.strides);
+      if (axes.size() < 2) return Count{0};  // A single row.
       for (const int axis : axes) {
         if (axis != 0 && from.layout.strides[axis] !=
                              from.layout.strides[axes[1]] * to.strides[axis] / grid_.size(0))
