@@ -1,6 +1,6 @@
-#include <limits>
-
+#include "ascend/lower/exponentials.h"
 #include "ascend/lower/maths.h"
+#include "ascend/lower/maths_tools.h"
 #include "ascend/lower/steps.h"
 
 namespace tilecast::ascend::lowering {
@@ -34,6 +34,22 @@ Held rounding_step(Primitive primitive, const Held& a, const Held& b) {
   return held;
 }
 
+bool is_one(const Held& a) { return a.stored.is_constant() && value_of(a.stored) == 1; }
+
+Held sum(const Held& a, const Held& b) {
+  if (a.plus_one && is_one(b)) return from_stored(DType::f32, *a.plus_one);
+  if (b.plus_one && is_one(a)) return from_stored(DType::f32, *b.plus_one);
+  return rounding_step(Primitive::add, a, b);
+}
+
+/// Adding 1 drops the low bits of a small result, so the calls that keep them are not needed then.
+Held maths_step(Primitive primitive, const Held& a, const Held& b) {
+  Held held = from_stored(DType::f32, lower_maths(primitive, a.stored, b.stored));
+  if (primitive == Primitive::tanh) held.plus_one = one_plus_tanh(a.stored);
+  if (primitive == Primitive::erf) held.plus_one = one_plus_erf(a.stored);
+  return held;
+}
+
 /// A step that picks an operand or its sign gives the same before a rounding and after it.
 Held picking_step(Primitive primitive, const Held& a, const Held& b) {
   Held held = from_stored(DType::f32, arithmetic(primitive, a.stored, b.stored));
@@ -54,10 +70,10 @@ Held float_sign(const Held& a) {
 }  // namespace
 
 Held float_step(Primitive primitive, const Held& a, const Held& b) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const Term& narrowest = a.exact ? *a.exact : a.stored;
   switch (primitive) {
     case Primitive::add:
+      return sum(a, b);
     case Primitive::subtract:
     case Primitive::multiply:
       return rounding_step(primitive, a, b);
@@ -83,7 +99,7 @@ Held float_step(Primitive primitive, const Held& a, const Held& b) {
     case Primitive::isfinite:
       return from_mask(abs(narrowest) < kInfinity);
     default:
-      return from_stored(DType::f32, lower_maths(primitive, a.stored, b.stored));
+      return maths_step(primitive, a, b);
   }
 }
 

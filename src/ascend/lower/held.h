@@ -26,6 +26,8 @@ struct Held {
   std::optional<Term> exact = {};
   /// An f32 rounded to f16, if that can be had without the f32.
   std::optional<Term> rounded = {};
+  /// An f32 plus 1, if that takes fewer calls than the f32 itself.
+  std::optional<Term> plus_one = {};
   Origin origin = Origin::stored;
   Planes planes = {};
   Mask mask = {};   ///< Of a bool.
