@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import subprocess
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,8 +63,9 @@ def with_casts(statements: str, dtypes: list[str]) -> str:
     if not dtypes or not isinstance(last, ast.Expr):
         return statements
     results = last.value.elts if isinstance(last.value, ast.Tuple) else [last.value]
-    casts = [f"{dtype}({ast.unparse(result)})" for dtype, result in zip(dtypes, results)]
-    casts += [ast.unparse(result) for result in results[len(dtypes) :]]
+    if len(results) != len(dtypes):
+        sys.exit(f"npu.py: 'outputs' must list one dtype for each result of {statements!r}")
+    casts = [f"{t}({ast.unparse(result)})" for t, result in zip(dtypes, results, strict=True)]
     return "; ".join([*map(ast.unparse, tree.body[:-1]), ", ".join(casts)])
 
 

@@ -41,7 +41,7 @@ class Case:
     published_us: float | None  # None for a placeholder.
 
     def tensors(self) -> list[str]:
-        return [operand(dtype, shape) for dtype, shape in zip(self.dtypes, self.shapes)]
+        return [operand(*pair) for pair in zip(self.dtypes, self.shapes, strict=True)]
 
 
 def operand(dtype: str, shape: list[int]) -> str:
@@ -147,7 +147,9 @@ def compare(profiler: Profiler, checkout: Path, wanted: str) -> bool:
     if not cases:
         sys.exit("npu.py: no case matches")
     print_heading(["Case", "Inputs", "Ours, modelled µs", "Theirs, measured µs", "Ratio", "Form"])
-    ratios, skipped, failed = [], [], []
+    ratios = []
+    skipped: list[str] = []
+    failed: list[str] = []
     for case, call_for in cases:
         if case.published_us is None:
             skipped.append(f"{case.name}: its time is a placeholder or a cap")
