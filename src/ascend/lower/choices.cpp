@@ -85,7 +85,10 @@ Held choose(const Held& condition, const Held& yes, const Held& no) {
   const Term stored = select(mask, yes.stored, no.stored);
   if (size_of(yes.type) == 8) return from_words(yes.type, stored, select(mask, yes.high, no.high));
   Held held = from_stored(yes.type, stored);
-  if (yes.rounded && no.rounded) held.rounded = select(mask, *yes.rounded, *no.rounded);
+  if (yes.rounded || no.rounded) {
+    const Term first = convert(yes, DType::f16).stored;
+    held.rounded = select(mask, first, convert(no, DType::f16).stored);
+  }
   if (yes.exact && no.exact) held.exact = select(mask, *yes.exact, *no.exact);
   return held;
 }

@@ -85,6 +85,9 @@ Held hold_constant(Builder& builder, const Element& value, DType type) {
 Held hold_uniform(Builder& builder, int index, DType type) {
   const Term low = builder.uniform(lane_of(type), 2 * index);
   if (size_of(type) == 8) return from_words(type, low, builder.uniform(Lane::i32, 2 * index + 1));
+  if (type == DType::f32) {
+    return {.type = type, .stored = low, .rounded = cast(low, Lane::f16, Rounding::rint)};
+  }
   if (size_of(type) > 1) return from_stored(type, low);
   const Term byte = for_bytes(low);
   Held held = from_planes(type == DType::boolean ? DType::u8 : type, byte, byte << 8);
