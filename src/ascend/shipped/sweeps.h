@@ -21,12 +21,18 @@ class SweepFitter {
       : is_copy_(b == nullptr) {
     const Arrangement& last = is_copy_ ? a : *b;
     const Count in_block = kBlockBytes / bytes;
+    // A source that lies as the result does may be in its place, so it goes in step with it.
+    const auto step = [&to](const Arrangement& it, bool varies) -> Count {
+      return varies || (it.form == to.form && it.strides == to.strides && it.count == to.count);
+    };
     if (to.form != Arrangement::blocks) {
-      add({divide_up(to.count, in_block), {1, a.axes() != 0, last.axes() != 0}});
+      add({divide_up(to.count, in_block),
+           {1, step(a, a.axes() != 0), step(last, last.axes() != 0)}});
       return;
     }
     const int lane = grid.lane();
-    add({divide_up(to.lanes, in_block), {1, a.strides[lane], last.strides[lane]}});
+    add({divide_up(to.lanes, in_block),
+         {1, step(a, a.strides[lane] != 0), step(last, last.strides[lane] != 0)}});
     for (const int axis : grid.order(to.strides)) {
       if (axis == lane) continue;
       add({grid.size(axis),
