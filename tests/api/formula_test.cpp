@@ -67,7 +67,7 @@ TEST_F(FormulaCall, RefusesWrongCountsAndTypes) {
   expect_refusal<TypeError>("-a, a", {x}, {z, bytes}, "out[1]");
   expect_refusal<ValueError>("a + 128", {bytes}, {z}, "fit");
   expect_refusal<ValueError>("a + k", {bytes, -129}, {z}, "fit");
-  expect_refusal<ValueError>("-a", {x}, {y}, "sim", {.backend = Backend::sim});
+  expect_refusal<ValueError>("-a", {x}, {y}, "back", {.backend = static_cast<Backend>(7)});
 }
 
 TEST_F(FormulaCall, RefusesWrongShapesAndAddresses) {

@@ -1,53 +1,20 @@
-// The Ascend kernels against the reference, bit for bit. On the simulator every check is on, and
-// must find nothing.
+// The named operators on the Ascend back end against the reference, bit for bit.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "api/operators.h"
+#include "ascend/every_device.h"
 #include "support/call_kinds.h"
 #include "support/checker.h"
-
-#ifndef TILECAST_NPU
-#include "sim/device/machine/device.h"
-#endif
 
 namespace tilecast::test {
 namespace {
 
-#ifdef TILECAST_NPU
-constexpr Backend kBackend = Backend::npu;
-
-testing::AssertionResult right_on_ascend(const Call& call) { return Checker(call).check(kBackend); }
-#else
-constexpr Backend kBackend = Backend::sim;
-
 testing::AssertionResult right_on_ascend(const Call& call) {
-  static bool auto_sync = false;
-  tilecast_sim::Device& device = tilecast_sim::Device::get();
   Checker checker(call);
-  for (const int cores : {1, 7, 40, 48}) {
-    tilecast_sim::Settings settings = device.settings();
-    settings.cores = cores;
-    settings.announces = false;
-    settings.allows_auto_sync = auto_sync = !auto_sync;
-    device.configure(settings);
-    testing::AssertionResult result = testing::AssertionSuccess();
-    try {
-      result = checker.check(kBackend);
-    } catch (const DeviceError& error) {
-      result = testing::AssertionFailure() << error.what() << "\n" << describe(call);
-    }
-    for (const tilecast_sim::Finding& finding : device.take_findings()) {
-      result = testing::AssertionFailure()
-               << result.message() << to_text(finding) << describe(call);
-    }
-    if (!result)
-      return result << "\non " << cores << " cores, with auto-sync " << (auto_sync ? "on" : "off");
-  }
-  auto_sync = !auto_sync;  // So that each core count meets both.
-  return testing::AssertionSuccess();
+  return holds_on_every_device([&] { return checker.check(kAscendBackend); }) << "\n"
+                                                                              << describe(call);
 }
-#endif
 
 void check_calls(int seeds, Range ranks, Range counts, Recipe recipe) {
   std::erase(recipe.types, DType::f64);
@@ -69,14 +36,10 @@ TEST(AscendKernels, EachExpansionIsChosenAndRight) {
     Shape out;
     Shape strides;  ///< Of the second input.
   };
-  const Layout layouts[] = {{"spread by Brcb and Copy", {70, 1024}, {1, 0}},
-                            {"copied to every line", {70, 1024}, {0, 1}},
-                            {"stretched by Brcb and GatherMask", {20'003, 5}, {1, 0}},
-                            {"stretched by Brcb and GatherMask", {7'001, 13}, {1, 0}},
-                            {"stretched by Brcb and GatherMask", {3'001, 29}, {1, 0}},
-                            {"stretched by Brcb and GatherMask", {3'001, 37}, {1, 0}},
-                            {"expanded by Gather", {20'003, 3}, {0, 1}},
-                            {"expanded by Gather", {301, 259}, {-1, 301}}};
+  const Layout layouts[] = {
+      {"Brcb", {70, 1024}, {1, 0}},     {"once", {70, 1024}, {0, 1}},
+      {"through", {20'003, 5}, {1, 0}}, {"through", {3'001, 37}, {1, 0}},
+      {"through", {20'003, 3}, {0, 1}}, {"TransDataTo5HD", {301, 259}, {1, 301}}};
   Random random(1);
   for (const auto& [expansion, shape, strides] : layouts) {
     std::string tilings;
@@ -88,7 +51,7 @@ TEST(AscendKernels, EachExpansionIsChosenAndRight) {
       const TensorView views[] = {x1.view(), x2.view()};
       const Operand inputs[] = {views[0], views[1]};
       const Number alpha = 1;
-      tilings += explain(*find_operator("add"), {inputs, {&alpha, 1}}, out.view(), kBackend);
+      tilings += explain(*find_operator("add"), {inputs, {&alpha, 1}}, out.view(), kAscendBackend);
     }
     EXPECT_THAT(tilings, testing::HasSubstr(expansion));
   }
@@ -125,12 +88,12 @@ TEST(AscendKernels, F64ArithmeticAndConversionsAreRefused) {
   const Tensor wide = tensor_of(DType::f64, {3}, {1});
   const Tensor narrow = tensor_of(DType::f32, {3}, {1});
   const auto refuses = [](const Call& call, const char* words) {
-    EXPECT_THAT([&] { execute(call, kBackend); },
+    EXPECT_THAT([&] { execute(call, kAscendBackend); },
                 testing::ThrowsMessage<TypeError>(testing::HasSubstr(words)));
   };
-  refuses({"add", {wide, wide}, {1}, wide}, "cannot compute in f64");
-  refuses({"add", {narrow, narrow}, {1}, wide}, "out is f64");
-  refuses({"where", {Number(true), narrow, wide}, {}, wide}, "x1 is f32");
+  refuses({"add", {wide, wide}, {1}, wide}, "cannot compute add of f64");
+  refuses({"add", {narrow, narrow}, {1}, wide}, "cast of f64");
+  refuses({"where", {Number(true), narrow, wide}, {}, wide}, "cast of f64");
 }
 
 }  // namespace

@@ -207,3 +207,10 @@ def test_the_stubs_name_only_what_exists():
     stubs = Path(tc.__file__).with_name("_signatures.pyi").read_text()
     names = re.findall(r"^(?:def )?([a-z]\w*)[:(]", stubs, re.MULTILINE)
     assert names and all(isinstance(getattr(tc, name), tc.Function) for name in names)
+
+
+def test_a_formula_gives_the_same_bits_on_the_simulated_npu():
+    step = tc.fuse("x, y, k: t = x * k - y; where(t > 0, t, y), t <= y")
+    arguments = (X.astype("f2").T[::-1], Y[:, None], 1.5)
+    for got, want in zip(step(*arguments, backend="sim"), step(*arguments), strict=True):
+        assert_same(got, want)

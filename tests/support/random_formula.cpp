@@ -71,7 +71,7 @@ std::string spell(const std::string& name, const std::vector<std::string>& opera
 /// Writes a formula and computes it as it goes, so that only valid steps are kept.
 class Author {
  public:
-  explicit Author(Random& random) : random_(random) {}
+  Author(Random& random, const FormulaRecipe& recipe) : random_(random), recipe_(recipe) {}
 
   void add_input(Column column) {
     names_.push_back(fmt::format("x{}", names_.size()));
@@ -83,7 +83,8 @@ class Author {
       const StepKind& kind = kStepKinds[random_.bits() % kStepKinds.size()];
       std::vector<const Term*> operands(kind.arity);
       for (const Term*& operand : operands) operand = pick_operand();
-      if (try_step(random_.pick(kind.names), operands)) ++added;
+      const std::string name = random_.pick(kind.names);
+      if (!is_left_out(name) && try_step(name, operands)) ++added;
     }
   }
 
@@ -112,6 +113,11 @@ class Author {
     std::string text;
     Column column;
   };
+
+  bool is_left_out(const std::string& name) const {
+    const bool is_maths = name == "atan2" || std::ranges::count(kStepKinds.back().names, name) != 0;
+    return (is_maths && !recipe_.has_maths) || std::ranges::count(recipe_.left_out, name) != 0;
+  }
 
   void add_term(std::string name, Column column) {
     terms_.push_back({std::move(name), std::move(column)});
@@ -142,6 +148,7 @@ class Author {
   }
 
   Random& random_;
+  const FormulaRecipe& recipe_;
   std::deque<Term> terms_;
   std::vector<const Term*> named_;
   std::vector<const Term*> unused_;
@@ -236,7 +243,7 @@ class Stage {
 
 RandomFormula::RandomFormula(Random& random, const Shape& shape, const FormulaRecipe& recipe) {
   Stage stage(random, shape, recipe);
-  Author author(random);
+  Author author(random, recipe);
   const int early_steps = recipe.small_shape.empty() ? 0 : recipe.steps / 2;
   for (int i = 0; i < recipe.inputs; ++i) {
     if (i == recipe.inputs / 2) author.add_steps(early_steps);
@@ -262,7 +269,7 @@ void RandomFormula::remember(const Tensor& tensor) {
   buffers_.try_emplace(tensor.buffer.get(), Contents{tensor.dtype, bytes, bytes});
 }
 
-testing::AssertionResult RandomFormula::check() {
+testing::AssertionResult RandomFormula::check(Backend backend) {
   for (const auto& [buffer, contents] : buffers_) {
     std::memcpy(buffer->bytes().data(), contents.before.data(), contents.before.size());
   }
@@ -280,7 +287,7 @@ testing::AssertionResult RandomFormula::check() {
   std::string faults;
   try {
     if (!formula_) formula_.emplace(text_);
-    (*formula_)(operands, outputs);
+    (*formula_)(operands, outputs, {.backend = backend});
     for (auto& [buffer, contents] : buffers_) faults += compare(*buffer, contents);
   } catch (const Error& error) {
     faults = fmt::format("refused: {}\n", error.what());

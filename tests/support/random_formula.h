@@ -22,6 +22,8 @@ struct FormulaRecipe {
   int interleaved = 0;  ///< The odds that two outputs take turns in one buffer.
   /// If not empty, the first half of the inputs have this shape, and half the steps use only them.
   Shape small_shape = {};
+  bool has_maths = true;
+  std::vector<std::string> left_out = {};  ///< Names of other steps that are not drawn.
 };
 
 class RandomFormula {
@@ -30,7 +32,7 @@ class RandomFormula {
 
   /// Puts every buffer back as it was, and runs the call. The outputs must then have the
   /// reference's bits, NaN payloads aside, and no other byte may have changed.
-  testing::AssertionResult check();
+  testing::AssertionResult check(Backend backend = Backend::cpu);
 
   std::string describe() const;
 

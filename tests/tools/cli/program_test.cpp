@@ -92,7 +92,7 @@ TEST_F(Program, RefusesBadFormulas) {
   expect_refusal("tilecast run 'a * b' a.npy -o y.npy", "2 operands (a b), not 1");
   expect_refusal("tilecast run 'a * 2' a.npy --alpha 2 -o y.npy", "takes no --alpha");
   expect_refusal("tilecast run 'a << 2' a.npy -o y.npy", "does not take f32");
-  expect_refusal("tilecast run 'a * 2' a.npy --backend sim -o y.npy", "formulas run on cpu");
+  expect_refusal("tilecast run 'f64(a) * 2' a.npy --backend sim -o y.npy", "backend sim cannot");
   expect_refusal("tilecast run wher 1 2 3 -o y.npy", "did you mean 'where'");
   expect_refusal("tilecast explain fused-mul-add-add 1 2 3 4", "did you mean 'fused_mul_add_add'");
   for (const std::string command : {"profile", "export", "judge a.npy --op"}) {
