@@ -28,14 +28,15 @@ std::vector<std::string_view> operator_names() {
   return names;
 }
 
-const Operator& known_operator(std::string_view name, std::string_view alternative) {
+const Operator& known_operator(std::string_view name) {
   if (const Operator* op = find_operator(name)) return *op;
   std::string word(name);
   std::ranges::replace(word, '-', '_');
   const std::string suggestion = formula::suggest(word, operator_names());
-  throw ValueError(fmt::format("unknown operator {}{} operators are {}{}", formula::quoted(name),
-                               suggestion.empty() ? "; the" : suggestion + " The",
-                               fmt::join(operator_names(), " "), alternative));
+  throw ValueError(
+      fmt::format("unknown operator {}{} operators are {}, or write a formula such as 'exp(x) - y'",
+                  formula::quoted(name), suggestion.empty() ? "; the" : suggestion + " The",
+                  fmt::join(operator_names(), " ")));
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ const Operator& known_operator(std::string_view name, std::string_view alternati
 Callee::Callee(std::string_view text, const std::optional<std::string>& alpha,
                const std::optional<std::string>& beta) {
   if (is_meant_as_name(text)) {
-    op_ = &known_operator(text, ", or write a formula such as 'exp(x) - y'");
+    op_ = &known_operator(text);
     factors_ = parse_factors(*op_, alpha, beta);
     return;
   }
@@ -81,13 +82,6 @@ std::string Callee::explain(std::span<const Operand> inputs, std::span<const Ten
                             Backend backend) const {
   if (op_ == nullptr) return fused_->explain(inputs, outputs, backend);
   return tilecast::explain(*op_, {inputs, factors_}, outputs[0], backend);
-}
-
-const Operator& named_operator_for(std::string_view command, std::string_view text) {
-  if (is_meant_as_name(text)) return known_operator(text, "");
-  throw ValueError(fmt::format(
-      "{} takes only a named operator ({}); formulas run on the CPU, with run, explain and bench",
-      command, fmt::join(operator_names(), " ")));
 }
 
 }  // namespace tilecast

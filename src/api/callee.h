@@ -51,7 +51,4 @@ class Callee {
   std::shared_ptr<const Fused> fused_;
 };
 
-/// For a command that takes no formula. Throws ValueError, which says so, for one.
-const Operator& named_operator_for(std::string_view command, std::string_view text);
-
 }  // namespace tilecast

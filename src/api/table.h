@@ -1,6 +1,7 @@
 // The operator table, made at compile time from the list of operator types.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -16,6 +17,15 @@ constexpr auto make_table(ops::List<Ops...> /*list*/) {
 }
 
 inline constexpr auto kOperators = make_table(ops::All{});
+
+static_assert(
+    std::ranges::all_of(kOperators,
+                        [](const Operator& op) {
+                          const std::array factors = {FactorKind::other, FactorKind::other};
+                          return op.form(factors.data()) == 0 &&
+                                 op.reads(0) == (1U << op.signature.input_count()) - 1;
+                        }),
+    "an operator's first form must be its general one");
 
 template <class Op>
 consteval const Operator& operator_for() {

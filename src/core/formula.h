@@ -1,12 +1,11 @@
-// Formulas as types. `decltype(x1 + alpha * x2)` spells an expression tree that each engine walks
-// at compile time in its own way. The nodes hold nothing and the operators are never called, so
-// they have no bodies and are as valid in device code as on the host.
-//
-// This header ships inside exported kernels: it is C++14 and uses no library.
+// The named operators' formulas, as types. `decltype(x1 + alpha * x2)` spells an expression tree,
+// which api/named_program.cpp turns into steps. The operators are never called, so they have no
+// bodies.
 #pragma once
 
-namespace tilecast {
-namespace formula {
+#include <array>
+
+namespace tilecast::formula {
 
 /// `kReads` has bit i set if input i is read, and `kComputes` says whether any value is rounded or
 /// wrapped rather than just moved.
@@ -47,14 +46,10 @@ Choice<Condition, A, B> choose(Input<Condition>, A, B);
 /// The forms that a formula takes for special values of its factors. The first is the general one.
 template <class... Formulas>
 struct Forms {
-  static constexpr int kCount = sizeof...(Formulas);
-
   /// The `kReads` of one form.
   static constexpr unsigned reads(int form) {
-    const unsigned all[] = {Formulas::kReads...};
-    return all[form];
+    return std::array{Formulas::kReads...}[form];
   }
 };
 
-}  // namespace formula
-}  // namespace tilecast
+}  // namespace tilecast::formula

@@ -3,8 +3,7 @@
 #include "core/formula.h"
 #include "core/signature.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 struct Add {
   static formula::Input<0> x1;
@@ -22,5 +21,4 @@ struct Add {
   }
 };
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops

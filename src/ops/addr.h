@@ -3,8 +3,7 @@
 #include "core/formula.h"
 #include "core/signature.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 struct Addr {
   static formula::Input<0> input;
@@ -31,5 +30,4 @@ struct Addr {
   }
 };
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops

@@ -3,8 +3,7 @@
 #include "core/formula.h"
 #include "core/signature.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 /// "Fused" means one pass over memory. Each step still rounds on its own.
 struct FusedMulAddAdd {
@@ -22,5 +21,4 @@ struct FusedMulAddAdd {
   }
 };
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops

@@ -1,5 +1,4 @@
-// The one list of operators. The table, the engines' kernels, the command line and the tests all
-// follow from it.
+// The one list of operators. The table, the command line and the tests all follow from it.
 #pragma once
 
 #include "ops/add.h"
@@ -8,13 +7,11 @@
 #include "ops/mul.h"
 #include "ops/where.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 template <class... Ops>
 struct List {};
 
 using All = List<Add, Where, FusedMulAddAdd, Addr, Mul>;
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops

@@ -3,8 +3,7 @@
 #include "core/formula.h"
 #include "core/signature.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 struct Mul {
   static formula::Input<0> x1;
@@ -17,5 +16,4 @@ struct Mul {
   static constexpr Signature signature() { return {"mul", "x1 * x2", {{"x1"}, {"x2"}}, {}}; }
 };
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops

@@ -3,8 +3,7 @@
 #include "core/formula.h"
 #include "core/signature.h"
 
-namespace tilecast {
-namespace ops {
+namespace tilecast::ops {
 
 struct Where {
   static formula::Input<0> cond;
@@ -20,5 +19,4 @@ struct Where {
   }
 };
 
-}  // namespace ops
-}  // namespace tilecast
+}  // namespace tilecast::ops
