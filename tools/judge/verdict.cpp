@@ -1,5 +1,7 @@
 #include "tools/judge/verdict.h"
 
+#include "api/export/banned_words.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,9 +29,6 @@ namespace timing = tilecast_sim::timing;
 constexpr std::array kFailureNames = {"compile-error", "crash", "time-limit", "memory-limit",
                                       "tiling"};
 constexpr std::string_view kRulesNote = "tilecast: note: the device rules were not checked: ";
-constexpr std::array kBannedWords = {"printf",  "cout",   "cerr",  "puts", "write",
-                                     "syscall", "dlopen", "dlsym", "asm",  "freopen"};
-
 void blame(Trial& trial, std::string cause, std::string message) {
   if (!trial.cause.empty()) return;
   trial.cause = std::move(cause);

@@ -117,7 +117,7 @@ std::string host_code(const Blueprint& blueprint) {
   return fmt::format(kHost, blueprint.host_code, rows);
 }
 
-/// An input's name gets an ending, so that it is no keyword, no macro and no other name of ours.
+/// An input's name gets a prefix, so that it is no keyword, no macro and no other name of ours.
 std::string entry(const Blueprint& blueprint) {
   std::string parameters;
   std::string tensors;
@@ -126,17 +126,17 @@ std::string entry(const Blueprint& blueprint) {
     return fmt::format("      {{(void*){}, {}, {}}},\n", data, info, trailing);
   };
   for (const Blueprint::Input& input : blueprint.tensors) {
-    tensors += add(input.name + "_data", input.name + "_info", trailing_axes(input.role));
+    tensors += add("data_" + input.name, "info_" + input.name, trailing_axes(input.role));
   }
   std::string outputs;
   for (int i = 0; i < blueprint.outputs; ++i) {
     const std::string number = blueprint.outputs == 1 ? "" : std::to_string(i);
-    outputs += add("out_data" + number, "out_info" + number, 0);
+    outputs += add("out" + number, "out" + number + "_info", 0);
   }
   std::string attributes;
   std::vector<std::string> names;
   for (const Blueprint::Input& input : blueprint.attributes) {
-    attributes += ", float " + names.emplace_back(input.name + "_value");
+    attributes += ", float " + names.emplace_back("value_" + input.name);
   }
   const std::string values =
       fmt::format("  const float attributes[] = {{{}}};\n", fmt::join(names, ", "));

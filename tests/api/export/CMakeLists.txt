@@ -8,5 +8,7 @@ add_custom_command(OUTPUT ${host} DEPENDS tilecast_cli
   COMMAND ${CMAKE_COMMAND} -E rm -rf addr
   COMMAND tilecast_cli export addr --project addr)
 
-tilecast_add_test(export_test SOURCES project_test.cpp ${host}
+tilecast_add_test(export_test SOURCES file_test.cpp project_test.cpp ${host}
   LIBRARIES tilecast_sim tilecast_test_sandbox)
+tilecast_add_test(export_host_test SOURCES dense_call_test.cpp number_code_test.cpp
+  LIBRARIES tilecast_export tilecast_test_sandbox)

@@ -55,13 +55,15 @@ using Export = Sandbox;
 
 TEST_F(Export, EachProjectPassesTheJudge) {
   const std::pair<std::string, std::string> trials[] = {
-      {"add", "f16"}, {"where", "i64"}, {"fused_mul_add_add", "bf16"}, {"addr", "i8"}};
+      {"where", "i64"},
+      {"addr", "i8"},
+      {"'y, tiling, Y, int: where(Y, y * tiling, int), y > 0'", "f16+number+bool+f32"}};
   for (const auto& [op, dtype] : trials) {
     // They share a folder, so each must also remove the last.
-    ASSERT_EQ(shell("tilecast export " + op + " --project op").status, 0);
+    ASSERT_EQ(shell("tilecast export " + op + " --project op --dtypes " + dtype).status, 0);
     const Outcome judged =
-        shell("TILECAST_CACHE=$PWD/cache tilecast judge op --max-elements 4096 --op " + op +
-              " --dtypes " + dtype);
+        shell("TILECAST_CACHE=$PWD/cache tilecast judge op --strict --max-elements 4096 --op " +
+              op + " --dtypes " + dtype);
     EXPECT_EQ(judged.status, 0) << op << "\n" << judged.out << judged.err;
   }
 }
@@ -77,6 +79,17 @@ TEST_F(Export, HostCodeCompilesAsTheVendorsGeneratorCompilesIt) {
   EXPECT_EQ(compiled.status, 0) << compiled.err;
 }
 
+TEST_F(Export, AFormulasTypeNameFollowsItsMeaning) {
+  const auto name = [](const std::string& arguments) {
+    return shell("tilecast export --project op " + arguments + " && head -1 op/README.md").out;
+  };
+  const std::string plain = name("'a / b'");
+  EXPECT_THAT(plain, testing::MatchesRegex("# Tilecast[A-Z][a-z]{7}\n"));
+  EXPECT_EQ(name("'(a)/b' --dtypes bf16"), plain);
+  EXPECT_NE(name("'a - b'"), plain);
+  EXPECT_NE(name("'a / b' --dtypes f32+number"), plain);
+}
+
 TEST_F(Export, ReplacesOnlyAnEarlierExport) {
   ASSERT_EQ(shell("mkdir mine && echo keep > mine/CMakeLists.txt").status, 0);
   const Outcome refused = shell("tilecast export add --project mine");
@@ -86,11 +99,15 @@ TEST_F(Export, ReplacesOnlyAnEarlierExport) {
   EXPECT_EQ(shell("tilecast export add --project mine/CMakeLists.txt").status, 2);
   EXPECT_EQ(shell("tilecast export add --project new -o kernel.asc").status, 2);
 
+  EXPECT_EQ(shell("tilecast export add --project new --dtypes f64").status, 2);
+  EXPECT_EQ(files().count("new"), 0U);
+
   EXPECT_EQ(
-      shell("tilecast export add --project a/b && touch a/b/op_host/notes && "
+      shell("tilecast export add --project a/b && touch a/b/op_host/tilecast_mine.cpp && "
+            "tilecast export 'a / b' --project a/b && "
             "tilecast export mul --project a/b && test -x a/b/build.sh && LC_ALL=C ls a/b/op_host")
           .out,
-      "CMakeLists.txt\nnotes\ntilecast_mul.cpp\n");
+      "CMakeLists.txt\ntilecast_mine.cpp\ntilecast_mul.cpp\n");
 }
 
 }  // namespace

@@ -95,9 +95,6 @@ TEST_F(Program, RefusesBadFormulas) {
   expect_refusal("tilecast run 'f64(a) * 2' a.npy --backend sim -o y.npy", "backend sim cannot");
   expect_refusal("tilecast run wher 1 2 3 -o y.npy", "did you mean 'where'");
   expect_refusal("tilecast explain fused-mul-add-add 1 2 3 4", "did you mean 'fused_mul_add_add'");
-  for (const std::string command : {"profile", "export", "judge a.npy --op"}) {
-    expect_refusal("tilecast " + command + " 'a / b'", "takes only a named operator");
-  }
 }
 
 TEST_F(Program, TakesPlainNumbers) {
