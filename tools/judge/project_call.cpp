@@ -144,6 +144,15 @@ void launch(aclOpExecutor& executor, void* stream) {
   if (workspace != nullptr) aclrtFree(workspace);
 }
 
+/// The project of an exported formula calls its inputs x1, x2 and so on, whatever the formula does.
+bool goes_by_position(const opdef::Operator& op, std::size_t attributes) {
+  return op.type.starts_with("Tilecast") && op.attributes.size() == attributes &&
+         std::ranges::all_of(op.attributes, [](const opdef::Attribute& attribute) {
+           return attribute.name.starts_with('x') &&
+                  attribute.name.find_first_not_of("0123456789", 1) == std::string::npos;
+         });
+}
+
 }  // namespace
 
 ProjectCall::ProjectCall(const std::string& folder, Interface interface)
@@ -158,8 +167,10 @@ ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(op.type + why); };
   Binding binding{&op, {}, {}, {}};
   for (std::size_t i = 0; i < op.inputs.size(); ++i) binding.inputs.push_back(i);
+  const bool by_position = goes_by_position(op, interface_.attributes.size());
   for (std::size_t i = 0; i < interface_.attributes.size(); ++i) {
-    const std::string& name = interface_.attribute_names.at(i);
+    const std::string& name =
+        by_position ? op.attributes[i].name : interface_.attribute_names.at(i);
     const Attribute& given = interface_.attributes[i];
     if (const std::size_t at = index_named(op.inputs, name); at < op.inputs.size()) {
       if (std::holds_alternative<std::string>(given)) refuse("'s input " + name + " is no string");
@@ -175,7 +186,8 @@ ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
     binding.attributes.push_back({false, at});
   }
   for (const opdef::Attribute& attribute : op.attributes) {
-    if (attribute.required && std::ranges::count(interface_.attribute_names, attribute.name) == 0) {
+    if (attribute.required && !by_position &&
+        std::ranges::count(interface_.attribute_names, attribute.name) == 0) {
       refuse(" needs the attribute " + attribute.name + ", which the problem does not give");
     }
   }
