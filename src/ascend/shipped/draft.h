@@ -51,9 +51,9 @@ class Draft {
   const Transfer& transfer(int operand) const { return transfers_[operand]; }
 
   template <class Tiling>
-  void write(Tiling& tiling) const {
+  void fill(Tiling& tiling) const {
     const auto place_of = [this](int buffer) { return mover_.buffers[buffer].place(); };
-    write_outline(tiling.outline);
+    fill_outline(tiling.outline);
     for (int operand = 0; operand < problem_.operands(); ++operand) {
       for (int i = 0; i < wheels_.size(); ++i)
         tiling.wheel_strides[operand][i] = wheels_.stride(i, operand);
@@ -242,7 +242,7 @@ class Draft {
     add_transfer(output, held);
   }
 
-  void write_outline(Outline& it) const {
+  void fill_outline(Outline& it) const {
     it = {static_cast<std::uint32_t>(wheels_.tiles()),
           static_cast<std::uint32_t>(wheels_.cores()),
           static_cast<std::uint32_t>(problem_.platform.ub_bytes),

@@ -180,7 +180,7 @@ template <class Tiling, class Plan>
 bool make_tiling(const Recipe& recipe, const Plan& plan, const Platform& platform, Tiling& tiling) {
   const Problem problem = make_problem(recipe, plan, platform);
   const Tiler tiler(problem);
-  if (tiler.best() != nullptr) Draft(problem, *tiler.best()).write(tiling);
+  if (tiler.best() != nullptr) Draft(problem, *tiler.best()).fill(tiling);
   return tiler.best() != nullptr;
 }
 
