@@ -23,8 +23,8 @@ int between(Random& random, int low, int high) {
   return static_cast<int>(random.between(low, high));
 }
 
-/// The chip's maths functions have other bits than the CPU's, and its minimum may take the other
-/// zero. The tests of lowering cover the steps that are left out.
+/// The chip's maths functions have other bits than the CPU's, and some steps give a zero another
+/// sign. The tests of lowering cover the steps that are left out.
 FormulaRecipe exact_steps(Random& random) {
   return {.call = {.types = {f32, f16, bf16, i8, u8, i16, i32, i64, boolean},
                    .mixed = 40,
@@ -41,7 +41,8 @@ FormulaRecipe exact_steps(Random& random) {
           .shared = 15,
           .interleaved = 20,
           .has_maths = false,
-          .left_out = {"f64", "**", "//", "%", "<<", ">>", "minimum", "maximum", "clip"}};
+          .left_out = {"f64", "**", "//", "%", "<<", ">>", "minimum", "maximum", "clip", "floor",
+                       "ceil", "round", "trunc", "sign"}};
 }
 
 /// Draws until the chip has instructions for every step.

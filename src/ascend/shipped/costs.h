@@ -20,6 +20,8 @@ constexpr double kHbmBytes = 784;
 constexpr double kL2Bytes = 2810;
 constexpr double kCoreBytes = 80;
 
+constexpr double kClearingCycles = 736;  ///< For all of UB.
+
 // The scalar unit's work for each of these.
 constexpr double kTileWork = 70;
 constexpr double kStageWork = 25;

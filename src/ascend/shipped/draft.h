@@ -78,10 +78,11 @@ class Draft {
   Count choose_unit() const {
     Count unit = 8;
     for (const EdgeInfo& edge : recipe_.edges) {
+      // Even a stage that runs as loaded must broadcast its constants.
       const bool is_moved = edge.stage == kNone ||
                             recipe_.stages[edge.stage].placing != Placing::as_loaded ||
-                            (!box_.is_packed && edge.slot < recipe_.inputs &&
-                             is_like_output(recipe_.outputs + edge.slot));
+                            edge.slot >= recipe_.inputs ||
+                            (!box_.is_packed && is_like_output(recipe_.outputs + edge.slot));
       if (is_moved) unit = std::max<Count>(unit, 8 * kBlockBytes / recipe_.slots[edge.slot].bits);
     }
     return unit;
@@ -246,7 +247,7 @@ class Draft {
     it = {static_cast<std::uint32_t>(wheels_.tiles()),
           static_cast<std::uint32_t>(wheels_.cores()),
           static_cast<std::uint32_t>(problem_.platform.ub_bytes),
-          0,
+          static_cast<std::uint32_t>(mover_.clears_all ? problem_.platform.ub_bytes : 0),
           static_cast<std::uint8_t>(recipe_.outputs),
           static_cast<std::uint8_t>(problem_.operands()),
           static_cast<std::uint8_t>(wheels_.size()),

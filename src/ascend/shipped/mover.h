@@ -23,6 +23,7 @@ class Mover {
   Cost first = {};  ///< Of a core's first tile.
   Cost later = {};  ///< Of all its others.
   int stage = 0;
+  bool clears_all = false;  ///< All of UB must start as zeros.
 
   Mover(const Recipe& recipe, const Grid& grid, const Wheels& wheels, Count unit)
       : recipe_(recipe), grid_(grid), wheels_(wheels), unit_(unit) {}
@@ -177,6 +178,13 @@ class Mover {
     const Count pitch = lines.strides[grid_.lane()];
     const Count lanes = round_up(grid_.size(grid_.lane()), unit_);
     const Held full = expand(from, across_lanes(lines, pitch, lanes));
+    // Nothing writes the row after a line's last, which may come to share a word with it.
+    Count length = 1;
+    for (int axis = 0; axis < grid_.lane(); ++axis) length *= grid_.size(axis);
+    if (unit_ == 32 && length % 2 != 0 && !clears_all) {
+      clears_all = true;
+      first.vector += kClearingCycles;
+    }
     return transpose(full, lines, pitch, lanes, lanes, pitch);
   }
 
