@@ -1,4 +1,4 @@
-// Rounding for non-negative sizes. C++14, like plan.h.
+// Rounding for non-negative sizes. C++14, since it is exported.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// An operator's arguments and their rules, as data. C++14 without a library, like formula.h.
+// An operator's arguments and their rules, as data. C++14, since it is exported.
 #pragma once
 
 namespace tilecast {

@@ -126,7 +126,7 @@ class Draft {
     return axes;
   }
 
-  /// These work in the layout of the outputs, since what they read or write cannot leave it.
+  /// These work in the layout of the outputs, since what they load or store cannot leave it.
   std::vector<bool> find_flat_stages() const {
     std::vector<bool> is_flat;
     for (const StageInfo& stage : recipe_.stages) {

@@ -1,6 +1,7 @@
 // What `tilecast export -o` writes.
 #include <gmock/gmock.h>
 
+#include "api/export/banned_words.h"
 #include "support/sandbox.h"
 
 namespace tilecast {
@@ -46,6 +47,13 @@ TEST_F(ExportedFile, HasTheFormulaFirstAndOnlyWhatItNeeds) {
   EXPECT_THAT(text, Not(HasSubstr("compute_f16")));
   EXPECT_THAT(text, Not(HasSubstr("words.h")));
   EXPECT_THAT(text, Not(HasSubstr("meanings")));
+}
+
+TEST_F(ExportedFile, HasNoWordThatCannJudgeBans) {
+  exported("'cout + write, f16(s // 3) * x' --dtypes i64+i64+number+f16");
+  for (const std::string word : kBannedWords) {
+    EXPECT_EQ(shell("grep -w " + word + " kernel.asc").out, "");
+  }
 }
 
 TEST_F(ExportedFile, TypesWithTheSameCallsShareAFunction) {
