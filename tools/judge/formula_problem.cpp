@@ -100,12 +100,15 @@ class FormulaProblem : public Problem {
     const std::vector<std::string> names = callee_.input_names();
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (choices_[0].types[i].is_number) {
-        attributes.push_back({names[i], {1.0F, 2.0F, 0.5F, -1.5F, 0.1F, 3.0F, 0.9F, 0.0F}});
+        attributes.push_back({names[i], {1.0F, 2.0F, 0.5F, -1.5F, 0.1F, 3.0F, 0.9F}});
       } else {
         inputs.push_back({names[i], {"*"}});
       }
     }
-    if (inputs.empty()) throw ValueError("a kernel needs at least one input that is a tensor");
+    // A 0 would hide most faults, so it meets only infinities and NaN, which it must not hide.
+    for (const float value : {0.0F, 2.0F}) {
+      if (!attributes.empty()) special_attributes.emplace_back(attributes.size(), value);
+    }
     takes_other_types = true;
   }
 

@@ -80,7 +80,9 @@ judge::Case exported_case(const Workload& work, const sim::Settings& settings,
 /// The compiler's messages have several lines, and the last one sums them up.
 std::string last_line(const std::exception& error) {
   const std::vector<std::string> lines = judge::split(error.what(), '\n');
-  return lines.empty() ? "" : lines.back();
+  constexpr std::string_view kPrefix = "tilecast: error: ";
+  if (lines.empty()) return "";
+  return lines.back().substr(lines.back().starts_with(kPrefix) ? kPrefix.size() : 0);
 }
 
 void run_exported(const ProfileOptions& options, const Workload& work,
