@@ -40,6 +40,21 @@ TEST_F(ExportedFile, PassesTheJudgeWhateverItsInputsAreCalled) {
   EXPECT_EQ(judged.status, 0) << judged.out << judged.err;
 }
 
+TEST_F(ExportedFile, MakesTheSameCallsAsTheBackEnd) {
+  write_file("a.npy", npy_file("<f2", "(70, 1)", bytes(std::vector<std::uint16_t>(70))));
+  write_file("b.npy", npy_file("<f4", "(70, 45)", bytes(std::vector<float>(3150))));
+  const auto counts_of = [](const std::string& arguments) {
+    return shell("tilecast profile --json " + arguments +
+                 " | grep -oE '\"(vector_instructions|vector_repeats|dma_calls)\": *[0-9]+'")
+        .out;
+  };
+  const std::string formula = "'a, b: where(a > b, tanh(a) * b, b + 1)'";
+  const std::string counts = counts_of(formula + " f16:70x1 f32:70x45");
+  EXPECT_THAT(counts, HasSubstr("vector_repeats"));
+  EXPECT_EQ(counts_of("-- tilecast run " + formula + " a.npy b.npy --backend sim -o y.npy"),
+            counts);
+}
+
 TEST_F(ExportedFile, HasTheFormulaFirstAndOnlyWhatItNeeds) {
   const std::string text = exported("'exp(a) - b' --dtypes f32 --chip 910B4");
   EXPECT_TRUE(text.starts_with("// a, b: exp(a) - b\n"));
