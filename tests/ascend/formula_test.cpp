@@ -61,7 +61,7 @@ void expect_right(Random& random, const Shape& shape, const FormulaRecipe& recip
 }
 
 TEST(AscendFormulas, OfAnyTypesInAnyLayout) {
-  for_each_seed(150, [](Random& random) {
+  for_each_seed(200, [](Random& random) {
     const int rank = between(random, 0, 5);
     const Shape shape = random_shape(random, rank, random.pick<std::int64_t>({20, 400, 4'000}));
     expect_right(random, shape, exact_steps(random));

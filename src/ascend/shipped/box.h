@@ -71,8 +71,10 @@ struct Arrangement {
     return mask;
   }
 
+  /// Fewer lanes can have the same strides, if the value has gaps.
   bool serves_as(const Arrangement& other) const {
-    return form == other.form && strides == other.strides && (axes() != 0 || count >= other.count);
+    return form == other.form && strides == other.strides && lanes >= other.lanes &&
+           (axes() != 0 || count >= other.count);
   }
 };
 

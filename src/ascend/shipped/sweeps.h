@@ -23,7 +23,7 @@ class SweepFitter {
     const Count in_block = kBlockBytes / bytes;
     // A source that lies as the result does may be in its place, so it goes in step with it.
     const auto step = [&to](const Arrangement& it, bool varies) -> Count {
-      return varies || (it.form == to.form && it.strides == to.strides && it.count == to.count);
+      return varies || it.serves_as(to);
     };
     if (to.form != Arrangement::blocks) {
       add({divide_up(to.count, in_block),
