@@ -118,6 +118,11 @@ class Mover {
 
   Held add(Move::Kind kind, const Held& from, const Arrangement& layout, const Fitted& fitted,
            int wheel = kNone) {
+    // These leave padding unwritten, which may come to share a word with a byte that matters.
+    if (unit_ == 32 && !clears_all && (kind == Move::Kind::transpose || kind == Move::Kind::pack)) {
+      clears_all = true;
+      first.vector += kClearingCycles;
+    }
     tick();
     if (wheel == kNone) wheel = buffers[from.buffer].wheel;
     const Held to = make(from.slot, layout, wheel, recipe_.slots[from.slot].side);
@@ -178,13 +183,6 @@ class Mover {
     const Count pitch = lines.strides[grid_.lane()];
     const Count lanes = round_up(grid_.size(grid_.lane()), unit_);
     const Held full = expand(from, across_lanes(lines, pitch, lanes));
-    // Nothing writes the row after a line's last, which may come to share a word with it.
-    Count length = 1;
-    for (int axis = 0; axis < grid_.lane(); ++axis) length *= grid_.size(axis);
-    if (unit_ == 32 && length % 2 != 0 && !clears_all) {
-      clears_all = true;
-      first.vector += kClearingCycles;
-    }
     return transpose(full, lines, pitch, lanes, lanes, pitch);
   }
 
