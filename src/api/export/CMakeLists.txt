@@ -12,8 +12,6 @@ add_custom_command(OUTPUT ${embedded} DEPENDS embed.cmake ${shipped} VERBATIM
 
 add_library(tilecast_export STATIC blueprint.cpp command.cpp kernel_file.cpp number_code.cpp
   project_files.cpp sources.cpp target.cpp ${embedded})
-# A compiler cache may respell the path, and the build would then lag one change behind.
-set_source_files_properties(sources.cpp PROPERTIES OBJECT_DEPENDS ${embedded})
 target_include_directories(tilecast_export PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tilecast_export PRIVATE TILECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilecast_export PUBLIC tilecast_base tilecast_internal)
