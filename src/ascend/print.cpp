@@ -128,13 +128,13 @@ std::string print_compute(const Schedule& schedule, std::string_view name,
 
 std::string row(const StageInfo& it) {
   constexpr std::array kPlacings = {"anywhere", "as_loaded", "as_stored"};
-  return fmt::format("{:#b}, Placing::{}, {}, {}", it.inputs,
-                     kPlacings.at(static_cast<std::size_t>(it.placing)), it.barriers,
+  return fmt::format("{:#b}, Placing::{}, {}, {}, {}", it.inputs,
+                     kPlacings.at(static_cast<std::size_t>(it.placing)), it.calls, it.barriers,
                      spell_constant(Lane::f32, std::bit_cast<std::uint32_t>(it.cycles)));
 }
 
 std::string row(const SlotInfo& it) {
-  return fmt::format("{}, {}, {}, {}", it.stage, it.bits, it.side, it.is_tied);
+  return fmt::format("{}, {}, {}, {}, {}", it.stage, it.bits, it.side, it.is_tied, it.replaces);
 }
 
 std::string row(const EdgeInfo& it) {
@@ -142,7 +142,8 @@ std::string row(const EdgeInfo& it) {
 }
 
 std::string row(const JoinInfo& it) {
-  return fmt::format("{}, {}, {{{}, {}}}", it.stage, it.bytes, it.edges[0], it.edges[1]);
+  return fmt::format("{}, {}, {}, {{{}, {}}}", it.stage, it.slot, it.bytes, it.edges[0],
+                     it.edges[1]);
 }
 
 /// One member of the recipe, with as many rows on a line as fit.
@@ -168,10 +169,10 @@ std::string print_recipe(const Recipe& recipe, std::string_view name) {
       "inline Recipe {}_recipe() {{\n  return {{\n"
       "      {}, {}, {},  // Inputs, outputs, granule.\n{}{}{}{}  }};\n}}\n",
       name, recipe.inputs, recipe.outputs, recipe.granule,
-      table("Stages: inputs, placing, barriers, cycles.", recipe.stages),
-      table("Slots: stage, bits, side, is_tied.", recipe.slots),
+      table("Stages: inputs, placing, calls, barriers, cycles.", recipe.stages),
+      table("Slots: stage, bits, side, is_tied, replaces.", recipe.slots),
       table("Edges: slot, stage, may_stride.", recipe.edges),
-      table("Joins: stage, bytes, edges.", recipe.joins));
+      table("Joins: stage, slot, bytes, edges.", recipe.joins));
 }
 
 std::vector<std::string> headers_for(const Schedule& schedule) {

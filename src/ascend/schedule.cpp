@@ -45,6 +45,7 @@ class Assembler {
     }
     for (int stage = 0; stage < std::ssize(made_.stages); ++stage) {
       if (can_run_as_loaded(stage)) made_.recipe.stages[stage].placing = Placing::as_loaded;
+      find_replacements(made_.stages[stage]);
     }
     return std::move(made_);
   }
@@ -102,7 +103,8 @@ class Assembler {
         return made.sources[i].is_edge ? made.sources[i].index : kNone;
       };
       made.join = static_cast<int>(made_.recipe.joins.size());
-      made_.recipe.joins.push_back({present_stage(), call.action.bits / 8, {edge(0), edge(1)}});
+      made_.recipe.joins.push_back(
+          {present_stage(), made.result, call.action.bits / 8, {edge(0), edge(1)}});
     }
     return made;
   }
@@ -118,7 +120,7 @@ class Assembler {
   void add_stage(const Group& group) {
     Recipe& recipe = made_.recipe;
     count_readers(group);
-    StageInfo info = {group.inputs, group.placing, 0, 0};
+    StageInfo info = {group.inputs, group.placing, static_cast<int>(group.calls.size()), 0, 0};
     std::vector<ScheduledCall> calls;
     for (const VectorCall& call : group.calls) {
       calls.push_back(resolve(call, group));
@@ -129,6 +131,38 @@ class Assembler {
     info.barriers = scheduling::place_barriers(calls, static_cast<int>(recipe.slots.size()));
     recipe.stages.push_back(info);
     made_.stages.push_back(std::move(calls));
+  }
+
+  /// A slot's first call may write over a source that nothing reads afterwards.
+  void find_replacements(const std::vector<ScheduledCall>& calls) {
+    Recipe& recipe = made_.recipe;
+    std::vector<int> reads_left(recipe.edges.size());
+    for (const ScheduledCall& call : calls) {
+      for (const Reference& source : call.sources) {
+        if (source.is_edge) ++reads_left[source.index];
+      }
+    }
+    std::vector<bool> is_written(recipe.slots.size());
+    for (const ScheduledCall& call : calls) {
+      const bool is_first = !is_written[call.result];
+      is_written[call.result] = true;
+      for (const Reference& source : call.sources) {
+        if (!source.is_edge || --reads_left[source.index] != 0 || !is_first) continue;
+        SlotInfo& slot = recipe.slots[call.result];
+        if (slot.replaces == kNone && can_replace(slot, call, source.index))
+          slot.replaces = source.index;
+      }
+    }
+  }
+
+  bool can_replace(const SlotInfo& slot, const ScheduledCall& call, int edge) const {
+    const std::vector<EdgeInfo>& edges = made_.recipe.edges;
+    const auto reads_it_too = [&](const EdgeInfo& other) {
+      return other.slot == edges[edge].slot && (other.stage >= slot.stage || other.stage == kNone);
+    };
+    // The first opcodes are those that work lane by lane, on one width.
+    return call.action.opcode < Opcode::cast && call.action.bits == slot.bits &&
+           std::ranges::count_if(edges, reads_it_too) == 1;
   }
 
   bool can_run_as_loaded(int stage) const {

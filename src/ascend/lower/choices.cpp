@@ -70,6 +70,23 @@ Held choose_bytes(const Held& condition, const Held& yes, const Held& no) {
   return from_stored(yes.type, kept | (no.stored & ~ones));
 }
 
+/// All ones where the bool is true, in lanes of `bits`. A cast rounds any small negative to -1.
+Term ones_where(const Held& condition, int bits) {
+  return cast(condition.loose * (-1.0 / 256), bits == 16 ? Lane::i16 : Lane::i32, Rounding::floor);
+}
+
+/// Select needs its sources in full. And and Or can broadcast them, and the first two calls are
+/// often at a smaller shape. That pays unless the condition has just come from a comparison.
+Term choose_lanes(const Held& condition, const Term& yes, const Term& no) {
+  if (condition.origin != Origin::stored) return select(condition.mask, yes, no);
+  const Term ones = ones_where(condition, yes.bits).as(Lane::u16);
+  const auto as_words = [&ones](const Term& term) {
+    return ones.builder->tensor(term).as(Lane::u16);
+  };
+  const Term kept = as_words(yes) & ones;
+  return (kept | (as_words(no) & ~ones)).as(yes.lane);
+}
+
 }  // namespace
 
 Mask test(Primitive comparison, const Held& a, const Held& b) {
@@ -81,15 +98,15 @@ Mask test(Primitive comparison, const Held& a, const Held& b) {
 
 Held choose(const Held& condition, const Held& yes, const Held& no) {
   if (size_of(yes.type) == 1) return choose_bytes(condition, yes, no);
-  const Mask& mask = condition.mask;
-  const Term stored = select(mask, yes.stored, no.stored);
-  if (size_of(yes.type) == 8) return from_words(yes.type, stored, select(mask, yes.high, no.high));
+  const Term stored = choose_lanes(condition, yes.stored, no.stored);
+  if (size_of(yes.type) == 8)
+    return from_words(yes.type, stored, choose_lanes(condition, yes.high, no.high));
   Held held = from_stored(yes.type, stored);
   if (yes.rounded || no.rounded) {
     const Term first = convert(yes, DType::f16).stored;
-    held.rounded = select(mask, first, convert(no, DType::f16).stored);
+    held.rounded = choose_lanes(condition, first, convert(no, DType::f16).stored);
   }
-  if (yes.exact && no.exact) held.exact = select(mask, *yes.exact, *no.exact);
+  if (yes.exact && no.exact) held.exact = choose_lanes(condition, *yes.exact, *no.exact);
   return held;
 }
 

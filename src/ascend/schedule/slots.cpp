@@ -93,7 +93,7 @@ class Allocator {
   int new_slot(int value) {
     const StagedValue& facts = staged_.values[value];
     const auto slot = static_cast<int>(made_.slots.size());
-    made_.slots.push_back({facts.stage, facts.bits, sides_.settle(value, slot % 2), false});
+    made_.slots.push_back({facts.stage, facts.bits, sides_.settle(value, slot % 2), false, kNone});
     return slot;
   }
 

@@ -1,6 +1,8 @@
 // Gives each buffer a place in UB. Buffers that are never needed at the same time share one.
 #pragma once
 
+#include <tuple>
+
 #include "ascend/shipped/box.h"
 
 namespace tilecast {
@@ -13,7 +15,7 @@ struct Buffer {
   int stage;        ///< In which it is written.
   int first, last;  ///< The times of its first and last use in a tile.
   int operand = kNone;
-  bool is_cleared = false;
+  bool is_pinned = false;  ///< To its side.
   Count bytes = 0;
   Count copies = 1;
   Count at = 0;
@@ -22,15 +24,23 @@ struct Buffer {
     first = 0;
     last = INT32_MAX;
   }
+  bool is_kept() const { return last == INT32_MAX; }
+  bool lives_with(const Buffer& other) const { return first <= other.last && other.first <= last; }
   Count pitch() const { return round_up(bytes, 512); }
   Count end() const { return at + copies * pitch(); }
 
   Place place() const {
-    return {{static_cast<std::uint16_t>(at / kBlockBytes),
-             static_cast<std::uint16_t>((end() - pitch()) / kBlockBytes)},
-            static_cast<std::uint16_t>(std::max(operand, 0))};
+    return {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end() - pitch()),
+            operand == kNone ? 0 : 1U << operand};
   }
 };
+
+/// Puts the two on different sides, unless earlier wishes have fixed both.
+inline void set_apart(Buffer& a, Buffer& b) {
+  if (a.side == b.side && &a != &b && !(a.is_pinned && b.is_pinned))
+    (b.is_pinned ? a : b).side ^= 1;
+  a.is_pinned = b.is_pinned = true;
+}
 
 /// Side 0 grows from the bottom of UB and side 1 from the top, half a row of banks out of step. So
 /// they seldom meet in a bank. Gives the bytes that are needed, which may be more than `ub_bytes`.
@@ -38,26 +48,32 @@ inline Count place_buffers(std::vector<Buffer>& buffers, Count ub_bytes) {
   std::vector<Buffer*> order;
   order.reserve(buffers.size());
   for (Buffer& buffer : buffers) order.push_back(&buffer);
-  std::stable_sort(order.begin(), order.end(), [](const Buffer* a, const Buffer* b) {
-    return a->is_cleared != b->is_cleared ? a->is_cleared : a->bytes > b->bytes;
-  });
-  Count heights[2] = {};
+  // Small ones go to the ends too, since they are the sources of sweeps.
+  const auto rank = [](const Buffer* it) {
+    return std::make_tuple(it->bytes > 2048, !it->is_kept(), -it->bytes, it);
+  };
+  std::sort(order.begin(), order.end(),
+            [&](const Buffer* a, const Buffer* b) { return rank(a) < rank(b); });
+  Count needed = 0;
   for (auto next = order.begin(); next != order.end(); ++next) {
     Buffer& it = **next;
     const auto is_in_the_way = [&it](const Buffer* other) {
-      return other->side == it.side && other->first <= it.last && it.first <= other->last &&
-             other->at < it.end() && it.at < other->end();
+      return other->side == it.side && other->lives_with(it) && other->at < it.end() &&
+             it.at < other->end();
     };
-    for (auto other = order.begin();
-         (other = std::find_if(order.begin(), next, is_in_the_way)) != next;)
+    for (auto other = next; (other = std::find_if(order.begin(), next, is_in_the_way)) != next;)
       it.at = (*other)->end();
-    heights[it.side] = std::max(heights[it.side], it.end());
+    needed = std::max(needed, it.end());
+    for (auto other = order.begin(); other != next; ++other) {
+      if ((*other)->side != it.side && (*other)->lives_with(it))
+        needed = std::max(needed, it.end() + (*other)->end());
+    }
   }
   const Count top = (ub_bytes - 256) / 512 * 512 + 256;
   for (Buffer& buffer : buffers) {
     if (buffer.side == 1) buffer.at = top - buffer.end();
   }
-  return heights[0] + heights[1] + ub_bytes - top;
+  return needed + ub_bytes - top;
 }
 
 }  // namespace ascend

@@ -24,11 +24,12 @@ constexpr double kClearingCycles = 736;  ///< For all of UB.
 
 // The scalar unit's work for each of these.
 constexpr double kTileWork = 70;
-constexpr double kStageWork = 25;
+constexpr double kStageWork = 20;
 constexpr double kCountedCallWork = 42;
-constexpr double kMoveWork = 35;
-constexpr double kSweepCallWork = 36;
-constexpr double kTransposeWork = 150;
+constexpr double kMoveWork = 22;
+constexpr double kSweepWork = 12;
+constexpr double kSweepCallWork = 9;
+constexpr double kTransposeWork = 100;
 constexpr double kTransferWork = 45;
 
 struct Cost {
@@ -36,7 +37,7 @@ struct Cost {
   double scalar;
 
   /// The two overlap, but either may be what the rest of the tile is short of.
-  double both() const { return std::max(vector, scalar) + std::min(vector, scalar) / 4; }
+  double both() const { return std::max(vector, scalar) + std::min(vector, scalar) / 8; }
 };
 
 }  // namespace ascend

@@ -15,9 +15,10 @@ class Draft {
         box_(box),
         grid_(problem, box_),
         wheels_(problem, box_),
-        unit_(choose_unit()),
+        is_flat_(find_flat_stages()),
+        unit_(choose_unit(false)),
         mover_(recipe_, grid_, wheels_, unit_),
-        lines_(grid_.in_own_order(0, unit_)),
+        lines_(grid_.in_own_order(0, choose_unit(!box.is_packed))),
         flat_(lines_),
         slots_(recipe_.slots.size()),
         edges_(recipe_.edges.size()),
@@ -29,9 +30,8 @@ class Draft {
       for (int axis = 0; axis < grid_.rank(); ++axis) flat_.count *= grid_.size(axis);
     }
     for (int input = 0; input < recipe_.inputs; ++input) load(input);
-    const std::vector<bool> is_flat = find_flat_stages();
     for (; mover_.stage < static_cast<int>(recipe_.stages.size()); ++mover_.stage)
-      add_stage(mover_.stage, is_flat[mover_.stage]);
+      add_stage(mover_.stage);
     for (int output = 0; output < recipe_.outputs; ++output) store(output);
     stages_.push_back({0, static_cast<std::uint16_t>(mover_.moves.size()), UINT8_MAX});
     ub_bytes_ = place_buffers(mover_.buffers, problem.platform.ub_bytes);
@@ -74,16 +74,19 @@ class Draft {
  private:
   bool is_like_output(int operand) const { return grid_.strides(operand) == grid_.strides(0); }
 
-  /// Rows are padded so that they start a block in every type that is moved.
-  Count choose_unit() const {
+  /// Rows are padded so that they start a block in every type that is moved, or that is flat too.
+  Count choose_unit(bool with_flat) const {
+    with_flat = with_flat || (!box_.is_turned && !box_.is_packed);
     Count unit = 8;
     for (const EdgeInfo& edge : recipe_.edges) {
-      // Even a stage that runs as loaded must broadcast its constants.
-      const bool is_moved = edge.stage == kNone ||
-                            recipe_.stages[edge.stage].placing != Placing::as_loaded ||
-                            edge.slot >= recipe_.inputs ||
-                            (!box_.is_packed && is_like_output(recipe_.outputs + edge.slot));
-      if (is_moved) unit = std::max<Count>(unit, 8 * kBlockBytes / recipe_.slots[edge.slot].bits);
+      const SlotInfo& slot = recipe_.slots[edge.slot];
+      const bool is_input = slot.stage == kNone;
+      const bool is_full = is_input && is_like_output(recipe_.outputs + edge.slot);
+      const bool is_flat = is_input ? is_full && box_.stays_flat : is_flat_[slot.stage];
+      const bool stays = is_input && edge.stage != kNone &&
+                         recipe_.stages[edge.stage].placing == Placing::as_loaded;
+      if (is_flat || (stays && is_full) ? with_flat : !stays)
+        unit = std::max<Count>(unit, 8 * kBlockBytes / slot.bits);
     }
     return unit;
   }
@@ -104,15 +107,10 @@ class Draft {
     const Count bytes = problem_.bytes[operand];
     if (bytes == 0) return;
     const Arrangement layout =
-        is_like_output(operand) && box_.is_packed
-            ? flat_
-            : grid_.in_own_order(operand, std::max(unit_, kBlockBytes / bytes));
-    // Lanes that no line fills may share a word with bytes that matter.
-    const bool is_cleared =
-        unit_ == 32 && layout.form == Arrangement::lines && layout.strides[grid_.lane()] != 0;
-    slots_[input] = mover_.make(input, layout, wheels_.first_to_move(operand),
-                                is_cleared ? 0 : recipe_.slots[input].side);
-    mover_.buffers.back().is_cleared = is_cleared;
+        is_like_output(operand) ? flat_
+                                : grid_.in_own_order(operand, std::max(unit_, kBlockBytes / bytes));
+    slots_[input] =
+        mover_.make(input, layout, wheels_.first_to_move(operand), recipe_.slots[input].side);
     add_transfer(operand, slots_[input]);
     // Short bursts leave the rest of their lines for the next tiles.
     transfers_[operand].bypasses_l2 =
@@ -121,8 +119,10 @@ class Draft {
 
   unsigned axes_of(std::uint32_t inputs) const {
     unsigned axes = 0;
-    for (int input = 0; input < recipe_.inputs; ++input)
-      axes |= (inputs >> input & 1) != 0 ? slots_[input].layout.axes() : 0;
+    for (int input = 0; input < recipe_.inputs; ++input) {
+      for (int axis = 0; (inputs >> input & 1) != 0 && axis < grid_.rank(); ++axis)
+        axes |= grid_.stride(recipe_.outputs + input, axis) != 0 ? 1U << axis : 0;
+    }
     return axes;
   }
 
@@ -132,10 +132,10 @@ class Draft {
     for (const StageInfo& stage : recipe_.stages) {
       bool reads_flat = false;
       for (int input = 0; input < recipe_.inputs; ++input)
-        reads_flat |= (stage.inputs >> input & 1) != 0 && slots_[input].layout.serves_as(flat_);
+        reads_flat |= (stage.inputs >> input & 1) != 0 && is_like_output(recipe_.outputs + input);
       is_flat.push_back(stage.placing == Placing::as_stored || (reads_flat && box_.stays_flat));
     }
-    for (bool has_grown = flat_.form != Arrangement::blocks; has_grown;) {
+    for (bool has_grown = box_.is_turned || box_.is_packed; has_grown;) {
       has_grown = false;
       for (const EdgeInfo& edge : recipe_.edges) {
         const SlotInfo& slot = recipe_.slots[edge.slot];
@@ -150,9 +150,9 @@ class Draft {
     return is_flat;
   }
 
-  void add_stage(int index, bool is_flat) {
+  void add_stage(int index) {
     const StageInfo& info = recipe_.stages[index];
-    Arrangement layout = is_flat ? flat_ : grid_.in_blocks(axes_of(info.inputs), unit_);
+    Arrangement layout = is_flat_[index] ? flat_ : grid_.in_blocks(axes_of(info.inputs), unit_);
     int wheel = wheels_.size();
     for (int input = 0; input < recipe_.inputs; ++input) {
       if ((info.inputs >> input & 1) == 0) continue;
@@ -176,19 +176,50 @@ class Draft {
     }
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) {
       if (recipe_.slots[slot].stage != index) continue;
-      slots_[slot] = mover_.make(slot, layout, wheel, recipe_.slots[slot].side);
+      slots_[slot] = make_slot(slot, layout, wheel);
       mover_.use(slots_[slot], divide_up(count * recipe_.slots[slot].bits, 8), wheel);
+    }
+    for (const JoinInfo& join : recipe_.joins) {
+      if (join.stage == index) choose_sides(join, layout);
     }
     const double barriers = info.barriers + 1;
     mover_.charge(wheel, {static_cast<double>(count) * info.cycles + barriers * kBarrierCycles,
-                          barriers * kCountedCallWork});
+                          info.calls * kCountedCallWork});
     stages_.push_back({static_cast<std::uint32_t>(count),
                        static_cast<std::uint16_t>(mover_.moves.size()),
                        static_cast<std::uint8_t>(wheel)});
   }
 
+  Held make_slot(int slot, const Arrangement& layout, int wheel) {
+    const SlotInfo& info = recipe_.slots[slot];
+    if (info.replaces != kNone && edges_[info.replaces].layout.serves_as(layout)) {
+      const int old = edges_[info.replaces].buffer;
+      const Buffer& buffer = mover_.buffers[old];
+      if (!buffer.is_kept() && buffer.wheel == wheel) return {slot, old, layout};
+    }
+    const Held made = mover_.make(slot, layout, wheel, info.side);
+    // The sides in a stage of several calls have been chosen to suit each other.
+    mover_.buffers.back().is_pinned = recipe_.stages[info.stage].barriers > 1;
+    return made;
+  }
+
+  /// Two dense sources must be apart. One that is read by strides must be apart from the result.
+  void choose_sides(const JoinInfo& join, const Arrangement& layout) {
+    const auto is_dense = [&](int edge) {
+      return edge == kNone || edges_[edge].layout.serves_as(layout);
+    };
+    const auto buffer = [&](int edge) -> Buffer& {
+      return mover_.buffers[edge == kNone ? slots_[join.slot].buffer : edges_[edge].buffer];
+    };
+    if (is_dense(join.edges[0]) && is_dense(join.edges[1]))
+      set_apart(buffer(join.edges[0]), buffer(join.edges[1]));
+    for (const int edge : join.edges) {
+      if (!is_dense(edge)) set_apart(buffer(kNone), buffer(edge));
+    }
+  }
+
   /// Each source is read by strides or expanded first, whichever takes less time over all tiles.
-  void add_join(const JoinInfo& join, const Arrangement& layout, int wheel, Sweep& sweep,
+  void add_join(const JoinInfo& join, const Arrangement& layout, int wheel, Sweeps& sweeps,
                 std::vector<Count>& reach) {
     const Count blocks = divide_up(layout.count * join.bytes, kBlockBytes);
     Held compact[2] = {};
@@ -204,13 +235,16 @@ class Draft {
       if (compact[i].layout.serves_as(layout)) continue;
       choices |= 1U << i;
       expanding[i] = (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
-                     (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
-                               static_cast<double>(blocks) / 2) +
-                      2 * kBarrierCycles);
+                         (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
+                                   static_cast<double>(blocks) / 2) +
+                          2 * kBarrierCycles) +
+                     // It also takes UB, which makes tiles smaller and so more.
+                     (1 + wheels_.turns(wheel)) * static_cast<double>(blocks) / 12;
     }
     const double times = 1 + wheels_.turns(wheel);
     const double dense = static_cast<double>(blocks) / kRepeatBlocks;
-    Fitted best = {{{static_cast<std::uint16_t>(blocks), 0, 0, 0}, {}, {}, {}}, {dense, 0}, {}};
+    Fitted best = {{}, {dense, kCountedCallWork}, {}};
+    best.sweeps.main.blocks.count = static_cast<std::uint16_t>(blocks);
     double least = times * dense + expanding[0] + expanding[1];
     unsigned strided = 0;
     for (unsigned choice = 1; choice < 4; ++choice) {
@@ -225,8 +259,8 @@ class Draft {
       best = it;
       strided = choice;
     }
-    sweep = best.sweep;
-    mover_.charge(wheel, {best.cost.vector - dense, best.cost.scalar});
+    sweeps = best.sweeps;
+    mover_.charge(wheel, {best.cost.vector - dense, best.cost.scalar - kCountedCallWork});
     for (int i = 0; i < 2; ++i) {
       if ((strided >> i & 1) == 0) continue;
       edges_[join.edges[i]] = compact[i];
@@ -247,7 +281,7 @@ class Draft {
     it = {static_cast<std::uint32_t>(wheels_.tiles()),
           static_cast<std::uint32_t>(wheels_.cores()),
           static_cast<std::uint32_t>(problem_.platform.ub_bytes),
-          static_cast<std::uint32_t>(mover_.clears_all ? problem_.platform.ub_bytes : 0),
+          mover_.clears_all,
           static_cast<std::uint8_t>(recipe_.outputs),
           static_cast<std::uint8_t>(problem_.operands()),
           static_cast<std::uint8_t>(wheels_.size()),
@@ -264,8 +298,6 @@ class Draft {
     for (const Buffer& buffer : mover_.buffers) {
       if (buffer.operand == kNone) continue;
       for (int i = buffer.wheel; i <= kMostWheels; ++i) it.due[i] |= 1U << buffer.operand;
-      if (buffer.is_cleared)
-        it.cleared_bytes = std::max(it.cleared_bytes, static_cast<std::uint32_t>(buffer.end()));
       if (buffer.operand < recipe_.outputs)
         it.first_writer = std::min(it.first_writer, static_cast<std::uint16_t>(buffer.stage));
     }
@@ -276,13 +308,14 @@ class Draft {
   Box box_;
   Grid grid_;
   Wheels wheels_;
+  std::vector<bool> is_flat_;
   Count unit_;
   Mover mover_;
   Arrangement lines_;  ///< The outputs in their own order, padded.
   Arrangement flat_;   ///< The outputs as they are stored: that, or packed.
   std::vector<Held> slots_;
   std::vector<Held> edges_;
-  std::vector<Sweep> joins_;
+  std::vector<Sweeps> joins_;
   std::vector<Transfer> transfers_;
   std::vector<int> operand_buffers_;
   std::vector<Stage> stages_;

@@ -68,7 +68,7 @@ class Mover {
       known_.push_back(transpose(from, to, lanes, length, pitch, lanes));
     } else {
       const Count repeats = divide_up(length, kRepeatBlocks);
-      const Fitted spread = {{{}, loop(repeats, 0, 0), {}, {}},
+      const Fitted spread = {only({{}, loop(repeats, 0, 0), {}, {}}),
                              {static_cast<double>(repeats), 10},
                              {repeats * 8, divide_up(repeats * 8 * bytes, kBlockBytes)}};
       known_.push_back(add(Move::Kind::spread, from, to, spread));
@@ -87,7 +87,7 @@ class Mover {
       it = expand(it, to);
     } else {
       if (lines.form == Arrangement::lines) it = turn(it, lines);
-      if (to.form == Arrangement::packed) it = pack(it, to, lines);
+      if (to.form == Arrangement::packed) it = pack(it, to);
     }
     known_.push_back(it);
     return it;
@@ -106,6 +106,12 @@ class Mover {
   static Sweep::Loop loop(Count count, Count to, Count from) {
     return {narrow(count), narrow(to), narrow(from), 0};
   }
+  bool has_bytes() const {
+    return std::any_of(recipe_.slots.begin() + recipe_.inputs, recipe_.slots.end(),
+                       [](const SlotInfo& slot) { return slot.bits == 8; });
+  }
+
+  static Sweeps only(const Sweep& sweep) { return {sweep, {}, 0}; }
   static Count rows_in_square(Count bytes) { return bytes == 1 ? 32 : 16; }
 
   /// Lines of `length` elements, each of which has become a row of `lanes`.
@@ -119,21 +125,21 @@ class Mover {
   Held add(Move::Kind kind, const Held& from, const Arrangement& layout, const Fitted& fitted,
            int wheel = kNone) {
     // These leave padding unwritten, which may come to share a word with a byte that matters.
-    if (unit_ == 32 && !clears_all && (kind == Move::Kind::transpose || kind == Move::Kind::pack)) {
+    if (!clears_all && has_bytes() && (kind == Move::Kind::transpose || kind == Move::Kind::pack)) {
       clears_all = true;
       first.vector += kClearingCycles;
     }
     tick();
     if (wheel == kNone) wheel = buffers[from.buffer].wheel;
-    const Held to = make(from.slot, layout, wheel, recipe_.slots[from.slot].side);
+    const Held to = make(from.slot, layout, wheel, 1 - buffers[from.buffer].side);
     use(to, fitted.reach[0] * kBlockBytes, wheel);
     use(from, fitted.reach[1] * kBlockBytes, wheel);
     moves.push_back({kind,
                      static_cast<std::uint8_t>(bytes_of(from)),
                      static_cast<std::uint8_t>(wheel),
-                     {{}, narrow(to.buffer)},
-                     {{}, narrow(from.buffer)},
-                     fitted.sweep});
+                     {0, 0, narrow(to.buffer)},
+                     {0, 0, narrow(from.buffer)},
+                     fitted.sweeps});
     charge(wheel, {fitted.cost.vector + kBarrierCycles, fitted.cost.scalar + kMoveWork});
     return to;
   }
@@ -166,16 +172,20 @@ class Mover {
     const Count width = rows == 8 ? 2 : 1;
     const Count down = divide_up(rows, height);
     const Count along = divide_up(columns, width * in_block);
-    Fitted it = {
-        {loop(0, bytes == 4 ? to_row : 2 * to_row, from_row),
-         loop(down, height / in_block, height * from_row), loop(along, width * to_pitch, width),
-         rows == 8 ? loop(0, 8, 1) : loop(0, bytes == 4 ? 1 : to_row, 8 * from_row)},
-        {},
-        {along * width * to_pitch, (down * height - 1) * from_row + along * width}};
-    if (along > down) std::swap(it.sweep.repeats, it.sweep.inner);
-    const auto calls = static_cast<double>((bytes == 1 ? 4 : 1) * std::min(down, along));
-    it.cost = {2 * calls * static_cast<double>(std::max(down, along)), calls * kTransposeWork};
-    return add(Move::Kind::transpose, from, to, it);
+    Sweep sweep = {loop(0, bytes == 4 ? to_row : 2 * to_row, from_row),
+                   loop(down, height / in_block, height * from_row),
+                   loop(along, width * to_pitch, width),
+                   rows == 8 ? loop(0, 8, 1) : loop(0, bytes == 4 ? 1 : to_row, 8 * from_row)};
+    if (down > kMostRepeats || (along > down && along <= kMostRepeats))
+      std::swap(sweep.repeats, sweep.inner);
+    // The card adds the strides even before a lone repeat.
+    if (sweep.repeats.count == 1) sweep.repeats = loop(1, 0, 0);
+    const Cost cost = {static_cast<double>((bytes == 1 ? 8 : 2) * down * along),
+                       (bytes == 1 ? 2 : 1) * sweep.inner.count * kTransposeWork};
+    return add(Move::Kind::transpose, from, to,
+               {only(sweep),
+                cost,
+                {along * width * to_pitch, (down * height - 1) * from_row + along * width}});
   }
 
   /// From blocks to lines.
@@ -186,27 +196,31 @@ class Mover {
     return transpose(full, lines, pitch, lanes, lanes, pitch);
   }
 
+  /// The stride from row to row, if a row is the axes below `first` and the others follow evenly.
+  Count row_stride(const Arrangement& from, const Arrangement& to, int first) const {
+    while (first < grid_.rank() && to.strides[first] == 0) ++first;
+    for (int axis = first; axis < grid_.rank(); ++axis) {
+      if (from.strides[axis] * to.strides[first] != from.strides[first] * to.strides[axis])
+        return kNone;
+    }
+    return first < grid_.rank() ? from.strides[first] : 0;
+  }
+
   /// GatherMask can itself repeat a block along a row, or a row down all the rows.
-  Held pack(Held from, const Arrangement& to, const Arrangement& lines) {
-    const bool is_turned = lines.form == Arrangement::lines;
-    const Count rows = is_turned ? grid_.size(grid_.lane()) : to.count / grid_.size(0);
-    const auto row_stride = [&] {
-      if (is_turned) return lines.strides[grid_.lane()];
-      const std::vector<int> axes = grid_.order(to.strides);
-      if (axes.size() < 2) return Count{0};  // A single row.
-      for (const int axis : axes) {
-        if (axis != 0 && from.layout.strides[axis] !=
-                             from.layout.strides[axes[1]] * to.strides[axis] / grid_.size(0))
-          return Count{kNone};
-      }
-      return from.layout.strides[axes[1]];
-    };
-    if (row_stride() == kNone) from = expand(from, lines);
+  Held pack(Held from, const Arrangement& to) {
+    const bool is_turned = grid_.lane() != 0;
+    const unsigned axes = from.layout.axes();
+    int first = is_turned ? grid_.lane() : 1;
+    while (!is_turned && (axes & ((2U << first) - 1)) == 0) ++first;
+    if (row_stride(from.layout, to, first) == kNone)
+      from = expand(from, grid_.in_blocks((to.axes() >> first << first) | (axes & 1), unit_));
+    Count rows = 1;
+    for (int axis = first; axis < grid_.rank(); ++axis) rows *= grid_.size(axis);
     const Count bytes = bytes_of(from);
     const Count length = to.count / rows * bytes;
-    const Count stride = row_stride() * bytes / kBlockBytes;
+    const Count stride = row_stride(from.layout, to, first) * bytes / kBlockBytes;
     const Count step = is_turned ? 1 : from.layout.strides[0];
-    Fitted it = {{loop(length / 2, 0, step), loop(rows, 0, stride), {}, {}},
+    Fitted it = {only({loop(length / 2, 0, step), loop(rows, 0, stride), {}, {}}),
                  {static_cast<double>(2 * rows * divide_up(length, 256)), kCountedCallWork},
                  {divide_up(to.count * bytes, kBlockBytes),
                   (rows - 1) * stride + (step != 0 ? divide_up(length, kBlockBytes) : 1)}};

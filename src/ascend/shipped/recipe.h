@@ -22,15 +22,17 @@ enum class Placing : std::uint8_t {
 struct StageInfo {
   std::uint32_t inputs;  ///< A bit for each.
   Placing placing;
+  int calls;
   int barriers;
   float cycles;  ///< Of the vector unit, for each element.
 };
 
 struct SlotInfo {
-  int stage;  ///< That writes it. Slot i is input i, and has none.
-  int bits;   ///< For each element. A slot that an edge reads has a whole number of bytes.
-  int side;   ///< 0 or 1. Two sources on different sides have no bank conflict.
+  int stage;     ///< That writes it. Slot i is input i, and has none.
+  int bits;      ///< For each element. A slot that an edge reads has a whole number of bytes.
+  int side;      ///< 0 or 1. Two sources on different sides have no bank conflict.
   bool is_tied;  ///< It holds bytes whose meaning depends on their place in a 16-bit word.
+  int replaces;  ///< The edge, if any, that it may overwrite as its first call goes along.
 };
 
 struct EdgeInfo {
@@ -42,6 +44,7 @@ struct EdgeInfo {
 /// A call with two sources that can broadcast them itself, by strides of 0.
 struct JoinInfo {
   int stage;
+  int slot;      ///< Of the result.
   int bytes;     ///< For each element.
   int edges[2];  ///< None for a source that is a slot of the stage.
 };

@@ -8,7 +8,7 @@ namespace tilecast {
 namespace ascend {
 
 struct Fitted {
-  Sweep sweep;
+  Sweeps sweeps;
   Cost cost;
   Count reach[3];  ///< The blocks that the result and each source must have.
 };
@@ -47,10 +47,8 @@ class SweepFitter {
       for (int k = 0; k < 3; ++k) best.reach[k] += (loops_[i].count - 1) * loops_[i].strides[k];
     }
     if (depth_ > 4 || best.reach[0] > UINT16_MAX) return best;
-    if (depth_ < 4) loops_[depth_++] = {1, {1, 0, 0}};  // For a call that takes one of the two.
-    for (int blocks = 0; blocks < depth_; ++blocks) {
-      for (int repeats = 0; repeats < depth_; ++repeats) consider(blocks, repeats, best);
-    }
+    loops_[depth_] = {1, {1, 0, 0}};  // For calls of one block.
+    for (int blocks = 0; blocks <= depth_; ++blocks) consider(blocks, best);
     return best;
   }
 
@@ -87,29 +85,47 @@ class SweepFitter {
     return static_cast<double>(worst) + (is_dense ? 0 : is_copy_ ? 0.25 : 0.75);
   }
 
-  /// If the two are the same, the repeats go on along the blocks.
-  void consider(int blocks, int repeats, Fitted& best) const {
-    const Loop& across = loops_[blocks];
-    Loop down = blocks == repeats ? across.times(kRepeatBlocks) : loops_[repeats];
-    if (blocks == repeats) down.count = 0;
-    if (is_copy_ ? down.longest() > 4095 : std::max(across.longest(), down.longest()) > 255) return;
-    Loop rest[4] = {{1, {}}, {1, {}}};
-    int others = 0;
+  void consider(int axis, Fitted& best) const {
+    Loop blocks = loops_[axis];
+    if (!is_copy_ && blocks.longest() > 255) return;
+    std::vector<Loop> others;
+    others.reserve(6);
     for (int i = 0; i < depth_; ++i) {
-      if (i != blocks && i != repeats && loops_[i].count > 1) rest[others++] = loops_[i];
+      if (i != axis) others.push_back(loops_[i]);
     }
-    if (others > 2) return;
-    const Count turns = rest[0].count * rest[1].count;
-    const Count columns = divide_up(across.count, kRepeatBlocks);
-    const Count calls = down.count != 0 ? columns * divide_up(down.count, kMostRepeats)
-                                        : divide_up(across.count / 8, kMostRepeats) +
-                                              (across.count % 8 != 0 ? 1 : 0);
-    const auto all_repeats = static_cast<double>(turns * columns * std::max<Count>(down.count, 1));
-    const Cost cost = {all_repeats * cycles_per_repeat(across),
-                       static_cast<double>(turns * calls) * kSweepCallWork};
-    if (cost.both() >= best.cost.both()) return;
-    best.sweep = {across.narrow(), down.narrow(), rest[0].narrow(), rest[1].narrow()};
-    best.cost = cost;
+    Fitted it = {{}, {}, {best.reach[0], best.reach[1], best.reach[2]}};
+    const Count count = blocks.count;
+    if (count > 8 && count % 8 != 0) {
+      it.sweeps.rest = arrange({count % 8, blocks.strides}, others, it.cost);
+      it.sweeps.rest_at = static_cast<std::uint16_t>(count / 8 * 8);
+    }
+    if (count >= 16) others.push_back({count / 8, blocks.times(8).strides});
+    it.sweeps.main = arrange({std::min<Count>(count, 8), blocks.strides}, others, it.cost);
+    if (it.cost.both() < best.cost.both()) best = it;
+  }
+
+  /// The longest loop that a call can take becomes its repeats, or a whole part of it does.
+  Sweep arrange(const Loop& blocks, std::vector<Loop> loops, Cost& cost) const {
+    Loop repeats = {1, {}};
+    Loop* chosen = nullptr;
+    for (Loop& loop : loops) {
+      Count part = std::min<Count>(loop.count, kMostRepeats);
+      while (loop.count % part != 0) --part;
+      if (part <= repeats.count || loop.longest() > (is_copy_ ? 4095 : 255)) continue;
+      repeats = {part, loop.strides};
+      chosen = &loop;
+    }
+    if (chosen != nullptr)
+      *chosen = {chosen->count / repeats.count, repeats.times(repeats.count).strides};
+    loops.resize(std::max<std::size_t>(loops.size(), 3), {1, {}});
+    std::sort(loops.begin(), loops.end(),
+              [](const Loop& a, const Loop& b) { return a.count > b.count; });
+    const auto calls = static_cast<double>(loops[0].count * loops[1].count);
+    cost.vector += loops[2].count > 1
+                       ? kImpossible
+                       : calls * static_cast<double>(repeats.count) * cycles_per_repeat(blocks);
+    cost.scalar += kSweepWork + (calls + static_cast<double>(loops[1].count)) * kSweepCallWork;
+    return {blocks.narrow(), repeats.narrow(), loops[0].narrow(), loops[1].narrow()};
   }
 
   bool is_copy_;

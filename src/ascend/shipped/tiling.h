@@ -13,20 +13,25 @@ constexpr std::uint32_t kMostRepeats = 255;
 /// A *wheel* is a loop over tiles. Each at least doubles their number.
 constexpr int kMostWheels = 24;
 
-/// A buffer in UB, in blocks. Those of an operand are two, which take turns.
+/// Where a buffer starts in UB. Those of an operand are two, which take turns.
 struct Place {
-  std::uint16_t at[2];
-  std::uint16_t operand;
+  std::uint32_t first, second;
+  std::uint32_t operand;  ///< Its bit.
 };
 
-/// Nested loops over the blocks of a result and two sources. One call does the first two. If there
-/// are no repeats, it makes them from more of the blocks.
+/// Nested loops over the blocks of a result and two sources. One call does the first two.
 struct Sweep {
   struct Loop {
     std::uint16_t count;
     std::uint16_t to, a, b;  ///< Strides.
   };
   Loop blocks, repeats, inner, outer;
+};
+
+/// An axis that is no whole number of repeats leaves a rest.
+struct Sweeps {
+  Sweep main, rest;
+  std::uint16_t rest_at;  ///< The steps of its blocks that come before it.
 };
 
 /// One step in broadcasting or rearranging a value.
@@ -37,7 +42,7 @@ struct Move {
   std::uint8_t wheel;  ///< It is due when this wheel or a later one turns, as for a stage.
   Place to;
   Place from;
-  Sweep sweep;
+  Sweeps sweeps;
 };
 
 /// The `DataCopyPad` calls for one operand of a tile. Strides are in bytes.
@@ -66,7 +71,7 @@ struct Outline {
   std::uint32_t tiles;
   std::uint32_t cores;
   std::uint32_t ub_bytes;
-  std::uint32_t cleared_bytes;  ///< So many at the start of UB are set to 0 first.
+  bool clears_ub;
   std::uint8_t outputs;
   std::uint8_t operands;
   std::uint8_t wheels;
@@ -88,7 +93,7 @@ struct Tiling {
   Stage stages[Stages + 1];  ///< The last has only the moves of the outputs.
   Place slots[Slots];
   Place edges[Edges];
-  Sweep joins[Joins];  ///< All zeros where nothing is broadcast.
+  Sweeps joins[Joins];  ///< Only a count of blocks, where nothing is broadcast.
   Move moves[3 * Edges + 4];
   std::uint32_t uniform_words[2 * Uniforms];
 };

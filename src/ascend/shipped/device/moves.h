@@ -10,54 +10,57 @@ namespace ascend {
 
 __aicore__ inline uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-/// Where the result and the two sources of a sweep are, in blocks.
-struct Cursor {
-  uint32_t to, a, b;
+template <class Op, class T>
+__aicore__ inline void run_sweep(const Sweep& it, const AscendC::LocalTensor<T>& to,
+                                 const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b,
+                                 uint32_t first_block) {
+  constexpr uint32_t kInBlock = kBlockBytes / sizeof(T);
+  const uint64_t mask = it.blocks.count * kInBlock;
+  const uint32_t to_step = it.inner.to * kInBlock;
+  const uint32_t a_step = it.inner.a * kInBlock;
+  const uint32_t b_step = it.inner.b * kInBlock;
+  uint32_t to_at = first_block * it.blocks.to;
+  uint32_t a_at = first_block * it.blocks.a;
+  uint32_t b_at = first_block * it.blocks.b;
+  for (uint32_t outer = it.outer.count; outer != 0; --outer) {
+    uint32_t i = to_at * kInBlock;
+    uint32_t j = a_at * kInBlock;
+    uint32_t k = b_at * kInBlock;
+    for (uint32_t inner = it.inner.count; inner != 0; --inner) {
+      Op::call(to[i], a[j], b[k], mask, static_cast<uint8_t>(it.repeats.count), Op::params(it));
+      i += to_step;
+      j += a_step;
+      k += b_step;
+    }
+    to_at += it.outer.to;
+    a_at += it.outer.a;
+    b_at += it.outer.b;
+  }
+}
 
-  __aicore__ inline void step(const Sweep::Loop& loop, uint32_t times) {
-    to += times * loop.to;
-    a += times * loop.a;
-    b += times * loop.b;
+template <class Op, class Tensor>
+__aicore__ inline void run_sweeps(const Sweeps& it, const Tensor& to, const Tensor& a,
+                                  const Tensor& b) {
+  run_sweep<Op>(it.main, to, a, b, 0);
+  if (it.rest_at != 0) {
+    run_sweep<Op>(it.rest, to, a, b, it.rest_at);
+  }
+}
+
+/// A call with two sources, for a sweep.
+template <class Op>
+struct Strided : Op {
+  static __aicore__ inline AscendC::BinaryRepeatParams params(const Sweep& it) {
+    return AscendC::BinaryRepeatParams(it.blocks.to, it.blocks.a, it.blocks.b, it.repeats.to,
+                                       it.repeats.a, it.repeats.b);
   }
 };
 
-/// Calls `Op` for one turn of the sweep's outer loops.
-template <class Op, class T, class Params>
-__aicore__ inline void sweep_rows(const Sweep& sweep, Cursor at, const AscendC::LocalTensor<T>& to,
-                                  const AscendC::LocalTensor<T>& a,
-                                  const AscendC::LocalTensor<T>& b, const Params& params) {
-  constexpr uint32_t kInBlock = kBlockBytes / sizeof(T);
-  const bool is_along = sweep.repeats.count == 0;
-  for (uint32_t left = sweep.blocks.count; left != 0;) {
-    const uint32_t width = smaller(left, kRepeatBlocks);
-    uint32_t repeats = is_along ? left / width : sweep.repeats.count;
-    const uint32_t covered = is_along ? repeats * width : width;
-    for (Cursor here = at;; repeats -= kMostRepeats) {
-      Op::call(to[here.to * kInBlock], a[here.a * kInBlock], b[here.b * kInBlock],
-               uint64_t{width * kInBlock}, static_cast<uint8_t>(smaller(repeats, kMostRepeats)),
-               params);
-      if (repeats <= kMostRepeats) break;
-      here.step(sweep.repeats, kMostRepeats);
-    }
-    left -= covered;
-    at.step(sweep.blocks, covered);
-  }
-}
-
-/// `params` has the strides of the sweep's blocks and repeats.
-template <class Op, class T, class Params>
-__aicore__ inline void run_sweep(const Sweep& sweep, const AscendC::LocalTensor<T>& to,
-                                 const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b,
-                                 const Params& params) {
-  Cursor outer = {0, 0, 0};
-  for (uint32_t i = 0; i < sweep.outer.count; ++i, outer.step(sweep.outer, 1)) {
-    Cursor inner = outer;
-    for (uint32_t j = 0; j < sweep.inner.count; ++j, inner.step(sweep.inner, 1))
-      sweep_rows<Op>(sweep, inner, to, a, b, params);
-  }
-}
-
 struct CopyOp {
+  static __aicore__ inline AscendC::CopyRepeatParams params(const Sweep& it) {
+    return AscendC::CopyRepeatParams(it.blocks.to, it.blocks.a, it.repeats.to, it.repeats.a);
+  }
+
   template <class Tensor, class... Rest>
   static __aicore__ inline void call(const Tensor& to, const Tensor& from, const Tensor& /*unused*/,
                                      const Rest&... rest) {
@@ -89,70 +92,69 @@ __aicore__ inline void pack(const Sweep& sweep, const AscendC::LocalTensor<T>& t
                       kept);
 }
 
-/// Transposes a strip of squares. The lists are made in pairs: the sweep's blocks have the strides
-/// from pair to pair, and its outer loop has those within a pair.
-template <class T>
-__aicore__ inline void transpose_strip(const Sweep& sweep, uint64_t to, uint64_t from,
-                                       const AscendC::TransDataTo5HDParams& params) {
-  const uint32_t to_step = sweep.blocks.to * kBlockBytes;
-  const uint32_t from_step = sweep.blocks.a * kBlockBytes;
-  const uint32_t to_pair = sweep.outer.to * kBlockBytes;
-  const uint32_t from_pair = sweep.outer.a * kBlockBytes;
-  uint64_t results[16];
-  uint64_t sources[16];
-  for (int32_t i = 0; i < 8; ++i, to += to_step, from += from_step) {
-    results[2 * i] = to;
-    results[2 * i + 1] = to + to_pair;
-    sources[i] = from;
-    sources[i + 8] = from + from_pair;
+/// The 16 addresses of one side of a transposition, which has two strides.
+template <bool InPairs>
+__aicore__ inline void list_rows(uint64_t* list, uint64_t at, uint32_t step, uint32_t apart) {
+  step *= kBlockBytes;
+  apart *= kBlockBytes;
+  constexpr int32_t kStep = InPairs ? 2 : 1;
+  constexpr int32_t kApart = InPairs ? 1 : 8;
+  for (int32_t i = 0; i < 8; ++i) {
+    list[0] = at;
+    list[kApart] = at + apart;
+    list += kStep;
+    at += step;
   }
-  AscendC::TransDataTo5HD<T>(results, sources, params);
 }
 
-/// `to` and `from` are addresses. A square of bytes is done in four quarters.
 template <class T>
-__aicore__ inline void transpose(const Sweep& sweep, uint64_t to, uint64_t from) {
-  constexpr uint32_t kHalves = sizeof(T) == 1 ? 2 : 1;
-  Cursor strip = {0, 0, 0};
-  for (uint32_t i = 0; i < sweep.inner.count; ++i, strip.step(sweep.inner, 1)) {
-    for (uint32_t done = 0; done < sweep.repeats.count; done += kMostRepeats) {
-      const auto repeats = static_cast<uint8_t>(smaller(kMostRepeats, sweep.repeats.count - done));
-      // The card adds the strides even before a lone repeat.
-      const uint16_t to_stride = repeats > 1 ? sweep.repeats.to : 0;
-      const uint16_t from_stride = repeats > 1 ? sweep.repeats.a : 0;
-      Cursor at = strip;
-      at.step(sweep.repeats, done);
-      for (uint32_t quarter = 0; quarter < kHalves * kHalves; ++quarter) {
-        const uint32_t low = quarter % 2;
-        const uint32_t right = quarter / 2;
-        transpose_strip<T>(
-            sweep, to + (at.to + right * 8 * sweep.blocks.to) * kBlockBytes,
-            from + (at.a + low * 16 * sweep.blocks.a) * kBlockBytes,
-            AscendC::TransDataTo5HDParams(low != 0, right != 0, repeats, to_stride, from_stride));
-      }
+__aicore__ inline void transpose_strip(const Sweep& it, uint64_t* to, uint64_t* from, bool is_low,
+                                       bool is_right) {
+  AscendC::TransDataTo5HD<T>(
+      to, from,
+      AscendC::TransDataTo5HDParams(is_low, is_right, static_cast<uint8_t>(it.repeats.count),
+                                    it.repeats.to, it.repeats.a));
+}
+
+/// Transposes strips of squares. The sweep's blocks and its outer loop have the strides of the
+/// lists. A square of bytes is done in four quarters.
+template <class T>
+__aicore__ inline void transpose(const Sweep& it, uint64_t to, uint64_t from) {
+  uint64_t left[16], upper[16];
+  for (uint32_t strip = it.inner.count; strip != 0; --strip) {
+    list_rows<true>(left, to, it.blocks.to, it.outer.to);
+    list_rows<false>(upper, from, it.blocks.a, it.outer.a);
+    transpose_strip<T>(it, left, upper, false, false);
+    if (sizeof(T) == 1) {
+      uint64_t right[16], lower[16];
+      list_rows<true>(right, to + 8 * kBlockBytes * it.blocks.to, it.blocks.to, it.outer.to);
+      transpose_strip<T>(it, right, upper, false, true);
+      list_rows<false>(lower, from + 16 * kBlockBytes * it.blocks.a, it.blocks.a, it.outer.a);
+      transpose_strip<T>(it, left, lower, true, false);
+      transpose_strip<T>(it, right, lower, true, true);
     }
+    to += it.inner.to * kBlockBytes;
+    from += it.inner.a * kBlockBytes;
   }
 }
 
 __aicore__ inline void run_move(const Move& move, const AscendC::LocalTensor<uint16_t>& to,
                                 const AscendC::LocalTensor<uint16_t>& from) {
-  const Sweep& sweep = move.sweep;
-  if (move.kind == Move::Kind::copy) {
-    run_sweep<CopyOp>(sweep, to, from, from,
-                      AscendC::CopyRepeatParams(sweep.blocks.to, sweep.blocks.a, sweep.repeats.to,
-                                                sweep.repeats.a));
-  } else if (move.kind == Move::Kind::transpose) {
-    const auto to_at = (uint64_t)to.GetPhyAddr();
-    const auto from_at = (uint64_t)from.GetPhyAddr();
-    if (move.bytes == 1) transpose<uint8_t>(sweep, to_at, from_at);
-    if (move.bytes == 2) transpose<uint16_t>(sweep, to_at, from_at);
-    if (move.bytes == 4) transpose<uint32_t>(sweep, to_at, from_at);
-  } else if (move.kind == Move::Kind::pack) {
-    pack(sweep, to, from);
-  } else if (move.bytes == 2) {
-    spread(sweep, to, from);
-  } else {
-    spread(sweep, to.ReinterpretCast<uint32_t>(), from.ReinterpretCast<uint32_t>());
+  const Sweep& sweep = move.sweeps.main;
+  switch (move.kind) {
+    case Move::Kind::copy:
+      return run_sweeps<CopyOp>(move.sweeps, to, from, from);
+    case Move::Kind::pack:
+      return pack(sweep, to, from);
+    case Move::Kind::spread:
+      if (move.bytes == 2) return spread(sweep, to, from);
+      return spread(sweep, to.ReinterpretCast<uint32_t>(), from.ReinterpretCast<uint32_t>());
+    case Move::Kind::transpose:
+      const auto to_at = (uint64_t)to.GetPhyAddr();
+      const auto from_at = (uint64_t)from.GetPhyAddr();
+      if (move.bytes == 1) return transpose<uint8_t>(sweep, to_at, from_at);
+      if (move.bytes == 2) return transpose<uint16_t>(sweep, to_at, from_at);
+      return transpose<uint32_t>(sweep, to_at, from_at);
   }
 }
 

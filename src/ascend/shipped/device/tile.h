@@ -22,8 +22,8 @@ class Tile {
     uint32_t first = share * core + smaller(core, left_over);
     for (uint32_t wheel = 0; wheel < outline_.wheels; first /= outline_.steps[wheel++])
       positions_[wheel] = first % outline_.steps[wheel];
-    if (outline_.cleared_bytes != 0) {
-      AscendC::Duplicate(ub_.ReinterpretCast<uint32_t>(), 0U, outline_.cleared_bytes / 4);
+    if (outline_.clears_ub) {
+      AscendC::Duplicate(ub_.ReinterpretCast<uint32_t>(), 0U, outline_.ub_bytes / 4);
       hand_over<AscendC::HardEvent::V_MTE2>();
     }
     load(0);
@@ -85,14 +85,12 @@ class Tile {
   __aicore__ inline void join(int32_t index, const AscendC::LocalTensor<T>& to,
                               const AscendC::LocalTensor<T>& a,
                               const AscendC::LocalTensor<T>& b) const {
-    const Sweep& sweep = tiling_.joins[index];
-    if (sweep.outer.count == 0) {
-      Op::call(to, a, b, static_cast<int32_t>(sweep.blocks.count * (kBlockBytes / sizeof(T))));
+    const Sweeps& it = tiling_.joins[index];
+    if (it.main.outer.count == 0) {
+      constexpr int32_t kInBlock = kBlockBytes / sizeof(T);
+      Op::call(to, a, b, it.main.blocks.count * kInBlock);
     } else {
-      run_sweep<Op>(
-          sweep, to, a, b,
-          AscendC::BinaryRepeatParams(sweep.blocks.to, sweep.blocks.a, sweep.blocks.b,
-                                      sweep.repeats.to, sweep.repeats.a, sweep.repeats.b));
+      run_sweeps<Strided<Op>>(it, to, a, b);
     }
   }
 
@@ -135,7 +133,7 @@ class Tile {
   }
 
   static __aicore__ inline uint32_t byte_of(const Place& place, const State& state) {
-    return place.at[(state.turns >> place.operand) & 1] * kBlockBytes;
+    return (state.turns & place.operand) != 0 ? place.second : place.first;
   }
 
   template <class T>
