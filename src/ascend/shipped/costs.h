@@ -23,21 +23,21 @@ constexpr double kCoreBytes = 80;
 constexpr double kClearingCycles = 736;  ///< For all of UB.
 
 // The scalar unit's work for each of these.
-constexpr double kTileWork = 70;
-constexpr double kStageWork = 20;
+constexpr double kTileWork = 50;
+constexpr double kStageWork = 12;
 constexpr double kCountedCallWork = 42;
 constexpr double kMoveWork = 22;
 constexpr double kSweepWork = 12;
 constexpr double kSweepCallWork = 9;
 constexpr double kTransposeWork = 100;
-constexpr double kTransferWork = 45;
+constexpr double kTransferWork = 38;
 
 struct Cost {
   double vector;
   double scalar;
 
   /// The two overlap, but either may be what the rest of the tile is short of.
-  double both() const { return std::max(vector, scalar) + std::min(vector, scalar) / 8; }
+  double both() const { return std::max(vector, scalar) + std::min(vector, scalar) / 16; }
 };
 
 }  // namespace ascend

@@ -234,12 +234,13 @@ class Draft {
       compact[i] = mover_.in_blocks(source);
       if (compact[i].layout.serves_as(layout)) continue;
       choices |= 1U << i;
-      expanding[i] = (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
-                         (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
-                                   static_cast<double>(blocks) / 2) +
-                          2 * kBarrierCycles) +
-                     // It also takes UB, which makes tiles smaller and so more.
-                     (1 + wheels_.turns(wheel)) * static_cast<double>(blocks) / 12;
+      expanding[i] =
+          (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
+              (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
+                        static_cast<double>(blocks) / 2) +
+               2 * kBarrierCycles) +
+          // It also takes UB, which makes tiles smaller and so more.
+          (1 + wheels_.turns(wheel)) * static_cast<double>(blocks) * (box_.saves_ub ? 0.5 : 0.04);
     }
     const double times = 1 + wheels_.turns(wheel);
     const double dense = static_cast<double>(blocks) / kRepeatBlocks;

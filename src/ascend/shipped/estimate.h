@@ -12,6 +12,7 @@ struct Traffic {
   double moved;   ///< A burst moves whole pieces of 128, 256 or 512 bytes.
   double engine;  ///< The cycles of the core's DMA.
   double calls;
+  double lines;  ///< Of L2.
 };
 
 inline Traffic traffic_of(const Draft& draft, int operand) {
@@ -28,7 +29,8 @@ inline Traffic traffic_of(const Draft& draft, int operand) {
   const double moved =
       bursts * static_cast<double>(round_up(extent.block_len, alignment) + piece - alignment);
   return {bursts * extent.block_len, moved,
-          std::max({20 * calls, bursts * kBurstCycles, moved / kCoreBytes}), calls};
+          std::max({20 * calls, bursts * kBurstCycles, moved / kCoreBytes}), calls,
+          std::max(bursts, moved / 512)};
 }
 
 inline double estimate(const Problem& problem, const Draft& draft) {
@@ -59,8 +61,9 @@ inline double estimate(const Problem& problem, const Draft& draft) {
     first_load += std::max(it.engine, from_hbm / (1 + turns)) + it.calls * kTransferWork;
     hbm += from_hbm * turns / (1 + turns);
     loads += turns * it.engine;
+    const double lines = std::max(1.0, parts * it.asked / 512);
     queueing =
-        std::max(queueing, turns * cores * kSameLineCycles / std::max(1.0, parts * it.asked / 512));
+        std::max(queueing, turns * cores * kSameLineCycles * std::min(1.0, it.lines / lines));
     waits = std::max(waits, turns * kLoadLatencyCycles);
   }
   const double compute = Cost{draft.mover().later.vector, scalar}.both();

@@ -14,6 +14,14 @@ struct Candidate {
   double cycles;
 };
 
+/// Boxes that differ only in one side, which `box` has in full. A step of it has `elements`.
+struct Family {
+  Box box;
+  Count Box::*side;
+  Count elements;
+  double cycles;  ///< Of its largest box.
+};
+
 class Tiler {
  public:
   explicit Tiler(const Problem& problem) : problem_(problem) {
@@ -29,6 +37,10 @@ class Tiler {
       try_across(cut, row);
       row *= problem.axes[cut].size;
     }
+    const auto end = families_.begin() + std::min<std::ptrdiff_t>(families_.size(), kRefined);
+    std::partial_sort(families_.begin(), end, families_.end(),
+                      [](const Family& a, const Family& b) { return a.cycles < b.cycles; });
+    std::for_each(families_.begin(), end, [this](const Family& family) { refine(family); });
   }
 
   /// All that were tried and fit.
@@ -38,17 +50,17 @@ class Tiler {
   const Box* best() const { return candidates_.empty() ? nullptr : &candidates_[best_].box; }
 
  private:
-  enum : Count { kMostElements = 1 << 16 };
+  enum : Count { kMostElements = 1 << 16, kRefined = 8 };
 
   void try_end_to_end(int cut, Count row) {
     const Count size = problem_.axes[cut].size;
-    try_kept({cut, size, kNone, 1, false, false, false, 0}, &Box::piece, row);
+    try_kept({cut, size, kNone, 1, false, false, false, true, 0}, &Box::piece, row);
     if (cut == 0) return;
     if (problem_.axes[0].size % 32 != 0)
-      try_kept({cut, size, kNone, 1, false, true, true, 0}, &Box::piece, row);
+      try_kept({cut, size, kNone, 1, false, true, true, true, 0}, &Box::piece, row);
     for (Count lines = 8; lines <= 256 && lines < 2 * size; lines *= 2) {
       for (int way = 0; way < 3; ++way)
-        try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way != 0, 0},
+        try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way != 0, true, 0},
                  &Box::piece, row * lines);
     }
   }
@@ -69,7 +81,7 @@ class Tiler {
         if (piece == tried || (piece == 1 && cut > 0)) continue;
         tried = piece;
         for (int way = 0; way < 3; ++way)
-          try_kept({cut, piece, across, axis.size, way != 0, false, way == 2, 0}, &Box::lines,
+          try_kept({cut, piece, across, axis.size, way != 0, false, way == 2, true, 0}, &Box::lines,
                    row * piece);
       }
     }
@@ -86,43 +98,60 @@ class Tiler {
       if (!tried.empty() && (moves == 0 || (moves | (moves - 1)) == tried[0])) continue;
       if (std::count(tried.begin(), tried.end(), moves) != 0) continue;
       tried.push_back(moves);
-      try_sizes(box, side, elements);
+      Family family = {box, side, elements, kImpossible};
+      try_largest(family);
+      if (family.cycles < kImpossible) families_.push_back(family);
     }
   }
 
-  /// `side` starts with the whole of its axis, and each step of it has `elements`.
-  void try_sizes(Box box, Count Box::*side, Count elements) {
-    const Count size = box.*side;
-    const Count stride = side == &Box::lines ? 1 : problem_.axes[box.cut].strides[0];
-    Count tiles = 0;
-    double cycles = kImpossible;
-    for (Count most = std::min(size, kMostElements / elements); tiles == 0;) {
-      if (most == 0) return;
-      box.*side = even_step(size, most, stride, box.is_turned);
+  Count stride_of(const Family& it) const {
+    return it.side == &Box::lines ? 1 : problem_.axes[it.box.cut].strides[0];
+  }
+
+  /// Gives the side and the number of tiles, or zeros if nothing fits.
+  std::pair<Count, Count> try_largest(Family& it) {
+    const Count size = it.box.*it.side;
+    Box box = it.box;
+    Count& side = box.*it.side;
+    for (Count most = std::min(size, kMostElements / it.elements); most > 0;) {
+      side = even_step(size, most, stride_of(it), box.is_turned);
       const Draft draft(problem_, box);
-      most = std::min(box.*side - 1, box.*side * problem_.platform.ub_bytes / draft.ub_bytes());
-      if (draft.ub_bytes() > problem_.platform.ub_bytes) continue;
-      tiles = draft.wheels().tiles();
-      cycles = consider(draft, box);
+      if (draft.ub_bytes() <= problem_.platform.ub_bytes) {
+        it.cycles = consider(draft, box);
+        return {side, draft.wheels().tiles()};
+      }
+      most = std::min(side - 1,
+                      std::max<Count>(side * problem_.platform.ub_bytes / draft.ub_bytes(), 1));
     }
-    // Smaller tiles can give every core the same number, and start the pipes sooner.
+    return {0, 0};
+  }
+
+  /// Smaller tiles can give every core the same number, and start the pipes sooner.
+  void refine(Family it) {
+    const Count size = it.box.*it.side;
     const Count cores = problem_.platform.cores;
-    const Count rounds = divide_up(tiles, cores);
-    if (tiles >= cores && best() != nullptr && cycles > 1.5 * candidates_[best_].cycles) return;
-    const Count others = tiles / divide_up(size, box.*side);
-    for (const Count more : {rounds, rounds + 1, rounds + 2, 2 * rounds + 2}) {
-      const Count step = divide_up(size, std::max<Count>(more * cores / others, 1));
-      const Count even = round_up(step, unit_for(stride, step, box.is_turned));
-      if (even >= box.*side) continue;
-      box.*side = even;
-      consider(Draft(problem_, box), box);
+    for (const bool saves_ub : {true, false}) {
+      it.box.saves_ub = saves_ub;
+      const std::pair<Count, Count> largest = try_largest(it);
+      if (largest.first == 0) continue;
+      const Count rounds = divide_up(largest.second, cores);
+      const Count others = largest.second / divide_up(size, largest.first);
+      Box box = it.box;
+      box.*it.side = largest.first;
+      for (const Count more : {rounds, rounds + 1, rounds + 2, 2 * rounds + 2}) {
+        const Count step = divide_up(size, std::max<Count>(more * cores / others, 1));
+        const Count even = round_up(step, unit_for(stride_of(it), step, box.is_turned));
+        if (even >= box.*it.side) continue;
+        box.*it.side = even;
+        consider(Draft(problem_, box), box);
+      }
     }
   }
 
   /// The steps of `stride` that make 512 bytes, or a block in a turned line, or as much of that as
   /// `most` allows. More make the smaller inputs end with a block too.
   Count unit_for(Count stride, Count most, bool is_turned) const {
-    const Count boundary = is_turned ? 32 : 512 / problem_.bytes[0];
+    const Count boundary = !is_turned ? 512 / problem_.bytes[0] : problem_.bytes[0] == 1 ? 32 : 16;
     Count unit = 1;
     while (2 * unit <= most && (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
       unit *= 2;
@@ -145,6 +174,7 @@ class Tiler {
   }
 
   const Problem& problem_;
+  std::vector<Family> families_;
   std::vector<Candidate> candidates_;
   std::size_t best_ = 0;
 };
