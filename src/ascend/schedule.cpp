@@ -143,15 +143,19 @@ class Assembler {
       }
     }
     std::vector<bool> is_written(recipe.slots.size());
+    std::vector<int> being_read;  // The edges of the calls since the last barrier.
     for (const ScheduledCall& call : calls) {
-      const bool is_first = !is_written[call.result];
-      is_written[call.result] = true;
+      if (call.needs_barrier) being_read.clear();
+      SlotInfo& slot = recipe.slots[call.result];
       for (const Reference& source : call.sources) {
-        if (!source.is_edge || --reads_left[source.index] != 0 || !is_first) continue;
-        SlotInfo& slot = recipe.slots[call.result];
-        if (slot.replaces == kNone && can_replace(slot, call, source.index))
+        if (!source.is_edge) continue;
+        if (--reads_left[source.index] == 0 && !is_written[call.result] &&
+            std::ranges::count(being_read, source.index) == 0 && slot.replaces == kNone &&
+            can_replace(slot, call, source.index))
           slot.replaces = source.index;
+        being_read.push_back(source.index);
       }
+      is_written[call.result] = true;
     }
   }
 

@@ -47,7 +47,7 @@ struct Box {
   Count lines;
   bool is_turned;
   bool is_packed;   ///< The outputs, and inputs like them, lie in UB without padding.
-  bool stays_flat;  ///< Such inputs are not turned. What meets them is brought into their layout.
+  bool stays_flat;  ///< Stages of the full shape work in the layout of the outputs.
   bool saves_ub;    ///< No value is expanded that a call can broadcast by strides.
   int kept;         ///< The operand that changes as seldom as can be.
 };

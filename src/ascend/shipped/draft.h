@@ -82,7 +82,8 @@ class Draft {
       const SlotInfo& slot = recipe_.slots[edge.slot];
       const bool is_input = slot.stage == kNone;
       const bool is_full = is_input && is_like_output(recipe_.outputs + edge.slot);
-      const bool is_flat = is_input ? is_full && box_.stays_flat : is_flat_[slot.stage];
+      const bool is_flat =
+          is_input ? is_full && (box_.stays_flat || box_.is_packed) : is_flat_[slot.stage];
       const bool stays = is_input && edge.stage != kNone &&
                          recipe_.stages[edge.stage].placing == Placing::as_loaded;
       if (is_flat || (stays && is_full) ? with_flat : !stays)
@@ -128,12 +129,15 @@ class Draft {
 
   /// These work in the layout of the outputs, since what they load or store cannot leave it.
   std::vector<bool> find_flat_stages() const {
+    const unsigned all_axes = axes_of(~0U);
     std::vector<bool> is_flat;
     for (const StageInfo& stage : recipe_.stages) {
       bool reads_flat = false;
       for (int input = 0; input < recipe_.inputs; ++input)
         reads_flat |= (stage.inputs >> input & 1) != 0 && is_like_output(recipe_.outputs + input);
-      is_flat.push_back(stage.placing == Placing::as_stored || (reads_flat && box_.stays_flat));
+      const bool is_full = stage.placing == Placing::anywhere && axes_of(stage.inputs) == all_axes;
+      is_flat.push_back(stage.placing == Placing::as_stored ||
+                        (box_.stays_flat ? reads_flat || is_full : reads_flat && box_.is_packed));
     }
     for (bool has_grown = box_.is_turned || box_.is_packed; has_grown;) {
       has_grown = false;

@@ -1,6 +1,8 @@
 // Brings values from one arrangement into another, and keeps the list of moves, buffers and costs.
 #pragma once
 
+#include <utility>
+
 #include "ascend/shipped/buffers.h"
 #include "ascend/shipped/sweeps.h"
 #include "ascend/shipped/wheels.h"
@@ -87,7 +89,7 @@ class Mover {
       it = expand(it, to);
     } else {
       if (lines.form == Arrangement::lines) it = turn(it, lines);
-      if (to.form == Arrangement::packed) it = pack(it, to);
+      if (to.form == Arrangement::packed) it = pack_in_steps(it, to);
     }
     known_.push_back(it);
     return it;
@@ -144,6 +146,13 @@ class Mover {
     return to;
   }
 
+  Arrangement without(Arrangement it, int axis) const {
+    const Count gone = std::exchange(it.strides[axis], 0);
+    for (Count& stride : it.strides) stride /= stride > gone ? grid_.size(axis) : 1;
+    it.count /= grid_.size(axis);
+    return it;
+  }
+
   /// In one sweep, or with the outermost new axis last if that takes fewer and longer calls.
   Held expand(Held from, const Arrangement& to) {
     if (from.layout.serves_as(to)) return from;
@@ -151,7 +160,7 @@ class Mover {
     if (to.form == Arrangement::blocks && missing != 0) {
       int last = kTileAxes;
       while ((missing >> last & 1) == 0) --last;
-      const Arrangement before = grid_.in_blocks(to.axes() & ~(1U << last), unit_);
+      const Arrangement before = without(to, last);
       const double at_once = fit_copy(from, from.layout, to).cost.both();
       if (at_once / static_cast<double>(grid_.size(last)) + fit_copy(from, before, to).cost.both() +
               kMoveWork <
@@ -215,7 +224,8 @@ class Mover {
     if (row_stride(from.layout, to, first) == kNone)
       from = expand(from, grid_.in_blocks((to.axes() >> first << first) | (axes & 1), unit_));
     Count rows = 1;
-    for (int axis = first; axis < grid_.rank(); ++axis) rows *= grid_.size(axis);
+    for (int axis = first; axis < grid_.rank(); ++axis)
+      rows *= to.strides[axis] != 0 ? grid_.size(axis) : 1;
     const Count bytes = bytes_of(from);
     const Count length = to.count / rows * bytes;
     const Count stride = row_stride(from.layout, to, first) * bytes / kBlockBytes;
@@ -226,6 +236,25 @@ class Mover {
                   (rows - 1) * stride + (step != 0 ? divide_up(length, kBlockBytes) : 1)}};
     if (length % 2 != 0 || length / 2 > UINT16_MAX) it.cost.vector = kImpossible;
     return add(Move::Kind::pack, from, to, it);
+  }
+
+  /// Once the inner axes fill whole blocks, Copy can do the outer ones at less cost.
+  Held pack_in_steps(const Held& from, const Arrangement& to) {
+    int outer = 1;
+    while (outer < grid_.rank() && to.strides[outer] * bytes_of(from) % kBlockBytes != 0) ++outer;
+    Arrangement small = to;
+    for (int axis = outer; axis < grid_.rank(); ++axis) {
+      if (small.strides[axis] != 0 && from.layout.strides[axis] == 0) small = without(small, axis);
+    }
+    const bool is_column = (from.layout.axes() & ((2U << outer) - 1)) == 0;
+    if (small.count == to.count || is_column) return pack(from, to);
+    const auto as_blocks = [&](Arrangement it) {
+      std::fill(it.strides.begin() + 1, it.strides.begin() + outer, 0);
+      return Arrangement{Arrangement::blocks, it.strides, to.strides[outer], it.count};
+    };
+    const Held packed = pack(from, small);
+    return {from.slot, expand({from.slot, packed.buffer, as_blocks(small)}, as_blocks(to)).buffer,
+            to};
   }
 
   const Recipe& recipe_;

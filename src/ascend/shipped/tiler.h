@@ -56,11 +56,11 @@ class Tiler {
     const Count size = problem_.axes[cut].size;
     try_kept({cut, size, kNone, 1, false, false, false, true, 0}, &Box::piece, row);
     if (cut == 0) return;
-    if (problem_.axes[0].size % 32 != 0)
-      try_kept({cut, size, kNone, 1, false, true, true, true, 0}, &Box::piece, row);
+    for (int way = 0; way < 2 && problem_.axes[0].size % 32 != 0; ++way)
+      try_kept({cut, size, kNone, 1, false, true, way == 1, true, 0}, &Box::piece, row);
     for (Count lines = 8; lines <= 256 && lines < 2 * size; lines *= 2) {
       for (int way = 0; way < 3; ++way)
-        try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way != 0, true, 0},
+        try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way == 1, true, 0},
                  &Box::piece, row * lines);
     }
   }
