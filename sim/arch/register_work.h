@@ -40,6 +40,7 @@ struct RegisterStep {
   uint32_t after[3];      ///< The steps that last wrote the registers that it reads, or 0.
   /// For a strided access, in blocks. Otherwise 0.
   uint32_t block_stride;
+  uint32_t place = 0;  ///< Tells the calls in the source apart, and so shows the loops.
 };
 
 }  // namespace tilecast_sim
