@@ -21,7 +21,16 @@ enum class Type : uint8_t {
   f16,
   bf16,
   f32,
-  f64
+  f64,
+  // Only Ascend 950 has the rest.
+  f8_e4m3,
+  f8_e5m2,
+  f8_e8m0,
+  hif8,
+  f4_e2m1,  ///< Kernels name this and the next by pairs, which fill a byte.
+  f4_e1m2,
+  c32,  ///< Complex, of two halves.
+  c64
 };
 
 /// Instructions that the hardware runs at the same pace.
@@ -49,7 +58,9 @@ enum class Family : uint8_t {
   gather_blocks,
   reduce,
   transpose,
-  routine  ///< The average instruction inside a mathematical routine of the library.
+  routine,          ///< The average instruction inside a mathematical routine of the library.
+  vector_function,  ///< All of one function of the register API.
+  nddma
 };
 
 /// In cycles.
@@ -153,6 +164,11 @@ struct Architecture {
   bool orders_integers;                ///< If not, integers are compared only with EQ.
   bool compares_any_count;             ///< If not, a comparison takes only whole repeats.
   Listing<const char*> lacking_calls;  ///< By the names that findings give them.
+
+  /// Every vector call is a vector function. The hardware runs one after another, and none keeps
+  /// temporaries in the kernel's part of UB.
+  bool has_vector_registers;
+  int mutex_ids;  ///< That a kernel may use. If there are any, queues take them and no event ids.
 
   Banks banks;
   Pace (*pace)();  ///< Null without timing data. Then no time is modelled.

@@ -37,6 +37,14 @@ bool same_letters(std::string_view a, std::string_view b) {
   return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
 }
 
+/// No chip starts with an older name of its family.
+const Chip* first_chip_of(const Architecture& architecture, std::string_view family) {
+  const auto* found = std::ranges::find_if(kAllChips, [&](const Chip& chip) {
+    return same_letters(std::string_view(chip.name).substr(0, family.size()), family);
+  });
+  return found != kAllChips.end() ? found : find_chip(architecture.chips.begin()->name);
+}
+
 }  // namespace
 
 std::span<const Architecture> architectures() { return kArchitectures; }
@@ -91,9 +99,7 @@ const Chip* find_chip(std::string_view name) {
     for (const std::string_view family : architecture.families) {
       if (!same_letters(name, family) && !same_letters(name, family.substr(kMaker.size())))
         continue;
-      return std::ranges::find_if(kAllChips, [&](const Chip& chip) {
-        return same_letters(std::string_view(chip.name).substr(0, family.size()), family);
-      });
+      return first_chip_of(architecture, family);
     }
   }
   return nullptr;

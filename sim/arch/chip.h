@@ -16,6 +16,7 @@ inline constexpr std::uint32_t kRepeatBytes = 256;
 inline constexpr std::uint32_t kMostUbBytes = 256 << 10;
 inline constexpr std::uint32_t kCacheLineBytes = 64;
 inline constexpr int kEventIds = 8;
+inline constexpr int kMostMutexIds = 32;
 inline constexpr int kPipes = 4;
 inline constexpr std::int64_t kMostBlocks = 65535;
 

@@ -84,12 +84,7 @@ constexpr unsigned cast_modes(Type from, Type to) {
     case Type::i64:
       if (to == Type::i32) return kNone;
       return to == Type::f32 ? kFive : 0;
-    case Type::other:
-    case Type::boolean:
-    case Type::u16:
-    case Type::u32:
-    case Type::u64:
-    case Type::f64:
+    default:
       break;
   }
   return 0;
@@ -139,6 +134,8 @@ constexpr VectorCost vector_cost(Family family) {
       return {24, 1};
     case Family::scalar:
     case Family::dma:
+    case Family::vector_function:
+    case Family::nddma:
       break;
   }
   return {0, 0};

@@ -41,6 +41,15 @@
 #include "tilecast_sim/vector_operators.h"
 #include "tilecast_sim/workspace.h"
 
+#if TILECAST_ARCH == 3510
+#include "tilecast_sim/a5/control.h"
+#include "tilecast_sim/a5/copies.h"
+#include "tilecast_sim/a5/library.h"
+#include "tilecast_sim/a5/mutex.h"
+#include "tilecast_sim/a5/registers.h"
+#include "tilecast_sim/a5/tensor_api.h"
+#endif
+
 // In this mode the vendor's headers bring these in, and kernels print without including them.
 #ifdef ASCENDC_CPU_DEBUG
 #include <iostream>

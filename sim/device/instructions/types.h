@@ -13,10 +13,12 @@ namespace tilecast_sim {
 
 /// As a kernel writes it.
 inline const char* spelling(Type type) {
-  constexpr std::array kNames = {"this type", "bool",     "int4b_t",    "int8_t",   "uint8_t",
-                                 "int16_t",   "uint16_t", "int32_t",    "uint32_t", "int64_t",
-                                 "uint64_t",  "half",     "bfloat16_t", "float",    "double"};
-  static_assert(kNames.size() == static_cast<std::size_t>(Type::f64) + 1);
+  constexpr std::array kNames = {
+      "this type",  "bool",         "int4b_t",      "int8_t",       "uint8_t",    "int16_t",
+      "uint16_t",   "int32_t",      "uint32_t",     "int64_t",      "uint64_t",   "half",
+      "bfloat16_t", "float",        "double",       "fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t",
+      "hifloat8_t", "fp4x2_e2m1_t", "fp4x2_e1m2_t", "complex32",    "complex64"};
+  static_assert(kNames.size() == static_cast<std::size_t>(Type::c64) + 1);
   return kNames[static_cast<std::size_t>(type)];
 }
 

@@ -41,7 +41,7 @@ Core::Core(Attempt& attempt, std::int64_t index)
     : attempt_(attempt),
       index_(index),
       block_(attempt.block(index)),
-      ub_(attempt.launch().architecture->ub_bytes) {
+      ub_(attempt.launch().architecture->ub_bytes + attempt.launch().released_ub_bytes) {
   block_.findings.blame(launch().kernel, index);
   for (Listener* listener : attempt.listeners()) {
     if (auto made = listener->listen_to(*this)) listeners_.push_back(std::move(made));
@@ -176,8 +176,10 @@ void Core::order_after_earlier(const Instruction& instruction, const Access& acc
   const bool is_scalar = instruction.pipe == Pipe::scalar;
   // Such a store meets a pending copy to GM by whole lines, which the check of the cache follows.
   const bool is_cached = is_scalar && access.space == Space::gm && access.writes();
+  const bool is_in_turn = instruction.pipe == Pipe::vector && architecture().has_vector_registers;
   for (const Pipe earlier : kAllPipes) {
     if (is_scalar && earlier == Pipe::scalar) continue;
+    if (is_in_turn && earlier == Pipe::vector) continue;
     if (is_cached && earlier != Pipe::mte2) continue;
     if (!order_.may_be_busy(earlier, instruction.pipe)) continue;
     const std::optional<Hazard> hazard = order_.find_hazard(instruction, access, earlier);
@@ -254,6 +256,25 @@ void Core::wait_flag(Route route, int id, const char* name, Site site) {
 void Core::barrier(Pipe pipe, const char* name, Site site) {
   announce(&CoreListener::on_sync, Sync{Sync::Kind::barrier, {pipe, pipe}, 0, name, site});
   order_.order({pipe, pipe});
+}
+
+void Core::lock(Pipe pipe, int id, const char* name, Site site) {
+  MutexState& mutex = mutexes[id];
+  const Pipe earlier = mutex.promise ? mutex.pipe : pipe;
+  announce(&CoreListener::on_sync, Sync{Sync::Kind::lock, {earlier, pipe}, id, name, site});
+  // Two sections on one pipe may overlap.
+  if (earlier != pipe) order_.receive(pipe, *mutex.promise);
+  mutex.is_held = true;
+  mutex.pipe = pipe;
+  mutex.site = site;
+}
+
+void Core::unlock(int id, const char* name, Site site) {
+  MutexState& mutex = mutexes[id];
+  announce(&CoreListener::on_sync,
+           Sync{Sync::Kind::unlock, {mutex.pipe, mutex.pipe}, id, name, site});
+  mutex.promise = order_.signal(mutex.pipe);
+  mutex.is_held = false;
 }
 
 void Core::drain(const char* name, Site site) {

@@ -14,6 +14,7 @@
 
 #include "sim/device/machine/buffers.h"
 #include "sim/device/machine/listener.h"
+#include "sim/device/machine/mutexes.h"
 #include "sim/device/machine/pipe_order.h"
 #include "sim/device/machine/polling.h"
 #include "sim/device/machine/unified_buffer.h"
@@ -28,6 +29,12 @@ struct Origin {
   Site site;
   bool is_leftover = false;  ///< The value is from the inside of a routine, and not the caller's.
   std::uint64_t lanes = 0;   ///< For a mask that was given as a number of lanes, that number.
+};
+
+/// Two loops around each copy in one direction, the inner one first. The strides count bytes.
+struct CopyLoops {
+  std::array<CopyAxis, 2> axes;
+  Site site;  ///< Of the call that set them.
 };
 
 /// The state that instructions leave behind for later ones.
@@ -45,6 +52,10 @@ struct Registers {
   bool saturates_floats = false;
   bool saturates_integers = false;
   bool saturates_casts = true;
+  bool overrides_cast_traits = true;  ///< On Ascend 950, a cast's own SatMode is ignored.
+  std::uint64_t other_control_bits = 0;
+  std::optional<CopyLoops> load_loops;
+  std::optional<CopyLoops> store_loops;
   std::optional<float> deq_scale;
   std::optional<std::array<std::uint64_t, 2>> compare_mask;
 
@@ -127,6 +138,9 @@ class Core {
   void set_flag(Route route, int id, const char* name, Site site, bool enqueues = false);
   void wait_flag(Route route, int id, const char* name, Site site);
   void barrier(Pipe pipe, const char* name, Site site);
+  /// The id must be one of the architecture's. A lock needs it free, and an unlock held.
+  void lock(Pipe pipe, int id, const char* name, Site site);
+  void unlock(int id, const char* name, Site site);
   void drain(const char* name, Site site);
 
   /// Waits until `blocks` blocks are here.
@@ -179,6 +193,7 @@ class Core {
   Registers registers;
   ScalarWork scalar_work;
   Buffers buffers;
+  Mutexes mutexes;
   std::array<Reference, 8> references;  ///< The newest first.
 
  private:

@@ -89,6 +89,13 @@ class FlowsBy final : public Dependences {
   List list_;
 };
 
+/// One loop of an NDDMA copy, without its padding. The strides count elements.
+struct CopyAxis {
+  std::uint64_t size;
+  std::uint64_t source_stride;
+  std::uint64_t destination_stride;
+};
+
 struct Instruction {
   const char* name;
   Site site;
@@ -104,6 +111,9 @@ struct Instruction {
   bool writes_filler = false;      ///< Some flow has no source.
   bool through_pointer = false;    ///< A load or store through a raw pointer, with no tensor.
   bool escapes_auto_sync = false;  ///< The vendor's header does not name its pipe to the compiler.
+  /// For NDDMA, the innermost first. Its accesses name each byte once, however often it is read.
+  std::span<const CopyAxis> axes = {};
+  std::uint32_t element_bytes = 0;  ///< For NDDMA, whose `elements` are all that it writes.
 };
 
 /// What the scalar pipe has done so far besides the calls that a core announces.
@@ -123,6 +133,10 @@ struct Sync {
     barrier,   ///< On the pipe `route.from`.
     drain,     ///< A barrier on all pipes.
     inserted,  ///< By auto-sync: a set and its wait, or within one pipe a barrier.
+    /// `route.to` waits for the last unlock of the Mutex `id`, which `route.from` made. The two are
+    /// the same pipe if there is nothing to wait for.
+    lock,
+    unlock,  ///< On the pipe `route.from`, when its earlier work ends.
   };
 
   Kind kind;

@@ -15,10 +15,11 @@ std::string_view name_of(Severity severity) {
 }  // namespace
 
 std::string_view name_of(Check check) {
-  constexpr std::array<std::string_view, 14> kNames = {
-      "ub-overflow",   "out-of-bounds",  "misaligned", "truncated",  "bad-parameter",
-      "uninitialized", "pipe-race",      "core-race",  "cache-line", "queue-misuse",
-      "flag-misuse",   "register-state", "precision",  "host-race"};
+  constexpr std::array<std::string_view, 18> kNames = {
+      "ub-overflow",   "out-of-bounds",   "misaligned", "truncated",  "bad-parameter",
+      "uninitialized", "pipe-race",       "core-race",  "cache-line", "queue-misuse",
+      "flag-misuse",   "register-state",  "precision",  "host-race",  "mutex-misuse",
+      "local-mem-bar", "register-misuse", "overlap"};
   return kNames[static_cast<std::size_t>(check)];
 }
 

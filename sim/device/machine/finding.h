@@ -27,7 +27,11 @@ enum class Check {
   flag_misuse,
   register_state,
   precision,
-  host_race
+  host_race,
+  mutex_misuse,
+  local_mem_bar,
+  register_misuse,
+  overlap
 };
 
 enum class Severity { warning, error };

@@ -23,6 +23,7 @@ struct Launch {
   std::function<void()> body;  ///< Called for each block, on any thread, and maybe more than once.
   bool auto_sync = true;
   const Architecture* architecture = &architectures().front();  ///< What it was compiled for.
+  std::uint32_t released_ub_bytes = 0;  ///< What flags of the compiler add to its UB.
 };
 
 /// One block's part in a launch.
@@ -53,6 +54,9 @@ class CoreListener {
 
   /// The scalar cache writes back and drops its lines within `bytes`.
   virtual void on_flush(Range /*bytes*/, Site /*site*/) {}
+
+  /// NDDMA drops all that its cache holds.
+  virtual void on_nddma_flush() {}
 
   /// The block has reached a barrier between cores, and has drained its pipes.
   virtual void on_arrival(Site /*site*/) {}

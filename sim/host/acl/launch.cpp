@@ -33,8 +33,9 @@ acl::Status run(const LaunchRequest& request, acl::Action& action) {
   }
   // A program that only uses our library keeps its signals to itself.
   if (catches_kernel_faults()) watch_launches();
-  const Outcome outcome = Device::get().run(
-      {request.kernel, request.site, request.blocks, body, request.auto_sync, architecture});
+  const Outcome outcome =
+      Device::get().run({request.kernel, request.site, request.blocks, body, request.auto_sync,
+                         architecture, request.released_ub_bytes});
   for (const Footprint& footprint : outcome.footprints) {
     action.reads.insert(action.reads.end(), footprint.read.begin(), footprint.read.end());
     action.writes.insert(action.writes.end(), footprint.written.begin(), footprint.written.end());

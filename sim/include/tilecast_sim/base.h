@@ -45,6 +45,10 @@ class Site {
 /// The last parameter of every call. It gives `site` the caller's line.
 #define TILECAST_HERE ::tilecast_sim::Site site = ::tilecast_sim::Site::here()
 
+/// The header of an element type that only some architectures have specialises this.
+template <class T>
+struct OwnType : std::integral_constant<Type, Type::other> {};
+
 template <class T>
 constexpr Type type_of() {
   using U = std::remove_cv_t<T>;
@@ -54,7 +58,7 @@ constexpr Type type_of() {
   if (std::is_same<U, bfloat16_t>::value) return Type::bf16;
   if (std::is_same<U, float>::value) return Type::f32;
   if (std::is_same<U, double>::value) return Type::f64;
-  if (!std::is_integral<U>::value) return Type::other;
+  if (!std::is_integral<U>::value) return OwnType<U>::value;
   const bool is_signed = std::is_signed<U>::value;
   if (sizeof(U) == 1) return is_signed ? Type::i8 : Type::u8;
   if (sizeof(U) == 2) return is_signed ? Type::i16 : Type::u16;

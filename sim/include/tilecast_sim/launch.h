@@ -28,6 +28,7 @@ struct LaunchRequest {
   void (*body)(const void* closure);  ///< Runs the kernel once, with fresh copies of its arguments.
   const void* closure;
   uint32_t architecture;  ///< The `__NPU_ARCH__` that the kernel was compiled for.
+  uint32_t released_ub_bytes;
 };
 
 /// Puts the launch on its stream. The closure is not used after this returns.
@@ -128,6 +129,10 @@ constexpr bool kLaunchWithAutoSync = false;
 constexpr bool kLaunchWithAutoSync = true;
 #endif
 
+#ifndef TILECAST_SIM_RELEASED_UB_BYTES
+#define TILECAST_SIM_RELEASED_UB_BYTES 0
+#endif
+
 /// A launch is rewritten to `launcher("kernel", ask, call).on(blocks, ub, stream)(arguments)`.
 /// `ask` is never called: its result's type is that of a Probe applied to the kernel.
 template <class Ask, class Call>
@@ -136,6 +141,7 @@ auto launcher(const char* kernel, Ask ask, Call call, TILECAST_HERE) {
   request.kernel = kernel;
   request.site = site;
   request.architecture = TILECAST_ARCH;
+  request.released_ub_bytes = TILECAST_SIM_RELEASED_UB_BYTES;
   request.auto_sync = kLaunchWithAutoSync;
   return Launcher<Call, decltype(kernel_type(&ask))>(request, call);
 }

@@ -9,7 +9,13 @@ namespace tilecast_sim {
 template <class... T>
 struct RegisterApi {
   static_assert(never<T...>(), "tilecast simulates " TILECAST_PRODUCT
-                               ": the register API (Reg, MicroAPI) and SIMT are out of scope");
+                               " here: the register API (Reg, MicroAPI) needs --npu-arch=dav-3510");
+};
+
+template <class... T>
+struct Simt {
+  static_assert(never<T...>(),
+                "tilecast simulates the SIMD side of the vector cores: SIMT is out of scope");
 };
 
 }  // namespace tilecast_sim
@@ -33,17 +39,19 @@ using LoadData2DParams = tilecast_sim::Cube<>;
 using MmadParams = tilecast_sim::Cube<>;
 using Nd2NzParams = tilecast_sim::Cube<>;
 
+#if TILECAST_ARCH != 3510
 namespace Reg {
 template <class T>
 using RegTensor = tilecast_sim::RegisterApi<T>;
 using MaskReg = tilecast_sim::RegisterApi<>;
 }  // namespace Reg
 namespace MicroAPI = Reg;
+#endif
 
 namespace Simt {
-using Dim3 = tilecast_sim::RegisterApi<>;
-TILECAST_REFUSE(GetThreadIdx, RegisterApi)
-TILECAST_REFUSE(GetThreadNum, RegisterApi)
+using Dim3 = tilecast_sim::Simt<>;
+TILECAST_REFUSE(GetThreadIdx, Simt)
+TILECAST_REFUSE(GetThreadNum, Simt)
 }  // namespace Simt
 
 }  // namespace AscendC

@@ -95,6 +95,9 @@ class Recorder final : public CoreListener {
       case Sync::Kind::inserted:
         order(from, to, line);
         break;
+      case Sync::Kind::lock:
+      case Sync::Kind::unlock:
+        break;
       case Sync::Kind::drain:
         for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3})
           order(pipe, Pipe::scalar, line);

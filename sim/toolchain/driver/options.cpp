@@ -8,12 +8,16 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "sim/arch/dav_3510.h"
 #include "sim/toolchain/driver/host.h"
 
 namespace tilecast_sim::driver {
 namespace {
 
 using Names = std::initializer_list<std::string_view>;
+
+constexpr std::string_view kReleaseSpills = "--cce-disable-vf-stack-reserved-ubuf";
+constexpr std::string_view kReleaseApi = "--cce-disable-asc-reserved-ubuf";
 
 bool is_any(std::string_view word, Names names) {
   return std::find(names.begin(), names.end(), word) != names.end();
@@ -81,10 +85,24 @@ class Parser {
         throw std::invalid_argument("unknown option '" + word_ + "' (see --help)");
       }
     }
+    if (!register_flags_.empty()) apply_register_flags();
     return options_;
   }
 
  private:
+  /// These may come before the flag that chooses the architecture.
+  void apply_register_flags() {
+    if (!options_.architecture->has_vector_registers) {
+      throw std::invalid_argument("'" + register_flags_.front() + "' needs --npu-arch=dav-3510");
+    }
+    const auto has = [&](std::string_view flag) {
+      return std::ranges::find(register_flags_, flag) != register_flags_.end();
+    };
+    const std::uint32_t released = (has(kReleaseSpills) ? dav_3510::kSpillBytes : 0) +
+                                   (has(kReleaseApi) ? dav_3510::kApiBytes : 0);
+    options_.preprocessor.push_back("-DTILECAST_SIM_RELEASED_UB_BYTES=" + std::to_string(released));
+  }
+
   /// The value of a flag, joined to it or in the next word.
   std::optional<std::string> value_of(std::string_view flag) {
     if (word_ == flag) {
@@ -141,7 +159,9 @@ class Parser {
       options_.preprocessor.emplace_back("-UTILECAST_SIM_NO_AUTO_SYNC");
     } else if (word_ == "--cce-auto-sync=off") {
       options_.preprocessor.emplace_back("-DTILECAST_SIM_NO_AUTO_SYNC");
-    } else if (starts_with_any(word_, {"--enable-simt", "--cce-simd-vf", "--cce-aicpu"})) {
+    } else if (word_.starts_with("--cce-simd-vf") || is_any(word_, {kReleaseSpills, kReleaseApi})) {
+      register_flags_.push_back(word_);
+    } else if (starts_with_any(word_, {"--enable-simt", "--cce-aicpu"})) {
       refuse_hardware(word_);
     } else {
       return take_idle_flag();
@@ -246,6 +266,7 @@ class Parser {
   std::size_t next_ = 0;
   std::string word_;
   std::optional<Language> language_;
+  Words register_flags_;  ///< Those that only an architecture with vector registers takes.
   Options options_;
 };
 

@@ -18,10 +18,16 @@ static_assert(Strides::kDense == VectorOperand::kDense);
 constexpr std::uint32_t element_width(Type type) {
   switch (type) {
     case Type::i4:
+    case Type::f4_e2m1:
+    case Type::f4_e1m2:
       return 4;
     case Type::boolean:
     case Type::i8:
     case Type::u8:
+    case Type::f8_e4m3:
+    case Type::f8_e5m2:
+    case Type::f8_e8m0:
+    case Type::hif8:
       return 8;
     case Type::i16:
     case Type::u16:
@@ -31,10 +37,12 @@ constexpr std::uint32_t element_width(Type type) {
     case Type::i64:
     case Type::u64:
     case Type::f64:
+    case Type::c64:
       return 64;
     case Type::i32:
     case Type::u32:
     case Type::f32:
+    case Type::c32:
       return 32;
     case Type::other:
       break;

@@ -139,7 +139,7 @@ TEST(Options, SortsFlagsByStep) {
 }
 
 TEST(Options, RefusesWhatItCannotHonour) {
-  for (const char* flag : {"--npu-arch=dav-3510", "--npu-soc=Ascend610", "--enable-simt", "-I",
+  for (const char* flag : {"--npu-arch=dav-5102", "--npu-soc=Ascend610", "--enable-simt", "-I",
                            "--cce-auto-sync=maybe", "--run-mode=fast", "--what", "-xrust"}) {
     EXPECT_THROW(parse_options({"a.asc", flag}), std::invalid_argument) << flag;
   }

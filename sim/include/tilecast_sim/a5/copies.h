@@ -1,0 +1,2 @@
+// The copies that only Ascend 950 has.
+#pragma once

@@ -1,0 +1,2 @@
+// The register API of Ascend 950.
+#pragma once
