@@ -13,7 +13,8 @@ enum class RoundMode : uint8_t {
   CAST_ROUND,
   CAST_TRUNC,
   CAST_ODD,
-  CAST_HYBRID
+  CAST_HYBRID,
+  UNKNOWN = 0xFF
 };
 
 }  // namespace AscendC
