@@ -70,6 +70,19 @@ struct VectorCost {
   double per_element = 0;  ///< The slower of the two rates counts.
 };
 
+/// What works side by side inside a vector function. `special` does Div, Exp, Ln and Sqrt.
+enum class Unit : uint8_t { load, store, arithmetic, special };
+constexpr size_t kUnits = 4;
+
+/// Of one step of a vector function, in cycles.
+struct WorkCost {
+  Unit unit;
+  double cycles;   ///< For which it takes the unit.
+  double latency;  ///< Until another step can use its result.
+};
+
+struct RegisterStep;
+
 /// Bandwidths are in bytes per microsecond.
 struct Pace {
   double launch_us;
@@ -83,9 +96,23 @@ struct Pace {
   double scalar_load_cycles;
   VectorCost (*vector)(Family family);
 
+  /// Only where every vector call is a vector function. Then `vector` is null.
+  WorkCost (*work)(const RegisterStep& step, const Pace& pace);
+  double function_call_cycles;   ///< Of the scalar pipe.
+  double function_start_cycles;  ///< To start a function and to drain it.
+  double steps_per_cycle;        ///< That enter the window.
+  double window;                 ///< How many steps can wait for their sources at once.
+  double forwarding_cycles;      ///< Added to every latency.
+  double inner_loop_cycles;      ///< The least time for all turns of an inner loop.
+  double load_cycles;
+  double gather_cycles;
+
   double dma_call_cycles;
   double dma_burst_cycles;
   double core_bytes_per_cycle;
+  double nddma_call_cycles;
+  double nddma_share;            ///< Of `core_bytes_per_cycle`, at which NDDMA fills UB.
+  uint64_t longest_piece_bytes;  ///< A burst moves whole aligned pieces of 128 bytes up to this.
   double l2_bandwidth;
   double hbm_bandwidth;
   double l2_latency_us;
@@ -109,6 +136,8 @@ struct Chip {
   int l2_mib;
   int hbm_gib;
   int extra_vector_cores = 0;  ///< Beside the AI Cores of Ascend 310P. No kernel runs on them here.
+  /// `ddr_rate` in its platform file. The bandwidth of HBM is the default chip's, scaled by this.
+  int memory_rate = 0;
 };
 
 /// A view of an array in a table.
@@ -170,7 +199,7 @@ struct Architecture {
   bool has_vector_registers;
   int mutex_ids;  ///< That a kernel may use. If there are any, queues take them and no event ids.
 
-  Banks banks;
+  Banks banks;     ///< Not for vector registers, where only strided accesses are followed.
   Pace (*pace)();  ///< Null without timing data. Then no time is modelled.
 };
 

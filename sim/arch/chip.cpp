@@ -16,7 +16,7 @@ constexpr std::array kArchitectures = {TILECAST_TABLES};
 // The timing model keeps one bit for each bank in a word.
 static_assert(std::ranges::all_of(kArchitectures, [](const Architecture& it) {
   return it.ub_bytes <= kMostUbBytes && it.scratch_begin + it.scratch_bytes <= kMostUbBytes &&
-         (it.pace == nullptr || kMostUbBytes / it.banks.row_bytes * it.banks.groups <= 64);
+         (it.banks.groups == 0 || kMostUbBytes / it.banks.row_bytes * it.banks.groups <= 64);
 }));
 
 constexpr std::size_t count_chips() {

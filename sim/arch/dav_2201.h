@@ -150,6 +150,7 @@ constexpr Pace pace() {
   it.vector = vector_cost;
 
   it.dma_burst_cycles = 4;               // ASSUMED. copy shows that it is at most 8.
+  it.longest_piece_bytes = 512;          // guide
   it.l2_bandwidth = 5.2e6;               // copy
   it.hbm_bandwidth = 1.45e6;             // add and copy, in pure reads. ASSUMED for every chip.
   it.full_call_bytes = 16 << 10;         // guide

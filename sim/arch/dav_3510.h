@@ -12,41 +12,41 @@ constexpr const char* kMacros[] = {"__NPU_ARCH__=3510", "__CCE_AICORE__=310", "_
 // From the platform files of the vendor's runtime. The vendor's timed samples ran on the first.
 // clang-format off
 constexpr Chip kChips[] = {
-    {"Ascend950PR_9589", 64, 1650, 128, 128},
-    {"Ascend950PR_950z", 8, 1650, 16, 24},
-    {"Ascend950PR_9579", 56, 1650, 128, 128},
-    {"Ascend950PR_957b", 56, 1650, 112, 112},
-    {"Ascend950PR_957bx", 56, 1650, 112, 112},
-    {"Ascend950PR_957c", 56, 1650, 112, 84},
-    {"Ascend950PR_957d", 56, 1650, 96, 96},
-    {"Ascend950PR_958b", 64, 1650, 112, 112},
-    {"Ascend950PR_9599", 72, 1800, 128, 128},
-    {"Ascend950DT_950x", 16, 1650, 32, 24},
-    {"Ascend950DT_950y", 16, 1650, 32, 16},
-    {"Ascend950DT_9571", 56, 1650, 128, 144},
-    {"Ascend950DT_9572", 56, 1650, 128, 96},
-    {"Ascend950DT_9573", 56, 1650, 112, 126},
-    {"Ascend950DT_9574", 56, 1650, 112, 84},
-    {"Ascend950DT_9575", 56, 1650, 128, 96},
-    {"Ascend950DT_9576", 56, 1650, 128, 64},
-    {"Ascend950DT_9577", 56, 1650, 112, 84},
-    {"Ascend950DT_9578", 56, 1650, 112, 56},
-    {"Ascend950DT_9581", 64, 1650, 128, 144},
-    {"Ascend950DT_9581x", 64, 1650, 128, 144},
-    {"Ascend950DT_9582", 64, 1650, 128, 96},
-    {"Ascend950DT_9582x", 64, 1650, 128, 96},
-    {"Ascend950DT_9583", 64, 1650, 112, 126},
-    {"Ascend950DT_9584", 64, 1650, 112, 84},
-    {"Ascend950DT_9585", 64, 1650, 128, 96},
-    {"Ascend950DT_9586", 64, 1650, 128, 64},
-    {"Ascend950DT_9587", 64, 1650, 112, 84},
-    {"Ascend950DT_9588", 64, 1650, 112, 56},
-    {"Ascend950DT_9591", 72, 1800, 128, 144},
-    {"Ascend950DT_9592", 72, 1800, 128, 96},
-    {"Ascend950DT_9595", 72, 1800, 128, 96},
-    {"Ascend950DT_9596", 72, 1800, 128, 64},
-    {"Ascend950DT_95A1", 72, 1800, 128, 144},
-    {"Ascend950DT_95A2", 72, 1800, 128, 96},
+    {"Ascend950PR_9589", 64, 1650, 128, 128, 0, 31},
+    {"Ascend950PR_950z", 8, 1650, 16, 24, 0, 4},
+    {"Ascend950PR_9579", 56, 1650, 128, 128, 0, 31},
+    {"Ascend950PR_957b", 56, 1650, 112, 112, 0, 27},
+    {"Ascend950PR_957bx", 56, 1650, 112, 112, 0, 27},
+    {"Ascend950PR_957c", 56, 1650, 112, 84, 0, 27},
+    {"Ascend950PR_957d", 56, 1650, 96, 96, 0, 23},
+    {"Ascend950PR_958b", 64, 1650, 112, 112, 0, 27},
+    {"Ascend950PR_9599", 72, 1800, 128, 128, 0, 31},
+    {"Ascend950DT_950x", 16, 1650, 32, 24, 0, 19},
+    {"Ascend950DT_950y", 16, 1650, 32, 16, 0, 14},
+    {"Ascend950DT_9571", 56, 1650, 128, 144, 0, 80},
+    {"Ascend950DT_9572", 56, 1650, 128, 96, 0, 80},
+    {"Ascend950DT_9573", 56, 1650, 112, 126, 0, 70},
+    {"Ascend950DT_9574", 56, 1650, 112, 84, 0, 70},
+    {"Ascend950DT_9575", 56, 1650, 128, 96, 0, 61},
+    {"Ascend950DT_9576", 56, 1650, 128, 64, 0, 61},
+    {"Ascend950DT_9577", 56, 1650, 112, 84, 0, 54},
+    {"Ascend950DT_9578", 56, 1650, 112, 56, 0, 54},
+    {"Ascend950DT_9581", 64, 1650, 128, 144, 0, 80},
+    {"Ascend950DT_9581x", 64, 1650, 128, 144, 0, 80},
+    {"Ascend950DT_9582", 64, 1650, 128, 96, 0, 80},
+    {"Ascend950DT_9582x", 64, 1650, 128, 96, 0, 80},
+    {"Ascend950DT_9583", 64, 1650, 112, 126, 0, 70},
+    {"Ascend950DT_9584", 64, 1650, 112, 84, 0, 70},
+    {"Ascend950DT_9585", 64, 1650, 128, 96, 0, 61},
+    {"Ascend950DT_9586", 64, 1650, 128, 64, 0, 61},
+    {"Ascend950DT_9587", 64, 1650, 112, 84, 0, 54},
+    {"Ascend950DT_9588", 64, 1650, 112, 56, 0, 54},
+    {"Ascend950DT_9591", 72, 1800, 128, 144, 0, 80},
+    {"Ascend950DT_9592", 72, 1800, 128, 96, 0, 80},
+    {"Ascend950DT_9595", 72, 1800, 128, 96, 0, 61},
+    {"Ascend950DT_9596", 72, 1800, 128, 64, 0, 61},
+    {"Ascend950DT_95A1", 72, 1800, 128, 144, 0, 80},
+    {"Ascend950DT_95A2", 72, 1800, 128, 96, 0, 80},
 };
 // clang-format on
 
@@ -68,6 +68,8 @@ constexpr bool kGathersAnyWidth = true;
 constexpr int kGatherMaskVersion = 2;
 
 constexpr unsigned cast_modes(Type from, Type to) { return dav_2201::cast_modes(from, to); }
+
+Pace pace();
 
 constexpr Architecture table() {
   Architecture it = {};
@@ -92,6 +94,7 @@ constexpr Architecture table() {
   it.compares_any_count = true;
   it.has_vector_registers = true;
   it.mutex_ids = 28;
+  it.pace = pace;
   return it;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/arch/architecture.h"
+#include "sim/arch/register_work.h"
 #include "sim/device/machine/memory.h"
 #include "sim/device/machine/range_map.h"
 #include "tilecast_sim/base.h"
@@ -114,6 +115,8 @@ struct Instruction {
   /// For NDDMA, the innermost first. Its accesses name each byte once, however often it is read.
   std::span<const CopyAxis> axes = {};
   std::uint32_t element_bytes = 0;  ///< For NDDMA, whose `elements` are all that it writes.
+  /// Of a vector function, if the core `records_steps`.
+  std::span<const RegisterStep> steps = {};
 };
 
 /// What the scalar pipe has done so far besides the calls that a core announces.

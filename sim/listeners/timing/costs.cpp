@@ -4,8 +4,12 @@ namespace tilecast_sim::timing {
 
 std::optional<Costs> costs_of(const Chip& chip, const Architecture& architecture) {
   if (architecture.pace == nullptr) return std::nullopt;
-  return Costs{architecture.pace(), 1.0 / chip.megahertz,
-               static_cast<std::uint64_t>(chip.l2_mib) << 20, architecture.banks};
+  Costs costs = {architecture.pace(), 1.0 / chip.megahertz,
+                 static_cast<std::uint64_t>(chip.l2_mib) << 20, architecture.banks};
+  if (const int usual = architecture.chips.begin()->memory_rate;
+      usual != 0 && chip.memory_rate != 0)
+    costs.hbm_bandwidth *= static_cast<double>(chip.memory_rate) / usual;
+  return costs;
 }
 
 std::optional<Costs> costs_of(const Chip& chip) { return costs_of(chip, architecture_of(chip)); }

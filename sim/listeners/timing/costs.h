@@ -19,6 +19,9 @@ struct Costs : Pace {
   double cycle_us;
   std::uint64_t l2_bytes;
   Banks banks;
+
+  /// Every vector call is a vector function, and starts when the one before has ended.
+  bool runs_functions() const { return work != nullptr; }
 };
 
 /// Nothing if the architecture has no timing data.

@@ -55,7 +55,8 @@ void Footprints::note_accesses(std::uint32_t step, const Instruction& instructio
 void Footprints::note_wait(std::uint32_t step, const Sync& wait, const Buffers& buffers) {
   if (!frees_buffer(wait.route)) return;
   const std::string_view name = wait.name;
-  if (name == "WaitFlag") reuses.push_back({step, -1, wait.id, wait.site});
+  if (name == "WaitFlag" || name.ends_with("Lock"))
+    reuses.push_back({step, -1, wait.id, wait.site});
   if (name != "AllocTensor") return;
   for (std::size_t i = buffers.first_of_pipe; i < buffers.all.size(); ++i) {
     const Buffer& buffer = buffers.all[i];

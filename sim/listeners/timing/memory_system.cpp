@@ -29,11 +29,11 @@ void MemorySystem::begin_launch(Profile& profile) {
   l2_free_ = hbm_free_ = recent_reads_ = 0;
 }
 
-MemorySystem::Demand MemorySystem::look_up(const Transfer& transfer, double start,
-                                           std::uint16_t core) {
+void MemorySystem::look_up(const Transfer& transfer, double start, std::uint16_t core,
+                           Demand& demand) {
   const Bursts& bursts = transfer.bursts;
-  const std::uint64_t piece = std::clamp(std::bit_ceil(bursts.length), kSectorBytes, kL2LineBytes);
-  Demand demand;
+  const std::uint64_t piece =
+      std::clamp(std::bit_ceil(bursts.length), kSectorBytes, costs_.longest_piece_bytes);
   std::uint64_t moved = 0;
   double held_until = 0;
   for (std::uint64_t i = 0; i < bursts.count; ++i) {
@@ -52,9 +52,10 @@ MemorySystem::Demand MemorySystem::look_up(const Transfer& transfer, double star
       at = part.end;
     }
   }
-  demand.moved_bytes = static_cast<double>(moved);
-  demand.lines_free = held_until - epoch_;
-  return demand;
+  demand.bursts += static_cast<double>(bursts.count);
+  demand.asked_bytes += static_cast<double>(bursts.length * bursts.count);
+  demand.moved_bytes += static_cast<double>(moved);
+  demand.lines_free = std::max(demand.lines_free, held_until - epoch_);
 }
 
 double MemorySystem::hbm_time(const Transfer& transfer, const Demand& demand) {
@@ -64,7 +65,7 @@ double MemorySystem::hbm_time(const Transfer& transfer, const Demand& demand) {
   const double interleaved = std::min(recent_reads_, written);
   recent_reads_ -= interleaved;
 
-  const auto asked = static_cast<double>(transfer.bursts.length * transfer.bursts.count);
+  const double asked = demand.asked_bytes;
   const double for_size =
       1 + costs_.small_call_penalty * std::max(0.0, 1 - asked / costs_.full_call_bytes);
   const double for_alignment = std::min(demand.moved_bytes / asked, 1 / costs_.worst_alignment);
@@ -86,11 +87,13 @@ double MemorySystem::serve(const Transfer& transfer, const Demand& demand, doubl
   return std::max(take_turn(hbm_free_, start, hbm), take_turn(l2_free_, start, l2));
 }
 
-MemorySystem::Service MemorySystem::dma(const Transfer& transfer, double start,
+MemorySystem::Service MemorySystem::dma(std::span<const Transfer> call, double start,
                                         std::uint16_t core) {
-  const Demand demand = look_up(transfer, start, core);
-  const double cycles = std::max(
-      costs_.dma_call_cycles, static_cast<double>(transfer.bursts.count) * costs_.dma_burst_cycles);
+  const Transfer& transfer = call.front();
+  Demand demand;
+  for (const Transfer& part : call) look_up(part, start, core, demand);
+  const double cycles = std::max({costs_.dma_call_cycles, demand.bursts * costs_.dma_burst_cycles,
+                                  static_cast<double>(transfer.nddma_cycles)});
   const double engine =
       std::max(cycles, demand.moved_bytes / costs_.core_bytes_per_cycle) * costs_.cycle_us;
   const double served =
@@ -104,7 +107,8 @@ double MemorySystem::scalar_misses(const Transfer& transfer, double start, std::
   // To change part of a line, the cache must first fetch it.
   Transfer lines = transfer;
   if (lines.mode == Mode::write) lines.mode = Mode::atomic;
-  const Demand demand = look_up(lines, start, core);
+  Demand demand;
+  look_up(lines, start, core, demand);
   const double stalls = static_cast<double>(demand.sectors.fetched) * costs_.hbm_latency_us +
                         static_cast<double>(demand.sectors.hit) * costs_.l2_latency_us;
   return std::max(std::max(start, demand.lines_free) + stalls, serve(lines, demand, start));

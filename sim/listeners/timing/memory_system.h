@@ -19,7 +19,7 @@ class MemorySystem {
   /// Times start again from 0. The traffic is added to `profile`, which is borrowed.
   void begin_launch(Profile& profile);
 
-  Service dma(const Transfer& transfer, double start, std::uint16_t core);
+  Service dma(std::span<const Transfer> call, double start, std::uint16_t core);
 
   /// When a scalar pipe has got these lines, waiting for each in turn.
   double scalar_misses(const Transfer& transfer, double start, std::uint16_t core);
@@ -27,14 +27,16 @@ class MemorySystem {
   void drop(Range bytes) { cache_.drop(bytes); }
 
  private:
-  /// What one transfer asks of the memory.
+  /// What one call asks of the memory.
   struct Demand {
     L2Cache::Outcome sectors;
+    double bursts = 0;
+    double asked_bytes = 0;
     double moved_bytes = 0;  ///< In whole pieces.
     double lines_free = 0;   ///< When other cores have let go of its lines.
   };
 
-  Demand look_up(const Transfer& transfer, double start, std::uint16_t core);
+  void look_up(const Transfer& transfer, double start, std::uint16_t core, Demand& demand);
   double hbm_time(const Transfer& transfer, const Demand& demand);
   double serve(const Transfer& transfer, const Demand& demand, double start);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "sim/listeners/timing/vector_time.h"
 
@@ -38,6 +39,25 @@ class ScalarCache {
 
   std::vector<std::uint64_t> tags_;
 };
+
+/// A row is a run of elements that lie side by side in UB, and that one read or one value fills.
+double nddma_cycles(const Instruction& instruction, const Costs& costs) {
+  std::uint64_t row = 1;
+  std::uint64_t source_step = 0;
+  for (const CopyAxis& axis : instruction.axes) {
+    if (axis.size <= 1) continue;
+    if (row == 1) source_step = axis.source_stride;
+    if (source_step > 1 || axis.destination_stride != row ||
+        axis.source_stride != row * source_step)
+      break;
+    row *= axis.size;
+  }
+  const auto elements = static_cast<double>(instruction.elements);
+  return costs.nddma_call_cycles +
+         std::max(elements / static_cast<double>(row) * costs.dma_burst_cycles,
+                  elements * instruction.element_bytes /
+                      (costs.nddma_share * costs.core_bytes_per_cycle));
+}
 
 class Recorder final : public CoreListener {
  public:
@@ -75,7 +95,7 @@ class Recorder final : public CoreListener {
   void on_sync(const Sync& sync) override {
     if (is_full()) return;
     const auto [from, to] = sync.route;
-    if (sync.kind != Sync::Kind::set) ++out_.counts.syncs;
+    if (sync.kind != Sync::Kind::set && sync.kind != Sync::Kind::unlock) ++out_.counts.syncs;
     const std::uint32_t line =
         count_call(sync.site, sync.name, Pipe::scalar, sync.kind == Sync::Kind::inserted ? 0 : 1);
     switch (sync.kind) {
@@ -96,7 +116,12 @@ class Recorder final : public CoreListener {
         order(from, to, line);
         break;
       case Sync::Kind::lock:
+        if (from == to) break;
+        add(Kind::wait, to, line).index = unlocks_[sync.id];
+        if (buffers_ != nullptr) out_.footprints.note_wait(latest_step(), sync, *buffers_);
+        break;
       case Sync::Kind::unlock:
+        add(Kind::set, from, line).index = unlocks_[sync.id] = out_.signals++;
         break;
       case Sync::Kind::drain:
         for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3})
@@ -125,9 +150,10 @@ class Recorder final : public CoreListener {
 
   bool is_full() {
     constexpr std::size_t kBatch = 256;
-    if (out_.steps.size() - counted_ >= kBatch) {
-      is_full_ = (steps_ += out_.steps.size() - counted_) > kMostSteps;
-      counted_ = out_.steps.size();
+    const std::size_t recorded = out_.steps.size() + further_transfers_;
+    if (recorded - counted_ >= kBatch) {
+      is_full_ = (steps_ += recorded - counted_) > kMostSteps;
+      counted_ = recorded;
       if (steps_ > kMostStepsForAdvice) buffers_ = nullptr;
     }
     return is_full_;
@@ -194,7 +220,9 @@ class Recorder final : public CoreListener {
     Step& step = add(Kind::vector, instruction);
     step.occupied = static_cast<float>(time.occupied);
     step.trailing = static_cast<float>(time.trailing);
-    if (instruction.counter_mode)
+    if (costs_.runs_functions())
+      charge(step, step.issue_line, costs_.function_call_cycles);
+    else if (instruction.counter_mode)
       charge(step, step.issue_line, instruction.passes * costs_.counter_mode_cycles);
     out_.counts.vector_instructions += instruction.passes;
     out_.counts.vector_repeats += instruction.repeats * instruction.passes;
@@ -204,17 +232,28 @@ class Recorder final : public CoreListener {
   }
 
   void add_dma(const Instruction& instruction, const Access& gm) {
-    Bursts bursts = gm.bursts[0];
-    if (!gm.allowed.holds(gm.hull)) {  // It is reported as an error, and may be of any size.
-      const Range inside = gm.allowed & gm.hull;
-      bursts = {inside.begin, std::min(inside.size(), bursts.length * bursts.count)};
-    }
     Step& step = add(Kind::dma, instruction);
     step.index = out_.transfers.size();
-    constexpr std::uint64_t kPrime = 65521;
-    out_.transfers.push_back({bursts, step.line, gm.mode, gm.bypass_l2,
-                              static_cast<std::uint16_t>(gm.allowed.begin % kPrime)});
+    if (gm.allowed.holds(gm.hull)) {
+      for (const Bursts& bursts : gm.bursts) add_transfer(bursts, gm, step.line);
+    } else {  // It is reported as an error, and may be of any size.
+      const Range inside = gm.allowed & gm.hull;
+      const Bursts& first = gm.bursts[0];
+      add_transfer({inside.begin, std::min(inside.size(), first.length * first.count)}, gm,
+                   step.line);
+    }
+    Transfer& first = out_.transfers[step.index];
+    first.more = out_.transfers.size() - step.index - 1;
+    further_transfers_ += first.more;
+    if (instruction.family == Family::nddma)
+      first.nddma_cycles = static_cast<float>(nddma_cycles(instruction, costs_));
     ++out_.counts.dma_calls;
+  }
+
+  void add_transfer(const Bursts& bursts, const Access& gm, std::uint32_t line) {
+    constexpr std::uint64_t kPrime = 65521;
+    out_.transfers.push_back({bursts, line, gm.mode, gm.bypass_l2,
+                              static_cast<std::uint16_t>(gm.allowed.begin % kPrime)});
     out_.counts.dma_bursts += bursts.count;
     out_.counts.dma_bytes += bursts.count * bursts.length;
   }
@@ -264,11 +303,13 @@ class Recorder final : public CoreListener {
   ScalarWork charged_work_;
   std::atomic<std::uint64_t>& steps_;
   std::size_t counted_ = 0;
+  std::size_t further_transfers_ = 0;  ///< They take as much memory as steps.
   bool is_full_ = false;
   std::function<void()> on_return_;
   const Buffers* buffers_;
   /// For each flag that is set, its signal plus 1.
   std::array<std::uint32_t, kPipes * kPipes * kEventIds> flags_{};
+  std::map<int, std::uint32_t> unlocks_;  ///< For each Mutex, the signal of its latest unlock.
   std::array<std::uint32_t, 251> hints_{};
   ScalarCache cache_;
   std::uint32_t misses_in_run_ = 0;

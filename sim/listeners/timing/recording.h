@@ -21,13 +21,18 @@ struct Transfer {
   Mode mode;
   bool bypass_l2;
   std::uint16_t tensor = 0;  ///< A hash of its allocation.
+  /// In the first transfer of a call: how many more follow, for loop mode or NDDMA.
+  std::uint32_t more = 0;
+  float nddma_cycles = 0;  ///< Likewise: how long NDDMA takes to fill UB.
+
+  bool is_plain() const { return more == 0 && nddma_cycles == 0; }
 };
 
 struct Step {
   enum class Kind : std::uint8_t {
     scalar,  ///< `calls` accesses, whose cache misses are `count` transfers from `index`.
     vector,
-    dma,  ///< The transfer at `index`.
+    dma,  ///< The call whose transfers start at `index`.
     set,  ///< This and the next are paired by `index`.
     wait,
     barrier,
@@ -64,6 +69,10 @@ struct Recording {
   ByteSet written;
   Footprints footprints;  ///< Only if there is to be advice.
   bool returned = false;
+
+  std::span<const Transfer> call_at(std::size_t index) const {
+    return std::span(transfers).subspan(index, 1 + transfers[index].more);
+  }
 };
 
 /// The most steps that are recorded of one launch, so that an endless loop cannot fill the memory.

@@ -118,7 +118,7 @@ class Replay {
 
   void serve_dma(CoreState& core, PipeState& pipe, double start) {
     const Step& step = *pipe.front().step;
-    const auto [served, done] = memory_.dma(core.block->transfers[step.index], start, core.index);
+    const auto [served, done] = memory_.dma(core.block->call_at(step.index), start, core.index);
     work(core, step.pipe, step.line, start, done);
     pipe.free = served;
     pipe.front().time = start;
@@ -244,7 +244,9 @@ class Replay {
     ++pipe.started;
     if (step.kind == Kind::vector) {
       pipe.free += step.occupied * costs_.cycle_us;
-      work(core, step.pipe, step.line, slot.time, pipe.free + step.trailing * costs_.cycle_us);
+      const double done = pipe.free + step.trailing * costs_.cycle_us;
+      work(core, step.pipe, step.line, slot.time, done);
+      if (costs_.runs_functions()) pipe.free = done;
     }
     return true;
   }

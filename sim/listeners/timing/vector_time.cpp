@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "sim/listeners/timing/function_time.h"
+
 namespace tilecast_sim::timing {
 namespace {
 
@@ -100,6 +102,8 @@ bool is_regular(const Instruction& instruction) {
 }  // namespace
 
 VectorTime time_of(const Instruction& instruction, const Costs& costs) {
+  if (instruction.family == Family::vector_function) return function_time(instruction.steps, costs);
+  if (costs.runs_functions()) return tensor_call_time(instruction, costs);
   // Few of the instructions in a routine such as Erf are the slow ones.
   const bool is_routine = instruction.family == Family::transcendental && instruction.passes > 1;
   const VectorCost cost = costs.vector(is_routine ? Family::routine : instruction.family);

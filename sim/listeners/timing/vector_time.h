@@ -7,8 +7,10 @@ namespace tilecast_sim::timing {
 
 /// In cycles.
 struct VectorTime {
-  double occupied;   ///< Until the next instruction can start.
-  double trailing;   ///< From then until the results are there.
+  double occupied;  ///< Until the next instruction can start.
+  /// From then until the results are there. Vector functions do not overlap, so for them this and
+  /// the last only part the fixed cost from that of the data.
+  double trailing;
   double conflicts;  ///< The part of `occupied` that bank conflicts add.
 };
 

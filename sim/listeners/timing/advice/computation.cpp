@@ -71,12 +71,16 @@ void study_banks(Study& study) {
       lines[block.steps[step].line] += cycles;
   }
   if (lines.empty()) return;
-  study.offer(
-      "bank_conflicts", lines,
-      "The operands meet in the same banks of UB. Let two sources lie an odd multiple of 256 bytes "
-      "apart, by making the first buffer 256 bytes longer. Put the result in another 64 KiB of UB "
-      "than the sources, or over one of them. Avoid even block strides.",
-      study.saving(without_conflicts));
+  study.offer("bank_conflicts", lines,
+              study.costs().runs_functions()
+                  ? "The blocks of a strided load or store meet in the same banks of UB. Use an "
+                    "odd block stride, by making each row one block longer."
+                  : "The operands meet in the same banks of UB. Let two sources lie an odd "
+                    "multiple of 256 bytes "
+                    "apart, by making the first buffer 256 bytes longer. Put the result in another "
+                    "64 KiB of UB "
+                    "than the sources, or over one of them. Avoid even block strides.",
+              study.saving(without_conflicts));
 }
 
 }  // namespace

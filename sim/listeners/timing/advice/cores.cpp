@@ -24,9 +24,10 @@ double weight_of(const Recording& block, std::span<const Step> steps, const Cost
   for (const Step& step : steps) {
     microseconds += (step.issue + step.occupied) * costs.cycle_us;
     if (step.kind != Kind::dma) continue;
-    const Bursts& bursts = block.transfers[step.index].bursts;
-    microseconds += static_cast<double>(bursts.length * bursts.count) / costs.core_bytes_per_cycle *
-                    costs.cycle_us;
+    for (const Transfer& transfer : block.call_at(step.index)) {
+      microseconds += static_cast<double>(transfer.bursts.length * transfer.bursts.count) /
+                      costs.core_bytes_per_cycle * costs.cycle_us;
+    }
   }
   return microseconds;
 }

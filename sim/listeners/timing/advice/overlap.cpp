@@ -67,7 +67,7 @@ double study_buffers(Study& study) {
       std::string(has_queue ? "This queue has one buffer, so copies and computing take turns. Give "
                               "it two in InitBuffer"
                             : "This waits until the one buffer is free, so copies and computing "
-                              "take turns. Use two buffers in turn, each with its own event id") +
+                              "take turns. Use two buffers in turn, each with its own id") +
           ", and halve the tiles if UB is too small for that.",
       saves_us);
   return saves_us;

@@ -55,7 +55,7 @@ void Rewriter::copy(Step step) {
     const auto first = source_->transfers.begin() + step.index;
     step.index = result_.transfers.size();
     result_.transfers.insert(result_.transfers.end(), first,
-                             first + (step.kind == Kind::dma ? 1 : step.count));
+                             first + (step.kind == Kind::dma ? 1 + first->more : step.count));
   }
   result_.steps.push_back(step);
 }
@@ -69,11 +69,14 @@ void Rewriter::copy(Step step, const std::function<Bursts(const Bursts&)>& resha
 }
 
 void Rewriter::join_copies(std::span<const Step* const> steps) {
+  bool is_open = false;  // Whether the latest copy can take more.
   for (const Step* step : steps) {
-    const Bursts bursts = solid(source_->transfers[step->index].bursts);
-    if (step != steps.front() && extend(result_.transfers.back().bursts, bursts)) continue;
+    const Transfer& transfer = source_->transfers[step->index];
+    const Bursts bursts = solid(transfer.bursts);
+    const bool could_join = std::exchange(is_open, transfer.is_plain()) && transfer.is_plain();
+    if (could_join && extend(result_.transfers.back().bursts, bursts)) continue;
     copy(*step);
-    result_.transfers.back().bursts = bursts;
+    if (transfer.is_plain()) result_.transfers.back().bursts = bursts;
   }
 }
 

@@ -91,8 +91,12 @@ void study_rows(Study& study) {
   const double saves_us =
       study.saving([&](const Recording& block) { return RowJoiner(block, lines).run(); });
   study.offer("row_loop", lines,
-              "This call is made once for each short row. Let one call cover many rows, with "
-              "repeats and strides. Brcb spreads a value for each row without GetValue.",
+              study.costs().runs_functions()
+                  ? "This call is made once for each short row, and each time starts a vector "
+                    "function. Loop over the rows inside one vector function. A load with DIST_BRC "
+                    "spreads a value for each row without GetValue."
+                  : "This call is made once for each short row. Let one call cover many rows, with "
+                    "repeats and strides. Brcb spreads a value for each row without GetValue.",
               saves_us);
 }
 

@@ -71,9 +71,9 @@ std::map<std::uint32_t, CopySizes> repeated_copies(const Study& study) {
     std::map<std::uint32_t, bool> seen;
     for (const Step& step : block.steps) {
       if (step.kind != Kind::dma) continue;
-      const Bursts& bursts = block.transfers[step.index].bursts;
       if (!std::exchange(seen[step.line], true)) continue;
-      lines[step.line].bytes += bursts.length * bursts.count;
+      for (const Transfer& transfer : block.call_at(step.index))
+        lines[step.line].bytes += transfer.bursts.length * transfer.bursts.count;
       ++lines[step.line].calls;
     }
   }
