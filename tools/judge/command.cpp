@@ -73,6 +73,7 @@ Plan make_plan(const JudgeOptions& options, const Problem& problem) {
   scope.columns = choose_columns(problem, wanted_dtypes(options));
   scope.broadcasts = !options.no_broadcast;
   scope.max_rank = options.max_rank.value_or(scope.max_rank);
+  plan.may_limit_rank = !options.max_rank && !options.only_case;
   scope.max_elements = options.max_elements.value_or(scope.max_elements);
   scope.max_last_axis = options.max_last_axis.value_or(scope.max_last_axis);
   scope.multiple = options.multiple_of;

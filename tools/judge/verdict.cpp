@@ -28,6 +28,7 @@ namespace timing = tilecast_sim::timing;
 /// In the order of Failure::Kind.
 constexpr std::array kFailureNames = {"compile-error", "crash", "time-limit", "memory-limit",
                                       "tiling"};
+constexpr std::size_t kMostAxesInCann = 8;
 constexpr std::string_view kRulesNote = "tilecast: note: the device rules were not checked: ";
 void blame(Trial& trial, std::string cause, std::string message) {
   if (!trial.cause.empty()) return;
@@ -134,10 +135,24 @@ class Session {
                                      ", for which the reference has no result");
         continue;
       }
+      if (is_excused_by_rank(*trial)) {
+        --verdict_.planned;
+        warn("rank", fmt::format("{}, in {}; pass --max-rank if the problem needs that many axes",
+                                 trial->message, to_text(problem_, recipe)));
+        ++refused_by_rank_;
+        continue;
+      }
       verdict_.trials.push_back(*trial);
       if (!trial->cause.empty()) record(*trial);
       if (trial->broke_limit) break;  // Each further case could take as long.
     }
+  }
+
+  /// CANN's own operators take at most eight axes, so a project may say the same.
+  bool is_excused_by_rank(const Trial& trial) const {
+    const auto is_deep = [](const Shape& shape) { return shape.size() > kMostAxesInCann; };
+    return plan_.may_limit_rank && trial.cause == "tiling" &&
+           std::ranges::any_of(trial.recipe.shapes, is_deep);
   }
 
   void note_what_was_left_out() {
@@ -153,6 +168,11 @@ class Session {
     }
     if (!types.empty())
       verdict_.unchecked.push_back(fmt::format("dtypes {}", fmt::join(types, " ")));
+    if (refused_by_rank_ > 0) {
+      verdict_.unchecked.push_back(
+          fmt::format("{} cases of more than {} axes, which the tiling function refuses",
+                      refused_by_rank_, kMostAxesInCann));
+    }
     if (problem_.takes_other_types) verdict_.unchecked.emplace_back("other dtypes");
     if (!plan_.scope.broadcasts) verdict_.unchecked.emplace_back("inputs that broadcast");
     for (const Values values : problem_.skipped_values) {
@@ -393,6 +413,7 @@ class Session {
   const std::optional<timing::Costs> costs_ = timing::costs_of(subject_.chip());
   Verdict verdict_;
   std::set<std::string> warned_;
+  int refused_by_rank_ = 0;
 };
 
 }  // namespace

@@ -58,6 +58,8 @@ struct Plan {
   std::optional<Recipe> only;  ///< Runs as it is, with no shrinking.
   Limits limits;
   bool is_strict = false;  ///< A warning fails the submission.
+  /// The user has not said how many axes the submission must take.
+  bool may_limit_rank = false;
   std::function<void(const std::string&)> show_progress;
   std::function<std::optional<double>(Case)> our_time;  ///< May be empty.
   bool is_ours = false;                                 ///< Then our time is the subject's.

@@ -137,6 +137,7 @@ Tiling tile(const Operator& op, const Call& call) {
     if (status == ge::GRAPH_SUCCESS) tiling = collect(context, buffer);
     return status;
   });
+  tiling.strides_read = node.strides_read;
   return tiling;
 }
 

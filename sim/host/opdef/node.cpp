@@ -28,7 +28,11 @@ Node::Side side_of(const std::vector<opdef::Parameter>& parameters,
     if (given[i].empty() && presence == Presence::kRequired) throw Error(name + " is required");
     if (given[i].size() > 1 && presence != Presence::kDynamic) throw Error(name + " is not a list");
     side.parameters.emplace_back(side.tensors.size(), given[i].size());
-    for (const opdef::Tensor& tensor : given[i]) side.tensors.push_back(vendor_tensor(tensor));
+    for (const opdef::Tensor& tensor : given[i]) {
+      side.tensors.push_back(vendor_tensor(tensor));
+      gert::Stride& strides = side.strides.emplace_back();
+      for (const int64_t stride : tensor.strides) strides.AppendStride(stride);
+    }
   }
   return side;
 }
@@ -153,6 +157,16 @@ const Tensor* ComputeNodeInfo::input(size_t parameter, size_t instance) const {
   if (instance < place->GetInstanceNum()) return input(place->GetInstanceStart() + instance);
   return absent("tensor %zu of input %s was asked for, but the call gives it %zu", instance,
                 node_->op.inputs[parameter].name.c_str(), place->GetInstanceNum());
+}
+
+bool ComputeNodeInfo::InputIsView(size_t index) const {
+  const std::vector<Stride>& strides = node_->inputs.strides;
+  return index < strides.size() && strides[index].GetDimNum() > 0;
+}
+
+const Stride* ComputeNodeInfo::GetInputStride(size_t index) const {
+  node_->strides_read.insert(index);
+  return InputIsView(index) ? &node_->inputs.strides[index] : nullptr;
 }
 
 Tensor* ComputeNodeInfo::output(size_t index) const {

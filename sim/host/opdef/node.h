@@ -11,6 +11,7 @@ namespace tilecast_sim::host {
 struct Node {
   struct Side {
     std::vector<gert::Tensor> tensors;
+    std::vector<gert::Stride> strides;  ///< For each tensor. Empty unless it is a view.
     std::vector<gert::AnchorInstanceInfo> parameters;
   };
 
@@ -21,6 +22,7 @@ struct Node {
   const opdef::Operator& op;
   Side inputs;
   Side outputs;
+  std::set<size_t> strides_read;
   /// Each points into `storage`.
   std::vector<const void*> attribute_values;
   std::list<std::vector<uint64_t>> storage;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <variant>
@@ -141,6 +142,8 @@ struct Tensor {
   Format format = kNd;
   /// The values in host memory, borrowed. Only for an input that is read_by_host.
   const void* data = nullptr;
+  /// In elements. Only for an input that is a view.
+  std::vector<int64_t> strides = {};
 };
 
 struct Call {
@@ -163,6 +166,8 @@ struct Tiling {
   uint32_t schedule_mode = 0;
   /// SetNeedAtomic(): outputs are to be cleared before the launch.
   bool atomic = false;
+  /// The input tensors whose strides the function asked for, counting those that are present.
+  std::set<size_t> strides_read = {};
 };
 
 // These run the project's functions, and throw Error. Results have an entry per output tensor.

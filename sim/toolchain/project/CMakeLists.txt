@@ -1,8 +1,8 @@
 # Runs operator projects. Generated aclnn functions and the judge link it.
 add_library(tilecast_project SHARED
   api_call.cpp api_source.cpp builder.cpp cache.cpp copies.cpp dependencies.cpp
-  header_search.cpp kernel_source.cpp layout.cpp plan.cpp project.cpp start.cpp
-  layer.cpp layer_builder.cpp layer_call.cpp)
+  header_search.cpp kernel_settings.cpp kernel_source.cpp layout.cpp opbase.cpp plan.cpp
+  project.cpp start.cpp layer.cpp layer_builder.cpp layer_call.cpp)
 target_link_libraries(tilecast_project PUBLIC tilecast_sim PRIVATE tilecast_driver ${CMAKE_DL_LIBS})
 target_link_options(tilecast_project PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(tilecast_project PROPERTIES

@@ -14,6 +14,7 @@
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/rules/check.h"
 #include "sim/toolchain/project/api_source.h"
+#include "sim/toolchain/project/kernel_settings.h"
 #include "sim/toolchain/project/kernel_source.h"
 
 namespace tilecast_sim::project {
@@ -67,6 +68,7 @@ Words chosen_compiler() {
 Builder::Builder(const Words& project, const Architecture& architecture)
     : layout_(project.at(0), architecture),
       flags_(project.begin() + 1, project.end()),
+      opbase_(layout_, flags_),
       toolkit_(driver::toolkit_folder()),
       compiler_(chosen_compiler()),
       cache_(tools_of(compiler_)) {}
@@ -77,19 +79,25 @@ Words Builder::with_flags(Words command, const Paths& includes) const {
   return command;
 }
 
-Built Builder::host_object(const Words& source) const {
+Words Builder::host_command() const {
   Words command =
       joined(compiler_, {"-std=c++17", "-O0", "-gdwarf-4", "-g1", "-fPIC", "-fvisibility=hidden",
                          "-c", "-isystem", toolkit_ / "include"});
   // The vendor's builds also search these.
   for (const char* folder : {"include/exe_graph", "include/highlevel_api"})
     command = joined(command, {"-idirafter", toolkit_ / folder});
+  return joined(command, opbase_.include_flags());
+}
+
+Built Builder::host_object(const Words& source) const {
+  Words command = host_command();
   for (const Path& folder : layout_.last_host_includes())
     command = joined(command, {"-idirafter", folder});
   return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
 }
 
 Built Builder::host() const {
+  if (!opbase_.lack().empty()) throw std::invalid_argument(opbase_.lack());
   Words objects;
   Paths included;
   const auto add = [&](const Words& source) {
@@ -105,6 +113,11 @@ Built Builder::host() const {
     }
     next = layout_.borrowed_sources(included);
     std::erase_if(next, [&](const Path& source) { return compiled.contains(source); });
+  }
+  // Without the project's flags, so that all projects share these objects.
+  for (const Path& source : opbase_.sources_for(included)) {
+    objects.push_back(cache_.build(joined(host_command(), {source}), ".o", true).file);
+    compiled.insert(source);
   }
   // The vendor reads template keys from the kernel, so host code need not include them.
   const Paths keys = layout_.template_key_headers();
@@ -122,15 +135,17 @@ Built Builder::host() const {
           {compiled.begin(), compiled.end()}};
 }
 
-Path Builder::among_gathered_kernels() const {
-  Words files = {"own/empty", ""};
+Paths Builder::among_gathered_kernels() const {
+  Words files = {"own/chip/empty", ""};
   for (const auto& [name, file] : layout_.gathered_kernel_files()) {
     files.insert(files.end(), {name, "#include \"" + file.string() + "\"\n"});
   }
-  return cache_.folder_of(files) / "own";
+  const Path own = cache_.folder_of(files) / "own";
+  return {own, own / "chip"};
 }
 
-Words Builder::kernel_command(const Path& source, const KernelSource& around) const {
+Words Builder::kernel_command(const std::string& type, const Path& source,
+                              const KernelSource& around) const {
   const std::string compiler = toolkit_ / "bin/bisheng";
   const std::string toolkit =
       tilecast::digest_of({tilecast::read_file(compiler),
@@ -138,10 +153,17 @@ Words Builder::kernel_command(const Path& source, const KernelSource& around) co
   const Path folder =
       cache_.folder_of({"before.h", around.before, "entry.asc", around.after, "toolkit", toolkit});
   Paths includes = layout_.kernel_includes();
-  includes.push_back(among_gathered_kernels());
-  return with_flags({compiler, std::string("--npu-arch=") + layout_.architecture().name, "-include",
-                     folder / "before.h", "-include", source, "-idirafter",
-                     toolkit_ / "include/highlevel_api", folder / "entry.asc"},
+  std::ranges::copy(among_gathered_kernels(), std::back_inserter(includes));
+  const Words command = {compiler,
+                         std::string("--npu-arch=") + layout_.architecture().name,
+                         "-include",
+                         folder / "before.h",
+                         "-include",
+                         source,
+                         "-idirafter",
+                         toolkit_ / "include/highlevel_api",
+                         folder / "entry.asc"};
+  return with_flags(joined(joined(command, opbase_.include_flags()), kernel_flags(layout_, type)),
                     includes);
 }
 
@@ -151,12 +173,12 @@ Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t 
   // A macro that is defined as itself survives preprocessing.
   const Words flags = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
                        "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
-  const Words command = kernel_command(source, kernel_source(op, column, key, ""));
+  const Words command = kernel_command(op.type, source, kernel_source(op, column, key, ""));
   return cache_.build(joined(command, flags), ".ii", true);
 }
 
 Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
-  const std::optional<Path> found = layout_.kernel_source(op.kernel_file);
+  const std::optional<Path> found = kernel_entry(layout_, op.kernel_file);
   if (!found) {
     throw opdef::Error("'" + (layout_.folder() / "op_kernel").string() + "' has no " +
                        op.kernel_file + ".cpp for " + layout_.architecture().products);
@@ -172,7 +194,7 @@ Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) 
         std::ranges::none_of(ours.inputs, declares_template_keys))
       op.template_keys = {};
   }
-  const Words command = kernel_command(source, kernel_source(op, column, key, text));
+  const Words command = kernel_command(op.type, source, kernel_source(op, column, key, text));
   const Words link = {"-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-fvisibility=hidden",
                       "--keep-remarks"};
   const Path library = cache_.build(joined(command, link), ".so", true).file;

@@ -4,6 +4,7 @@
 #include "sim/host/opdef/operator.h"
 #include "sim/toolchain/project/cache.h"
 #include "sim/toolchain/project/kernel_source.h"
+#include "sim/toolchain/project/opbase.h"
 
 namespace tilecast_sim::project {
 
@@ -14,6 +15,8 @@ class Builder {
   Builder(const Words& project, const Architecture& architecture);
 
   const Layout& layout() const { return layout_; }
+
+  const Opbase& opbase() const { return opbase_; }
 
   /// These two give a shared library. The inputs of the first are only its sources.
   Built host() const;
@@ -29,17 +32,20 @@ class Builder {
  private:
   /// Throws if `object` needs a function that the toolkit lacks.
   void check_links(const Path& object) const;
+  Words host_command() const;
   Built host_object(const Words& source) const;
-  /// An include folder from which "../other/file.h" leads to that operator's kernel file.
-  Path among_gathered_kernels() const;
+  /// Include folders from which "../other/file.h" leads to that operator's kernel file.
+  Paths among_gathered_kernels() const;
   Built preprocessed(const Path& source, opdef::Operator op, std::size_t column,
                      std::uint64_t key) const;
   /// Lacks the flags that say what to make.
-  Words kernel_command(const Path& source, const KernelSource& around) const;
+  Words kernel_command(const std::string& type, const Path& source,
+                       const KernelSource& around) const;
   Words with_flags(Words command, const Paths& includes) const;
 
   Layout layout_;
   Words flags_;
+  Opbase opbase_;
   Path toolkit_;
   Words compiler_;
   Cache cache_;

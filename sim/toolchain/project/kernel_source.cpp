@@ -13,12 +13,27 @@ namespace {
 using driver::Tokens;
 
 std::string cpp_type(opdef::Dtype dtype) {
-  static const std::map<std::string, std::string> kTypes = {
-      {"DT_FLOAT", "float"},     {"DT_FLOAT16", "half"},    {"DT_BF16", "bfloat16_t"},
-      {"DT_DOUBLE", "double"},   {"DT_BOOL", "bool"},       {"DT_INT4", "int4b_t"},
-      {"DT_INT8", "int8_t"},     {"DT_UINT8", "uint8_t"},   {"DT_INT16", "int16_t"},
-      {"DT_UINT16", "uint16_t"}, {"DT_INT32", "int32_t"},   {"DT_UINT32", "uint32_t"},
-      {"DT_INT64", "int64_t"},   {"DT_UINT64", "uint64_t"}, {"DT_UINT1", "uint8_t"}};
+  static const std::map<std::string, std::string> kTypes = {{"DT_FLOAT", "float"},
+                                                            {"DT_FLOAT16", "half"},
+                                                            {"DT_BF16", "bfloat16_t"},
+                                                            {"DT_DOUBLE", "double"},
+                                                            {"DT_BOOL", "bool"},
+                                                            {"DT_INT4", "int4b_t"},
+                                                            {"DT_INT8", "int8_t"},
+                                                            {"DT_UINT8", "uint8_t"},
+                                                            {"DT_INT16", "int16_t"},
+                                                            {"DT_UINT16", "uint16_t"},
+                                                            {"DT_INT32", "int32_t"},
+                                                            {"DT_UINT32", "uint32_t"},
+                                                            {"DT_INT64", "int64_t"},
+                                                            {"DT_UINT64", "uint64_t"},
+                                                            {"DT_UINT1", "uint8_t"},
+                                                            {"DT_HIFLOAT8", "hifloat8_t"},
+                                                            {"DT_FLOAT8_E5M2", "fp8_e5m2_t"},
+                                                            {"DT_FLOAT8_E4M3FN", "fp8_e4m3fn_t"},
+                                                            {"DT_FLOAT8_E8M0", "fp8_e8m0_t"},
+                                                            {"DT_FLOAT4_E2M1", "fp4x2_e2m1_t"},
+                                                            {"DT_FLOAT4_E1M2", "fp4x2_e1m2_t"}};
   // Atlas A2/A3 has no such types, so a kernel that uses these names defines them itself.
   if (dtype == ACL_COMPLEX32) return "complex32";
   if (dtype == ACL_COMPLEX64) return "complex64";

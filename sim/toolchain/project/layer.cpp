@@ -9,17 +9,6 @@
 namespace tilecast_sim::project {
 namespace {
 
-Paths sources_in(const Path& folder) {
-  Paths sources;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    const Path& file = entry.path();
-    if (file.extension() == ".cpp" || file.extension() == ".cc") sources.push_back(file);
-  }
-  std::ranges::sort(sources);
-  return sources;
-}
-
 /// A source that names no chip gets it from a header or a flag. The usual one is then presumed.
 std::vector<std::string> simulated_chips_in(const driver::Tokens& tokens) {
   std::vector<std::string> chips;
@@ -108,6 +97,20 @@ std::vector<Definition> simulated_definitions(const Path& folder) {
     }
   }
   return definitions;
+}
+
+std::string why_no_kernel(const Layout& layout, const Opbase& opbase) {
+  const std::string project = "'" + layout.folder().string() + "'";
+  const std::vector<Definition> definitions = simulated_definitions(layout.folder());
+  if (definitions.empty()) return project + " has no kernel for a simulated chip";
+  const auto names_chip = [&](const Definition& definition) {
+    return std::ranges::any_of(definition.chips, [&](const std::string& chip) {
+      return architecture_for_soc(chip) == &layout.architecture();
+    });
+  };
+  if (std::ranges::none_of(definitions, names_chip))
+    return project + " has no kernel for " + layout.architecture().products;
+  return opbase.lack().empty() ? "" : project + " needs a checkout of hicann/opbase";
 }
 
 }  // namespace tilecast_sim::project

@@ -1,7 +1,7 @@
 // The files of a project's hand-written op_api/ layer, and of the operators that it calls.
 #pragma once
 
-#include "sim/toolchain/project/layout.h"
+#include "sim/toolchain/project/opbase.h"
 
 namespace tilecast_sim::project {
 
@@ -28,5 +28,8 @@ struct Definition {
 /// What the project in `folder` defines, as far as its text says. Host code for other chips cannot
 /// be built to be asked.
 std::vector<Definition> simulated_definitions(const Path& folder);
+
+/// Empty if the project has a kernel that can be built for the layout's chip.
+std::string why_no_kernel(const Layout& layout, const Opbase& opbase);
 
 }  // namespace tilecast_sim::project

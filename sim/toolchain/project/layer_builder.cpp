@@ -17,14 +17,18 @@ std::string braced(const Words& words) {
 }
 
 /// Code that tells the launcher list, when the program starts, which kernels are at hand.
-std::string offers_source(const Path& own, const Paths& layer, const Words& flags) {
+std::string offers_source(const Layout& own, const Paths& layer, const Words& flags) {
   std::string text = "#include \"tilecast_sim/project_api.h\"\nstatic const bool kOffered = [] {\n";
-  if (const auto definitions = simulated_definitions(own); !definitions.empty())
+  const auto definitions = simulated_definitions(own.folder());
+  if (!definitions.empty() && Opbase(own, flags).lack().empty())
     text += fmt::format("  tilecast_sim::choose_chip_among({});\n", braced(definitions[0].chips));
   std::set<Path> seen;
   for (const Path& source : layer) {
     const Path folder = project_of_layer_source(source);
     if (!seen.insert(folder).second) continue;
+    if (simulated_definitions(folder).empty() ||
+        !Opbase(Layout(folder, own.architecture()), flags).lack().empty())
+      continue;
     Words project = flags;
     project.insert(project.begin(), folder);
     for (const auto& [type, chips] : simulated_definitions(folder)) {
@@ -73,8 +77,7 @@ Words Builder::layer(const std::vector<opdef::Operator>& operators) const {
       if (std::ranges::count(sources, more) == 0) sources.push_back(more);
     }
   }
-  const Path offers =
-      cache_.folder_of({"offers.cpp", offers_source(layout_.folder(), sources, flags_)});
+  const Path offers = cache_.folder_of({"offers.cpp", offers_source(layout_, sources, flags_)});
   link.push_back(host_object({offers / "offers.cpp"}).file);
   if (!generated.empty()) link.push_back(generated[1]);
 

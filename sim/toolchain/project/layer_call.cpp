@@ -22,7 +22,8 @@ Operands launch_operands(const std::vector<opdef::Parameter>& parameters,
       if (tensor.host_values && tensor.is_dense())
         operand.values = bytes_at(tensor.GetData(), tensor.Numel() * aclDataTypeSize(tensor.dtype));
       // Only a generated function makes its inputs contiguous by itself.
-      if (!tensor.is_dense() && !parameters[i].ignore_contiguous)
+      operand.is_view = !tensor.is_dense() && !parameters[i].ignore_contiguous;
+      if (operand.is_view && std::string_view(kind) == "outputs")
         throw acl::Failure(ACLNN_ERR_PARAM_INVALID, "{} is not contiguous", name);
     }
     if (operands[i].empty() && parameters[i].presence == opdef::Presence::kRequired)

@@ -18,6 +18,8 @@ bool is_source(const Path& file) {
 
 bool is_header(const Path& file) { return file.extension() == ".h" || file.extension() == ".hpp"; }
 
+bool is_code(const Path& file) { return is_header(file) || is_source(file); }
+
 bool is_never_built(const Path& part) {
   return part == "op_api" || part == "tests" || part == "fusion_pass";
 }
@@ -78,6 +80,16 @@ bool is_under(const Path& file, const Path& folder) {
 
 }  // namespace
 
+Paths sources_in(const Path& folder) {
+  Paths sources;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (is_source(entry.path())) sources.push_back(entry.path());
+  }
+  std::ranges::sort(sources);
+  return sources;
+}
+
 bool is_layer_source(const Path& source) {
   const std::string text = tilecast::read_file(source);
   return text.find("aclOpExecutor") != std::string::npos &&
@@ -116,6 +128,13 @@ Paths Layout::sources_lent_by(const Path& other) const {
   Paths sources = without_other_chips(host_sources_of(other), other);
   std::erase_if(sources, [](const Path& file) { return file.stem().string().ends_with("_def"); });
   return sources;
+}
+
+Paths Layout::files_for_chip() const {
+  Paths files = without_other_chips(files_under(folder_ / "op_host", is_code), folder_);
+  for (const char* own : architecture_->folders)
+    append(files, files_under(folder_ / "op_kernel" / own, is_code));
+  return without(files, folder_, is_never_built);
 }
 
 Paths Layout::host_sources() const {
@@ -188,11 +207,11 @@ Paths Layout::borrowed_sources(const Paths& included) const {
 std::map<Path, Path> Layout::gathered_kernel_files() const {
   std::map<Path, Path> files;
   const auto gather = [&](const Path& name, const Path& folder) {
-    const auto is_code = [](const Path& file) { return is_header(file) || is_source(file); };
     for (const Path& file : files_under(folder, is_code))
       files.emplace(name / file.lexically_relative(folder), file);
   };
   if (!common_.empty()) gather("inc", common_ / "inc/op_kernel");
+  gather(folder_.filename(), folder_ / "op_kernel");
   for (const Path& other : dependencies_) gather(other.filename(), other / "op_kernel");
   return files;
 }

@@ -14,6 +14,8 @@ namespace tilecast_sim::project {
 using Path = std::filesystem::path;
 using Paths = std::vector<Path>;
 
+/// Not those in its folders.
+Paths sources_in(const Path& folder);
 bool declares_template_keys(const Path& file);
 /// Some repositories keep a hand-written aclnn layer among the host sources.
 bool is_layer_source(const Path& source);
@@ -26,6 +28,10 @@ class Layout {
 
   const Architecture& architecture() const { return *architecture_; }
   const Path& folder() const { return folder_; }
+  /// The folder that has common/, else the project's own.
+  Path repository() const { return common_.empty() ? folder_ : common_.parent_path(); }
+  /// The host sources and headers, and the kernel files in the chip's own folders.
+  Paths files_for_chip() const;
   Paths host_sources() const;
   Paths host_includes() const;
   Paths last_host_includes() const;  ///< Searched after the toolkit's.

@@ -13,7 +13,6 @@
 #include <cstdio>
 
 #include "base/files.h"
-#include "sim/device/machine/settings.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/tokens.h"
 #include "sim/toolchain/project/api_source.h"
@@ -46,11 +45,8 @@ std::optional<Words> try_layer(const Builder& builder,
 std::string api_for(const Paths& programs, const Builder& builder) {
   const Layout& layout = builder.layout();
   const bool has_layer = calls_layer(programs, layout);
-  if (has_layer && simulated_definitions(layout.folder()).empty()) {
-    std::fprintf(stderr,
-                 "tilecast: note: '%s' has no kernel for a simulated chip, so only its op_api "
-                 "layer is built\n",
-                 layout.folder().c_str());
+  if (const std::string why = why_no_kernel(layout, builder.opbase()); has_layer && !why.empty()) {
+    std::fprintf(stderr, "tilecast: note: %s, so only its op_api layer is built\n", why.c_str());
     return parts(builder.layer({}));
   }
   const std::vector<opdef::Operator> operators = load_host(builder.host().file);
@@ -61,27 +57,34 @@ std::string api_for(const Paths& programs, const Builder& builder) {
   return parts(builder.api(operators));
 }
 
+/// Only the host code, once it is built, can say for sure which chips the project is for. But the
+/// chip decides which sources to build, so their text is read first.
+Builder presumed_builder(const Words& project) {
+  std::vector<std::string> chips;
+  for (const Definition& definition : simulated_definitions(project.at(0)))
+    std::ranges::copy(definition.chips, std::back_inserter(chips));
+  return {project, opdef::architecture_for(chips)};
+}
+
 std::string build(const Words& words) {
   const auto from = [&](std::size_t i) {
     return Words(words.begin() + static_cast<std::ptrdiff_t>(std::min(i, words.size())),
                  words.end());
   };
-  // Only the host code, once it is built, can say which chips the project is for.
-  const Architecture& presumed = architecture_of(*settings_from_environment().chip);
   if (words.at(0) == "host") {
-    const Built host = Builder(from(1), presumed).host();
+    const Built host = presumed_builder(from(1)).host();
     std::string result = host.file;
     for (const Path& source : host.inputs) result += '\0' + source.string();
     return result;
   }
   if (words[0] == "kernel") {
-    load_host(Builder(from(4), presumed).host().file);
+    load_host(presumed_builder(from(4)).host().file);
     const opdef::Operator op = opdef::describe(words[1]);
     return Builder(from(4), *op.architecture)
         .kernel(op, std::stoul(words[2]), std::stoull(words[3]));
   }
   const std::size_t sources = std::stoul(words.at(1));
-  const Builder builder(from(2 + sources), presumed);
+  const Builder builder = presumed_builder(from(2 + sources));
   const Words rest = from(2);
   return api_for({rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(sources)}, builder);
 }

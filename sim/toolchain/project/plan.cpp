@@ -23,7 +23,7 @@ void check_density(const Parameters& parameters, const Operands& operands, bool 
     const opdef::Parameter& parameter = parameters[i];
     if (parameter.ignore_contiguous || (are_inputs && parameter.auto_contiguous)) continue;
     for (const Operand& operand : operands[i]) {
-      if (operand.values || operand.tensor.is_dense()) continue;
+      if (operand.values || operand.is_view || operand.tensor.is_dense()) continue;
       throw Failure(ACLNN_ERR_PARAM_INVALID, "{} is not contiguous{}", parameter.name,
                     are_inputs ? ", and its definition lacks AutoContiguous()" : "");
     }
@@ -84,10 +84,11 @@ std::vector<std::vector<opdef::Tensor>> described(const Parameters& parameters,
                                                   const Operands& operands) {
   std::vector<std::vector<opdef::Tensor>> tensors(operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
-    for (const auto& [tensor, values] : operands[i]) {
+    for (const auto& [tensor, values, is_view] : operands[i]) {
       const void* data = parameters[i].read_by_host ? tensor.data() : nullptr;
       tensors[i].push_back(
           {tensor.shape, tensor.dtype, tensor.format, values ? values->data() : data});
+      if (is_view) tensors[i].back().strides = tensor.strides;
     }
   }
   return tensors;
@@ -101,6 +102,19 @@ std::vector<aclTensor> tensors_of(const Operands& operands) {
     }
   }
   return tensors;
+}
+
+void check_views(const Parameters& inputs, const Operands& operands, const opdef::Tiling& tiling) {
+  std::size_t index = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    for (const Operand& operand : operands[i]) {
+      if (!tiling.strides_read.contains(index++) && operand.is_view) {
+        throw Failure(ACLNN_ERR_PARAM_INVALID,
+                      "{} is not contiguous, and the tiling function does not read its strides",
+                      inputs[i].name);
+      }
+    }
+  }
 }
 
 opdef::Tiling tiling_for(const opdef::Operator& op, const Arguments& arguments) {
@@ -144,6 +158,7 @@ aclOpExecutor plan(Project& project, const opdef::Operator& op, Arguments argume
     return executor;
   }
   const opdef::Tiling tiling = tiling_for(op, arguments);
+  check_views(op.inputs, arguments.inputs, tiling);
   const Kernel kernel = project.kernel(op, column, tiling.key);
   if (kernel.entry == nullptr) {
     throw Failure(ACLNN_ERR_PARAM_INVALID,

@@ -15,6 +15,8 @@ struct Operand {
   aclTensor tensor;
   /// A scalar's or an array's. The tensor then has no address.
   std::optional<Bytes> values = {};
+  /// A hand-written layer passes it with its strides, which the tiling function must then read.
+  bool is_view = false;
 };
 
 /// For each parameter its operands: none for an absent one, any number for a dynamic one.

@@ -10,7 +10,7 @@
 #include "base/files.h"
 #include "base/temporary_folder.h"
 #include "sim/toolchain/driver/host.h"
-#include "sim/toolchain/project/layout.h"
+#include "sim/toolchain/project/kernel_settings.h"
 
 namespace tilecast_sim::project {
 namespace {
@@ -79,7 +79,7 @@ std::string Project::build(std::vector<std::string> request, const std::string& 
 
 std::vector<std::string> Project::sources(const opdef::Operator& op) const {
   std::vector<std::string> files = host_sources_;
-  if (const auto kernel = Layout(words_[0], *op.architecture).kernel_source(op.kernel_file))
+  if (const auto kernel = kernel_entry(Layout(words_[0], *op.architecture), op.kernel_file))
     files.push_back(*kernel);
   return files;
 }

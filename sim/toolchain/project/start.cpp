@@ -31,11 +31,12 @@ void fill_output(const aclTensor& tensor, Range extent, double value, Site site)
   put(tensor.data(), all, site);
 }
 
-Address address_of(const opdef::Parameter& parameter, const aclTensor& tensor, Staging& staging,
-                   Site site) {
+Address address_of(const opdef::Parameter& parameter, const aclTensor& tensor, bool is_view,
+                   Staging& staging, Site site) {
   const Range extent = nnopbase::checked_extent(tensor, parameter.name.c_str());
   if (parameter.initial_value) fill_output(tensor, extent, *parameter.initial_value, site);
-  if (parameter.ignore_contiguous || tensor.is_dense()) return static_cast<Address>(tensor.data());
+  if (parameter.ignore_contiguous || is_view || tensor.is_dense())
+    return static_cast<Address>(tensor.data());
   Bytes dense;
   gather(tensor, 0, static_cast<const std::byte*>(tensor.data()), dense);
   return staging.add(dense);
@@ -63,8 +64,9 @@ void add_arguments(const std::vector<opdef::Parameter>& parameters, const Operan
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     std::vector<Address> addresses;
     for (const Operand& operand : operands[i]) {
-      addresses.push_back(operand.values ? staging.add(*operand.values)
-                                         : address_of(parameters[i], *tensor++, staging, site));
+      addresses.push_back(
+          operand.values ? staging.add(*operand.values)
+                         : address_of(parameters[i], *tensor++, operand.is_view, staging, site));
     }
     if (parameters[i].presence == opdef::Presence::kDynamic) {
       arguments.push_back(staging.add(list_of(operands[i], addresses)));

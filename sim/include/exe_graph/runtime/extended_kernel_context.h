@@ -50,6 +50,9 @@ class ComputeNodeInfo {
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t parameter) const;
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return input(index); }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return output(index); }
+  /// Only a hand-written layer passes views. The strides of any other tensor are null.
+  bool InputIsView(size_t index) const;
+  const Stride* GetInputStride(size_t index) const;
 
  protected:
   const Tensor* input(size_t index) const;

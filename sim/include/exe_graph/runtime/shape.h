@@ -66,6 +66,30 @@ class Shape {
   int64_t dims_[kMaxDimNum] = {};
 };
 
+/// In elements.
+class Stride {
+ public:
+  Stride() = default;
+  Stride(const std::initializer_list<int64_t>& strides) : strides_(strides) {}
+
+  size_t GetDimNum() const { return strides_.GetDimNum(); }
+  void SetDimNum(size_t rank) { strides_.SetDimNum(rank); }
+  int64_t GetStride(size_t index) const { return strides_[index]; }
+  void SetStride(size_t index, int64_t stride) { strides_.SetDim(index, stride); }
+  const int64_t& operator[](size_t index) const { return strides_[index]; }
+  int64_t& operator[](size_t index) { return strides_[index]; }
+  Stride& AppendStride(int64_t stride) {
+    strides_.AppendDim(stride);
+    return *this;
+  }
+
+  bool operator==(const Stride& other) const { return strides_ == other.strides_; }
+  bool operator!=(const Stride& other) const { return !(*this == other); }
+
+ private:
+  Shape strides_;
+};
+
 class StorageShape {
  public:
   StorageShape() = default;

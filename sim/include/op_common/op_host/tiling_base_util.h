@@ -5,8 +5,10 @@
 namespace Ops {
 namespace Base {
 
-/// Whether the chip has the register API, which Atlas A2 and A3 do not.
-inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext* /*context*/) { return false; }
+/// Whether the chip has the register API, as Ascend 950 does.
+inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext* /*context*/) {
+  return platform_ascendc::PlatformAscendC(nullptr).GetCurNpuArch() == NpuArch::DAV_3510;
+}
 
 inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
   static const gert::Shape one = {1};

@@ -47,5 +47,29 @@ inline uint64_t LastPow2(uint64_t value) {
   return uint64_t{1} << (63 - __builtin_clzll(value | 1));
 }
 
+/// Parts of one length, and a last one that may be shorter.
+struct SplitResult {
+  int32_t splitCount = 0;
+  int64_t splitFactor = 0;
+  int64_t splitTailFactor = 0;
+};
+
+/// Into at most `parts`.
+inline bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& result) {
+  if (length <= 0 || parts <= 0) return false;
+  const int64_t each = CeilDiv<int64_t>(length, parts);
+  const int64_t count = CeilDiv(length, each);
+  result = {static_cast<int32_t>(count), each, length - (count - 1) * each};
+  return true;
+}
+
+/// As in CANN, the factor is 0 if there is only the last part.
+inline bool SplitIntoEqualByFactor(int64_t length, int32_t factor, SplitResult& result) {
+  if (length <= 0 || factor <= 0) return false;
+  const int64_t count = CeilDiv<int64_t>(length, factor);
+  result = {static_cast<int32_t>(count), count > 1 ? factor : 0, length - (count - 1) * factor};
+  return true;
+}
+
 }  // namespace Base
 }  // namespace Ops

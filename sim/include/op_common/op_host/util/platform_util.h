@@ -33,6 +33,9 @@ inline uint32_t GetUbBlockSize(const void* /*context*/) { return 32; }
 inline uint32_t GetVRegSize(const void* /*context*/) { return 256; }
 inline uint32_t GetCacheLineSize(const void* /*context*/) { return 256; }
 inline uint32_t GetSectorCacheLineSize(const void* /*context*/) { return 128; }
+inline uint32_t GetNddmaDcacheSize(const void* /*context*/) { return 8 << 10; }
+inline uint32_t GetSimtMaxThreadNum(const void* /*context*/) { return 2048; }
+inline uint32_t GetSimtMaxDCacheSize(const void* /*context*/) { return 128 << 10; }
 
 }  // namespace Base
 }  // namespace Ops
