@@ -1,11 +1,21 @@
 #include "sim/device/instructions/pointers.h"
 
+#include "sim/device/instructions/registers/vector_function.h"
 #include "sim/device/instructions/scalar.h"
 
 namespace tilecast_sim {
 namespace {
 
-/// A pointer has no bounds of its own, so it gets those of the buffer that it points into.
+void report_gm_in_vector_function(Core& core, Mode mode, Site site) {
+  constexpr const char* kMessage = "a vector function {} global memory, which it cannot reach";
+  // The compiler may move a read of something like tiling data out of the function.
+  Notes notes = mode == Mode::read ? core.warning(Check::out_of_bounds, site, kMessage, "reads")
+                                   : core.error(Check::out_of_bounds, site, kMessage, "writes");
+  notes.fix("read the value before the function, or keep it in UB");
+}
+
+}  // namespace
+
 Local tensor_around(const Core& core, std::uint64_t address) {
   const Buffer* buffer = core.buffers.at({address, address + 1});
   Local tensor = {0, 0, core.ub().size(), Local::kByHand};
@@ -19,8 +29,6 @@ Local tensor_around(const Core& core, std::uint64_t address) {
   return tensor;
 }
 
-}  // namespace
-
 void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, Site site) {
   Core& core = Core::enter(site);
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
@@ -31,6 +39,13 @@ void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, S
   const char* name = is_reference ? "operator()" : "a pointer";
   if (is_reference) site = reference->site;
 
+  if (core.vector_function != nullptr) {
+    if (core.ub().surrounds(address)) {
+      return core.vector_function->access_on_scalar_unit(
+          static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(bytes), mode, site);
+    }
+    report_gm_in_vector_function(core, mode, site);
+  }
   const std::byte* checked = nullptr;
   if (core.ub().surrounds(address)) {
     const Local tensor =

@@ -14,6 +14,9 @@ inline bool is_device_address(const void* pointer) {
   return Memory::owns(address) || (core != nullptr && core->ub().surrounds(address));
 }
 
+/// A pointer has no bounds of its own, so it gets those of the buffer that it points into.
+Local tensor_around(const Core& core, std::uint64_t address);
+
 /// Call just before the kernel on this thread makes the access, at a device address. If that would
 /// fault or corrupt something, this does not return.
 void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, Site site);

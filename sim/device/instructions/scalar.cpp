@@ -114,6 +114,7 @@ uint64_t physical_address(const Local& tensor, Site site) {
   Core& core = Core::enter(site);
   const Bursts all = {0, core.ub().size()};
   core.expose(core.access("", Mode::write, tensor, {&all, 1}));
+  core.buffers.note_pointer_into(tensor);
   return core.ub().base() + tensor.address;
 }
 

@@ -54,6 +54,31 @@ struct Buffers {
   /// A bit for each event id in use, by the two ends of its route.
   std::array<std::array<unsigned, kPipes>, kPipes> events_taken{};
 
+  /// The tensors placed by hand that gave out a pointer, while they are few.
+  std::vector<Local> pointed_to;
+  bool knows_all_pointed_to = true;
+
+  void note_pointer_into(const Local& tensor) {
+    constexpr std::size_t kMost = 64;
+    if (tensor.buffer != Local::kByHand || !knows_all_pointed_to) return;
+    for (const Local& known : pointed_to) {
+      if (known.begin == tensor.begin && known.end == tensor.end) return;
+    }
+    pointed_to.push_back(tensor);
+    knows_all_pointed_to = pointed_to.size() <= kMost;
+    if (!knows_all_pointed_to) pointed_to.clear();
+  }
+
+  /// Gives `tensor` the bounds of the one of those around its address that ends last, if any.
+  void narrow(Local& tensor) const {
+    const Local* best = nullptr;
+    for (const Local& known : pointed_to) {
+      const bool holds = known.begin <= tensor.address && tensor.address < known.end;
+      if (holds && (best == nullptr || known.end > best->end)) best = &known;
+    }
+    if (best != nullptr) tensor = {tensor.address, best->begin, best->end, Local::kByHand};
+  }
+
   /// Null for a tensor placed by hand.
   const Buffer* of(const Local& tensor) const {
     return static_cast<std::size_t>(tensor.buffer) < all.size() ? &all[tensor.buffer] : nullptr;

@@ -18,10 +18,14 @@
 #include "sim/device/machine/pipe_order.h"
 #include "sim/device/machine/polling.h"
 #include "sim/device/machine/unified_buffer.h"
+#include "sim/device/machine/validity.h"
 
 namespace tilecast_sim {
 
 class Attempt;
+namespace reg {
+class VectorFunction;
+}
 
 /// The call that gave a register its value.
 struct Origin {
@@ -56,6 +60,7 @@ struct Registers {
   std::uint64_t other_control_bits = 0;
   std::optional<CopyLoops> load_loops;
   std::optional<CopyLoops> store_loops;
+  std::int64_t append_offset = 0;  ///< AR, in bytes.
   std::optional<float> deq_scale;
   std::optional<std::array<std::uint64_t, 2>> compare_mask;
 
@@ -134,6 +139,7 @@ class Core {
   /// The kernel may write these bytes without a word. Keeps that from reaching another block's UB,
   /// or another attempt at the launch.
   void expose(const Access& access);
+  void expose_ub(Range bytes) { ub_.note_write(bytes); }
 
   void set_flag(Route route, int id, const char* name, Site site, bool enqueues = false);
   void wait_flag(Route route, int id, const char* name, Site site);
@@ -194,6 +200,9 @@ class Core {
   ScalarWork scalar_work;
   Buffers buffers;
   Mutexes mutexes;
+  reg::VectorFunction* vector_function = nullptr;  ///< While one runs.
+  Validity* validity = nullptr;         ///< A listener that follows undefined values sets this.
+  bool records_steps = false;           ///< One that wants the steps of vector functions sets this.
   std::array<Reference, 8> references;  ///< The newest first.
 
  private:

@@ -44,6 +44,9 @@ struct Access {
   std::uint32_t block_stride = 1;  ///< For a vector instruction, in blocks, as is the next.
   std::uint32_t repeat_stride = 8;
   std::uint32_t ub_bytes = 0;  ///< In UB: the size of all of it.
+  /// In a vector function: the load or store that makes it, and its line.
+  const char* call = nullptr;
+  Site site = {};
 
   bool writes() const { return mode != Mode::read; }
 
@@ -117,6 +120,12 @@ struct Instruction {
   std::uint32_t element_bytes = 0;  ///< For NDDMA, whose `elements` are all that it writes.
   /// Of a vector function, if the core `records_steps`.
   std::span<const RegisterStep> steps = {};
+  bool keeps_validity = false;  ///< It has told the core's Validity of its results itself.
+
+  const char* name_for(const Access& access) const {
+    return access.call != nullptr ? access.call : name;
+  }
+  Site site_for(const Access& access) const { return access.call != nullptr ? access.site : site; }
 };
 
 /// What the scalar pipe has done so far besides the calls that a core announces.

@@ -68,7 +68,7 @@ void PipeOrder::record(const Instruction& instruction, const Access& access) {
   trail.only_atomic = trail.only_atomic && access.mode == Mode::atomic;
   trail.latest = latest_[pipe] = periods_[pipe];
   trail.hull = trail.hull | access.hull;
-  const Stamp stamp = {trail.latest, instruction.name, instruction.site,
+  const Stamp stamp = {trail.latest, instruction.name_for(access), instruction.site_for(access),
                        instruction.through_pointer};
   // A pipe's queue is far shorter than this, so a copy with so many behind it is over.
   constexpr std::uint32_t kGeneration = 4096;

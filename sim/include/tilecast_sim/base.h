@@ -10,6 +10,8 @@
 #include "tilecast_sim/half.h"
 #include "tilecast_sim/int4.h"
 
+#define TILECAST_UNSEEN __attribute__((no_sanitize("thread")))
+
 namespace tilecast_sim {
 
 /// A place in the user's source.
@@ -17,7 +19,9 @@ class Site {
  public:
   constexpr Site() = default;
 
-  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  // A kernel makes one for each call, so the compiler must not report these stores.
+  TILECAST_UNSEEN static constexpr Site here(const char* file = __builtin_FILE(),
+                                             int line = __builtin_LINE()) {
     return Site(file, static_cast<uintptr_t>(line));
   }
 
@@ -35,7 +39,7 @@ class Site {
   }
 
  private:
-  constexpr explicit Site(const char* file, uintptr_t position)
+  TILECAST_UNSEEN constexpr explicit Site(const char* file, uintptr_t position)
       : file_(file), position_(position) {}
 
   const char* file_ = nullptr;

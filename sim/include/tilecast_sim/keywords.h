@@ -37,6 +37,9 @@ namespace tik2 = AscendC;  // Its name until 2023.
 #ifndef __ubuf__
 #define __ubuf__
 #endif
+#ifndef __local_mem__
+#define __local_mem__ __ubuf__
+#endif
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ uint8_t*
 #endif

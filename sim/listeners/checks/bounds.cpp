@@ -42,9 +42,10 @@ class BoundsCheck final : public CoreListener {
     if (access.allowed.holds(access.hull)) return;
     if (access.tensor.end > access.ub_bytes && access.hull.end > access.ub_bytes) {
       core_
-          .note_memory(core_.error(Check::ub_overflow, it.site, "{}, but UB ends after {} bytes",
-                                   summary(it, access), access.ub_bytes),
-                       access)
+          .note_memory(
+              core_.error(Check::ub_overflow, it.site_for(access), "{}, but UB ends after {} bytes",
+                          summary(it, access), access.ub_bytes),
+              access)
           .fix("use smaller tiles");
       return;
     }
@@ -52,7 +53,8 @@ class BoundsCheck final : public CoreListener {
     if (it.pipe == Pipe::vector && !access.writes() && access.hull.end <= access.ub_bytes) {
       explain(core_.warning(Check::out_of_bounds, it.site, "{}", summary(it, access)), access);
     } else {
-      explain(core_.error(Check::out_of_bounds, it.site, "{}", summary(it, access)), access);
+      explain(core_.error(Check::out_of_bounds, it.site_for(access), "{}", summary(it, access)),
+              access);
     }
   }
 
@@ -94,9 +96,10 @@ class BoundsCheck final : public CoreListener {
   }
 
   static std::string summary(const Instruction& it, const Access& access) {
-    const std::string text = fmt::format("{} {} {}", it.name, verb_for(access.mode),
+    const std::string text = fmt::format("{} {} {}", it.name_for(access), verb_for(access.mode),
                                          Core::describe(access, access.hull));
-    return it.accesses.size() > 1 ? fmt::format("{}, as {}", text, access.name) : text;
+    const bool has_others = it.accesses.size() > 1 && access.call == nullptr;
+    return has_others ? fmt::format("{}, as {}", text, access.name) : text;
   }
 
   void explain(Notes notes, const Access& access) {

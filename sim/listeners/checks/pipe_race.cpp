@@ -30,10 +30,11 @@ class PipeRaceCheck final : public CoreListener {
     const Access& access = *hazard.access;
     Notes notes =
         core_
-            .error(Check::pipe_race, it.site, "{} on {} {} {}, which {} on {} may still be {}",
-                   it.name, name_of(it.pipe), verb_for(access.mode),
-                   Core::describe(access, hazard.bytes), hazard.earlier_name,
-                   name_of(hazard.earlier_pipe), hazard.earlier_writes ? "writing" : "reading")
+            .error(Check::pipe_race, it.site_for(access),
+                   "{} on {} {} {}, which {} on {} may still be {}", it.name_for(access),
+                   name_of(it.pipe), verb_for(access.mode), Core::describe(access, hazard.bytes),
+                   hazard.earlier_name, name_of(hazard.earlier_pipe),
+                   hazard.earlier_writes ? "writing" : "reading")
             .note_at(hazard.earlier_site, "the other access is");
     core_.note_memory(notes, access).fix(advice_for({hazard.earlier_pipe, it.pipe}, access.space));
   }

@@ -22,7 +22,9 @@ struct Origin {
     filler,
     garbage,
     past_buffer,
-    past_allocation
+    past_allocation,
+    unwritten_register,
+    unordered
   };
 
   Cause cause;
@@ -46,7 +48,7 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
     const char* what;
     const char* fix;
   };
-  constexpr std::array<Wording, 6> kWordings = {{
+  constexpr std::array<Wording, 8> kWordings = {{
       {Check::uninitialized, "bytes of UB that nothing has written",
        "copy in or compute every element that is used; a buffer starts as garbage"},
       {Check::uninitialized, "global memory that nothing has written",
@@ -58,8 +60,12 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
       {Check::out_of_bounds, "past the end of its buffer",
        "make the buffer larger, or the count smaller"},
       {Check::out_of_bounds, "past the end of an allocation", "give the last tile its true length"},
+      {Check::uninitialized, "a register, or lanes of one, that nothing has written",
+       "load or compute every lane that is stored; MERGING keeps the lanes that a register had"},
+      {Check::local_mem_bar, "bytes that a store of the same vector function may still be writing",
+       "put LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>() between them"},
   }};
-  static_assert(static_cast<std::size_t>(Cause::past_allocation) + 1 == kWordings.size());
+  static_assert(static_cast<std::size_t>(Cause::unordered) + 1 == kWordings.size());
   const Wording& wording = kWordings[static_cast<std::size_t>(origin.cause)];
   Notes notes = findings.error(wording.check, origin.read, "{} reads {}, and {}", origin.reader,
                                wording.what, consequence);
@@ -108,17 +114,50 @@ struct GlobalState {
   }
 };
 
-class Tracker final : public CoreListener {
+class Tracker final : public CoreListener, public Validity {
  public:
   Tracker(Core& core, GlobalState& gm) : core_(core), gm_(gm) {
     ub_.assign(in_bits({0, core.ub().size()}), {Origin::Cause::unwritten_ub});
+    core.validity = this;
   }
 
   ~Tracker() override { publish_now(); }
 
   void on_meeting(std::span<const Block> /*blocks*/) override { publish_now(); }
 
+  Range defined_start(Range bytes) const override {
+    const auto next = ub_.find(in_bits(bytes));
+    return {bytes.begin, next ? next->range.begin / 8 : bytes.end};
+  }
+
+  void find_gaps(Range bytes, const char* name, Site site, std::vector<Gap>& gaps) override {
+    ub_.for_each(in_bits(bytes), [&](Range bits, const Origin& origin) {
+      // A mask's last bits come along with the part of their byte that is used.
+      const Range whole = {(bits.begin + 7) / 8, bits.end / 8};
+      if (!whole.empty()) gaps.push_back({whole, reason_of(read_by(origin, name, site))});
+    });
+  }
+
+  Reason reason_for(Fault fault, const char* name, Site site) override {
+    return reason_of(
+        {fault == Fault::past_buffer ? Origin::Cause::past_buffer : Origin::Cause::unordered, name,
+         site});
+  }
+
+  void define(Range bytes) override { ub_.erase(in_bits(bytes)); }
+
+  void spoil(const Gap& gap, const char* name, Site site) override {
+    ub_.assign(in_bits(gap.bytes), read_by(reasons_[gap.reason], name, site));
+  }
+
+  void use_on_scalar_unit(const Gap& gap, Site site) override {
+    const Origin& origin = reasons_[gap.reason];
+    if (origin.cause == Origin::Cause::past_allocation) return;
+    report(core_.findings(), origin, "the scalar unit uses the value", "it is used", site);
+  }
+
   void on_instruction(const Instruction& it) override {
+    if (it.keeps_validity) return;
     for (const Access& access : it.accesses) {
       if (access.allocation == nullptr || !access.writes()) continue;
       const Allocation*& saved = saved_[access.allocation->number % saved_.size()];
@@ -141,6 +180,16 @@ class Tracker final : public CoreListener {
     Range bits;
     Origin origin;
   };
+
+  static Origin read_by(const Origin& origin, const char* name, Site site) {
+    return origin.reader != nullptr ? origin : Origin{origin.cause, name, site};
+  }
+
+  Reason reason_of(const Origin& origin) {
+    const auto place = std::ranges::find(reasons_, origin) - reasons_.begin();
+    if (place == std::ssize(reasons_)) reasons_.push_back(origin);
+    return static_cast<Reason>(place);
+  }
 
   // Cores would spend most of their time queueing for the shared state. So each remembers what it
   // has seen to be defined, and holds back its writes, which no other may read before they meet.
@@ -332,6 +381,7 @@ class Tracker final : public CoreListener {
   std::uint64_t spoilings_ = 0;
   std::array<const Allocation*, 8> saved_{};  ///< Spares most writes the lock.
   std::vector<Range> held_back_;
+  std::vector<Origin> reasons_ = {{Origin::Cause::unwritten_register}};
   std::vector<Flow> flows_;
   std::vector<Result> results_;
 };

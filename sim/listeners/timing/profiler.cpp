@@ -89,6 +89,7 @@ void Profiler::on_launch(const Launch& launch, const Settings& settings, bool /*
 
 std::unique_ptr<CoreListener> Profiler::listen_to(Core& core) {
   if (!state_->memory) return nullptr;
+  core.records_steps = true;
   timing::Recording& block = state_->blocks[core.index()];
   return timing::make_recorder(
       block, state_->costs, core.scalar_work, state_->steps,

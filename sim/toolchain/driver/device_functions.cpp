@@ -9,7 +9,14 @@ namespace {
 
 using Index = Tokens::Index;
 
-void refuse_other_hardware(const Tokens& tokens, Index i) {
+/// Declared with the register API, which only an architecture that has it sees.
+constexpr std::string_view kRegisterMark = "RegTraitNumTwo =";
+
+bool is_register_qualifier(std::string_view word) {
+  return word == "__simd_vf__" || word == "__simd_callee__";
+}
+
+void refuse_other_hardware(const Tokens& tokens, Index i, bool has_registers) {
   const std::string_view word = tokens[i];
   const auto refuse = [&](const std::string& what) {
     tokens.fail(i, "'" + std::string(word) + "' needs " + what +
@@ -19,7 +26,13 @@ void refuse_other_hardware(const Tokens& tokens, Index i) {
   if (word == "__cube__") refuse("cube cores");
   if (word == "__mix__" && tokens[i + 2] != "0") refuse("cube cores unless it is __mix__(0, N)");
   if (word == "__simt_vf__" || word == "__simt_callee__") refuse("SIMT");
-  if (word == "__simd_vf__" || word == "__simd_callee__") refuse("vector registers (dav-3510)");
+  if (is_register_qualifier(word) && !has_registers) {
+    tokens.fail(
+        i,
+        "'" + std::string(word) +
+            "' needs vector registers, which come with --npu-arch=dav-3510 and kernel_operator.h" +
+            std::string(kNotSimulated));
+  }
   if (word == "__aicpu__") refuse("the AI CPU");
 }
 
@@ -45,7 +58,8 @@ void blank(const Tokens& tokens, Index i, std::vector<Edit>& edits) {
 }  // namespace
 
 bool is_function_qualifier(std::string_view word) {
-  return word == "__aicore__" || word == "__global__" || word == "__vector__" || word == "__mix__";
+  return word == "__aicore__" || word == "__global__" || word == "__vector__" ||
+         word == "__mix__" || is_register_qualifier(word);
 }
 
 Index body_opening(const Tokens& tokens, Index qualifier) {
@@ -67,12 +81,13 @@ Index body_opening(const Tokens& tokens, Index qualifier) {
 }
 
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
+  const bool has_registers = tokens.text().find(kRegisterMark) != std::string_view::npos;
   Index last_body = Tokens::kNone;
   bool is_kernel = false;
   bool is_vector = false;
   for (Index i = 0; i < tokens.size(); ++i) {
     if (!tokens[i].starts_with("__") || tokens.is_in_macro(i)) continue;
-    refuse_other_hardware(tokens, i);
+    refuse_other_hardware(tokens, i, has_registers);
     if (!is_function_qualifier(tokens[i])) continue;
 
     const Index last = tokens[i] == "__mix__" ? tokens.partner(i + 1) : i;
@@ -81,6 +96,8 @@ void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
     const Index body = body_opening(tokens, i);
     if (body == Tokens::kNone) continue;
     const std::size_t at = tokens.end_of(body);
+    if (tokens[i] == "__simd_vf__")
+      edits.push_back({at, at, " const ::tilecast_sim::reg::Scope tilecast_scope;"});
     if (body != last_body) {
       edits.push_back({at, at, " using namespace ::tilecast_sim::device_rules;"});
       if (calls_plain_printf(tokens, body)) edits.push_back({at, at, " using ::AscendC::printf;"});

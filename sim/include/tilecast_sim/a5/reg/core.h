@@ -14,6 +14,7 @@ struct Vector : Register {};
 /// `width` is the bytes of a lane, here and below. `pattern` is a MaskPattern.
 Mask create_mask(uint32_t width, int pattern, Site site);
 Mask update_mask(uint32_t width, uint32_t& count, Site site);
+Mask move_mask(uint32_t width, Site site);
 void clear_append_offset(Site site);
 int64_t append_offset(Site site);
 
@@ -82,12 +83,25 @@ TILECAST_THIN MaskReg UpdateMask(uint32_t& count, TILECAST_HERE) {
   return tilecast_sim::reg::update_mask(width, count, site);
 }
 
+/// The mask that SetVectorMask has set.
 template <class T>
-TILECAST_THIN AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 = 0,
-                                    uint32_t stride1 = 0, uint16_t index2 = 0, uint32_t stride2 = 0,
-                                    uint16_t index3 = 0, uint32_t stride3 = 0) {
-  return {(index0 * stride0 + index1 * stride1 + index2 * stride2 + index3 * stride3) *
-          static_cast<uint32_t>(sizeof(T))};
+TILECAST_THIN MaskReg MoveMask(TILECAST_HERE) {
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4, "MoveMask takes a type of 16 or 32 bits");
+  return tilecast_sim::reg::move_mask(sizeof(T), site);
+}
+
+template <class T>
+TILECAST_THIN AddrReg CreateAddrReg(uint16_t index, uint32_t stride) {
+  const uint32_t step = stride * sizeof(T);
+  return {index * step, step};
+}
+
+/// Up to four pairs, from the outermost loop inwards.
+template <class T, class... Inner>
+TILECAST_THIN AddrReg CreateAddrReg(uint16_t index, uint32_t stride, uint16_t next, Inner... rest) {
+  static_assert(sizeof...(Inner) <= 5, "CreateAddrReg takes at most four loops");
+  const AddrReg inner = CreateAddrReg<T>(next, rest...);
+  return {static_cast<uint32_t>(sizeof(T) * index * stride + inner.bytes), inner.step};
 }
 
 }  // namespace Reg
@@ -112,15 +126,16 @@ using AscendC::ClearSpr;
 }  // namespace Reg
 
 #if __cplusplus >= 201703L
-template <auto function, class... Args>
-void asc_vf_call(Args&&... args) {
-  function(args...);
-}
-
-template <auto function, class... Args>
-void VF_CALL(Args&&... args) {
-  function(args...);
-}
+#define TILECAST_STARTER(Name)                                          \
+  template <auto function, class... Args>                               \
+  __attribute__((noinline)) void Name(Args&&... args) {                 \
+    const tilecast_sim::reg::Scope scope(                               \
+        tilecast_sim::Site::returning_to(__builtin_return_address(0))); \
+    function(args...);                                                  \
+  }
+TILECAST_STARTER(asc_vf_call)
+TILECAST_STARTER(VF_CALL)
+#undef TILECAST_STARTER
 #endif
 
 }  // namespace AscendC

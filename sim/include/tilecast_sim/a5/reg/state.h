@@ -44,13 +44,15 @@ struct Mask {
 struct Unaligned {
   Unaligned();
 
-  uint64_t function;  ///< The run of a vector function that last used it.
-  uint32_t stream;    ///< Its place in that run's list.
+  uint64_t function;  ///< The run of a vector function in which it holds something.
+  uint32_t life;      ///< Its place in that run's list.
+  uint32_t address;   ///< For loads, a byte of the block that it holds.
 };
 
 /// An offset in bytes.
 struct Offset {
   uint32_t bytes;
+  uint32_t step;  ///< What each turn of the innermost loop adds.
 };
 
 /// A vector function lasts as long as this. Its end announces it as one instruction.
