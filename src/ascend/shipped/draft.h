@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascend/shipped/mover.h"
+#include "ascend/shipped/stage_forms.h"
 #include "ascend/shipped/transfers.h"
 
 namespace tilecast {
@@ -15,10 +16,10 @@ class Draft {
         box_(box),
         grid_(problem, box_),
         wheels_(problem, box_),
-        is_flat_(find_flat_stages()),
-        unit_(choose_unit(false)),
+        forms_(recipe_, box_, grid_),
+        unit_(forms_.choose_unit(false)),
         mover_(recipe_, grid_, wheels_, unit_),
-        lines_(grid_.in_own_order(0, choose_unit(!box.is_packed))),
+        lines_(grid_.in_own_order(0, forms_.choose_unit(!box.is_packed))),
         flat_(lines_),
         slots_(recipe_.slots.size()),
         edges_(recipe_.edges.size()),
@@ -72,26 +73,6 @@ class Draft {
   }
 
  private:
-  bool is_like_output(int operand) const { return grid_.strides(operand) == grid_.strides(0); }
-
-  /// Rows are padded so that they start a block in every type that is moved, or that is flat too.
-  Count choose_unit(bool with_flat) const {
-    with_flat = with_flat || (!box_.is_turned && !box_.is_packed);
-    Count unit = 8;
-    for (const EdgeInfo& edge : recipe_.edges) {
-      const SlotInfo& slot = recipe_.slots[edge.slot];
-      const bool is_input = slot.stage == kNone;
-      const bool is_full = is_input && is_like_output(recipe_.outputs + edge.slot);
-      const bool is_flat =
-          is_input ? is_full && (box_.stays_flat || box_.is_packed) : is_flat_[slot.stage];
-      const bool stays = is_input && edge.stage != kNone &&
-                         recipe_.stages[edge.stage].placing == Placing::as_loaded;
-      if (is_flat || (stays && is_full) ? with_flat : !stays)
-        unit = std::max<Count>(unit, 8 * kBlockBytes / slot.bits);
-    }
-    return unit;
-  }
-
   void add_transfer(int operand, const Held& held) {
     Transfer& transfer = transfers_[operand];
     is_possible_ &= TransferFitter(problem_, box_, operand, held.layout.strides).fit(transfer);
@@ -108,8 +89,9 @@ class Draft {
     const Count bytes = problem_.bytes[operand];
     if (bytes == 0) return;
     const Arrangement layout =
-        is_like_output(operand) ? flat_
-                                : grid_.in_own_order(operand, std::max(unit_, kBlockBytes / bytes));
+        forms_.is_like_output(operand)
+            ? flat_
+            : grid_.in_own_order(operand, std::max(unit_, kBlockBytes / bytes));
     slots_[input] =
         mover_.make(input, layout, wheels_.first_to_move(operand), recipe_.slots[input].side);
     add_transfer(operand, slots_[input]);
@@ -118,45 +100,10 @@ class Draft {
         wheels_.sharing(operand) == 1 && transfers_[operand].extents[0].block_len >= 512;
   }
 
-  unsigned axes_of(std::uint32_t inputs) const {
-    unsigned axes = 0;
-    for (int input = 0; input < recipe_.inputs; ++input) {
-      for (int axis = 0; (inputs >> input & 1) != 0 && axis < grid_.rank(); ++axis)
-        axes |= grid_.stride(recipe_.outputs + input, axis) != 0 ? 1U << axis : 0;
-    }
-    return axes;
-  }
-
-  /// These work in the layout of the outputs, since what they load or store cannot leave it.
-  std::vector<bool> find_flat_stages() const {
-    const unsigned all_axes = axes_of(~0U);
-    std::vector<bool> is_flat;
-    for (const StageInfo& stage : recipe_.stages) {
-      bool reads_flat = false;
-      for (int input = 0; input < recipe_.inputs; ++input)
-        reads_flat |= (stage.inputs >> input & 1) != 0 && is_like_output(recipe_.outputs + input);
-      const bool is_full = stage.placing == Placing::anywhere && axes_of(stage.inputs) == all_axes;
-      is_flat.push_back(stage.placing == Placing::as_stored ||
-                        (box_.stays_flat ? reads_flat || is_full : reads_flat && box_.is_packed));
-    }
-    for (bool has_grown = box_.is_turned || box_.is_packed; has_grown;) {
-      has_grown = false;
-      for (const EdgeInfo& edge : recipe_.edges) {
-        const SlotInfo& slot = recipe_.slots[edge.slot];
-        if (edge.stage == kNone || slot.stage == kNone ||
-            is_flat[slot.stage] == is_flat[edge.stage])
-          continue;
-        if (is_flat[slot.stage] ||
-            (slot.is_tied && axes_of(recipe_.stages[slot.stage].inputs) != 0))
-          has_grown = is_flat[slot.stage] = is_flat[edge.stage] = true;
-      }
-    }
-    return is_flat;
-  }
-
   void add_stage(int index) {
     const StageInfo& info = recipe_.stages[index];
-    Arrangement layout = is_flat_[index] ? flat_ : grid_.in_blocks(axes_of(info.inputs), unit_);
+    Arrangement layout =
+        forms_.is_flat(index) ? flat_ : grid_.in_blocks(forms_.axes_of(info.inputs), unit_);
     int wheel = wheels_.size();
     for (int input = 0; input < recipe_.inputs; ++input) {
       if ((info.inputs >> input & 1) == 0) continue;
@@ -313,7 +260,7 @@ class Draft {
   Box box_;
   Grid grid_;
   Wheels wheels_;
-  std::vector<bool> is_flat_;
+  StageForms forms_;
   Count unit_;
   Mover mover_;
   Arrangement lines_;  ///< The outputs in their own order, padded.
