@@ -72,7 +72,10 @@ class Launch {
   void tile(Walk& walk) const {
     const Recipe& recipe = job_.schedule.recipe;
     const Platform platform = ask_platform();
-    if (!make_tiling(recipe, plan_.merged(), platform, walk.tiling)) {
+    if (job_.box != nullptr) {
+      const Problem problem = make_problem(recipe, plan_.merged(), platform);
+      Draft(problem, *job_.box).fill(walk.tiling);
+    } else if (!make_tiling(recipe, plan_.merged(), platform, walk.tiling)) {
       refuse<ValueError>(job_.who, "{} elements cannot be tiled for {} bytes of UB",
                          job_.pass.count(), platform.ub_bytes);
     }

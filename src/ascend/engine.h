@@ -11,12 +11,15 @@
 
 namespace tilecast::ascend {
 
+struct Box;
+
 /// The pass is not empty. It has the schedule's outputs and inputs, in the types that were lowered.
 struct Job {
   const char* who;  ///< For messages.
   const Schedule& schedule;
   const Pass& pass;
   const Element* uniforms;
+  const Box* box = nullptr;  ///< One of the tiler's candidates, to run in place of its choice.
 };
 
 /// Copies the inputs to the device, runs the kernel and copies the results back. Since the inputs
