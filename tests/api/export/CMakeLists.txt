@@ -11,5 +11,6 @@ add_custom_command(OUTPUT ${host} DEPENDS tilecast_cli
 tilecast_add_test(export_test SOURCES file_test.cpp project_test.cpp ${host}
   LIBRARIES tilecast_sim tilecast_test_sandbox)
 target_include_directories(export_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(export_test PRIVATE CALLER="${CMAKE_CURRENT_SOURCE_DIR}/caller.asc")
 tilecast_add_test(export_host_test SOURCES dense_call_test.cpp number_code_test.cpp
   LIBRARIES tilecast_export tilecast_test_sandbox)

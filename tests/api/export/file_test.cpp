@@ -1,6 +1,8 @@
 // What `tilecast export -o` writes.
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "api/export/banned_words.h"
 #include "support/sandbox.h"
 
@@ -53,6 +55,26 @@ TEST_F(ExportedFile, MakesTheSameCallsAsTheBackEnd) {
   EXPECT_THAT(counts, HasSubstr("vector_repeats"));
   EXPECT_EQ(counts_of("-- tilecast run " + formula + " a.npy b.npy --backend sim -o y.npy"),
             counts);
+}
+
+TEST_F(ExportedFile, GivesTheSameBitsAsTheBackEnd) {
+  std::mt19937 random(1);
+  std::vector<std::uint16_t> a(70);  // Any bits, so subnormal and huge numbers too.
+  std::vector<float> b(3150);
+  for (std::uint16_t& bits : a) bits = static_cast<std::uint16_t>(random());
+  for (float& value : b) value = std::normal_distribution<float>(0, 3)(random);
+  write_file("a.npy", npy_file("<f2", "(70, 1)", bytes(a)));
+  write_file("b.npy", npy_file("<f4", "(70, 45)", bytes(b)));
+  const std::string formula = "'a, b: where(a > b, tanh(a) * erf(b), sigmoid(b) / a)'";
+  exported(formula + " --dtypes f16+f32");
+  const Outcome outcome = shell("tilecast cc -I . '" CALLER
+                                "' -o caller && ./caller >exported && "
+                                "tilecast run " +
+                                formula + " a.npy b.npy --backend sim -o y.npy");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::string result = read_file("exported");
+  ASSERT_EQ(result.size(), bytes(b).size());
+  EXPECT_TRUE(read_file("y.npy").ends_with(result));
 }
 
 TEST_F(ExportedFile, HasTheFormulaFirstAndOnlyWhatItNeeds) {
