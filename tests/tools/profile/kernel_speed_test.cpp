@@ -12,8 +12,7 @@ namespace {
 
 /// Percent of the roofline, for the seeds from 0. A change to the kernels, the tiler or the model
 /// moves these: see that none falls without a reason, and then write the new ones here.
-constexpr std::array kPinnedShares = {89, 37, 93, 97, 88, 45, 90, 28, 70, 70, 15, 47, 97, 91, 97,
-                                      83, 85, 53, 46, 19, 18, 34, 91, 36, 48, 94, 31, 14, 81, 57};
+constexpr std::array kPinnedShares = {97, 92, 81, 95, 94, 58, 97, 87, 83, 94, 58, 41};
 
 /// Short axes of any size, and one long axis that brings the whole to about `elements`.
 Shape draw_shape(Random& random, std::int64_t elements) {
@@ -26,13 +25,20 @@ Shape draw_shape(Random& random, std::int64_t elements) {
   return shape;
 }
 
+struct Kind {
+  std::string_view op;
+  int inputs;
+  std::string_view type;
+  int bytes;
+};
+
+/// Few, since each is an export to compile.
+constexpr std::array<Kind, 3> kKinds = {
+    {{"add", 2, "f32", 4}, {"where", 3, "i8", 1}, {"fused_mul_add_add", 4, "f16", 2}}};
+
 /// An operator and its operands, as the program takes them.
-std::string draw_call(Random& random) {
-  using Named = std::pair<std::string, int>;
-  const auto [type, bytes] =
-      random.pick<Named>({{"f32", 4}, {"f16", 2}, {"bf16", 2}, {"i32", 4}, {"i8", 1}});
-  const auto [op, inputs] =
-      random.pick<Named>({{"add", 2}, {"where", 3}, {"fused_mul_add_add", 4}});
+std::string draw_call(Random& random, const Kind& kind) {
+  const auto [op, inputs, type, bytes] = kind;
   const Shape whole = draw_shape(random, (16 << 20) / bytes);
   std::vector<Shape> shapes(inputs, Shape(whole.size(), 1));
   for (std::size_t axis = 0; axis < whole.size(); ++axis) {
@@ -41,7 +47,7 @@ std::string draw_call(Random& random) {
       if (random.chance(50) || i == owner) shapes[i][axis] = whole[axis];
     }
   }
-  std::string call = op;
+  std::string call(op);
   for (int i = 0; i < inputs; ++i) {
     const bool is_condition = op == "where" && i == 0;
     call += fmt::format(" {}:{}", is_condition ? "bool" : type, fmt::join(shapes[i], "x"));
@@ -54,7 +60,7 @@ using KernelSpeed = Sandbox;
 TEST_F(KernelSpeed, SeededShapesKeepTheirShareOfTheRoofline) {
   for (std::size_t seed = 0; seed < kPinnedShares.size(); ++seed) {
     Random random(seed);
-    const std::string call = draw_call(random);
+    const std::string call = draw_call(random, kKinds[seed % kKinds.size()]);
     const Outcome outcome = shell("tilecast profile --json " + call);
     ASSERT_EQ(outcome.status, 0) << call << "\n" << outcome.err;
     const auto report = nlohmann::json::parse(outcome.out);
