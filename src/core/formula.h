@@ -47,9 +47,7 @@ Choice<Condition, A, B> choose(Input<Condition>, A, B);
 template <class... Formulas>
 struct Forms {
   /// The `kReads` of one form.
-  static constexpr unsigned reads(int form) {
-    return std::array{Formulas::kReads...}[form];
-  }
+  static constexpr unsigned reads(int form) { return std::array{Formulas::kReads...}[form]; }
 };
 
 }  // namespace tilecast::formula
