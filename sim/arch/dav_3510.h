@@ -61,6 +61,7 @@ constexpr uint32_t kApiBytes = 2 << 10;
 constexpr uint32_t kScratchBegin = kUbBytes;
 constexpr uint32_t kScratchBytes = kSpillBytes + kApiBytes;
 constexpr uint32_t kSystemWorkspaceBytes = 16 << 20;
+constexpr int kMutexIds = 28;  // The system keeps four more.
 
 constexpr bool kChecksTypesWhenCompiling = true;
 constexpr bool kHasScalarCast = true;
@@ -93,8 +94,8 @@ constexpr Architecture table() {
   it.orders_integers = true;
   it.compares_any_count = true;
   it.has_vector_registers = true;
-  it.mutex_ids = 28;
   it.pace = pace;
+  it.mutex_ids = kMutexIds;
   return it;
 }
 

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "sim/device/instructions/atomic.h"
-#include "sim/device/machine/core.h"
+#include "sim/device/instructions/loop_mode.h"
 
 namespace tilecast_sim {
 namespace {
@@ -48,6 +48,26 @@ std::uint64_t burst_length(Core& core, const Transfer& transfer, Site site) {
   return copied;
 }
 
+/// Only Ascend 950 has gaps that are signed, and wider than the instruction's fields.
+bool gaps_fit(Core& core, const Transfer& transfer, bool loads, Site site) {
+  if (!core.architecture().has_vector_registers || transfer.count == 1) return true;
+  const auto fits = [&](const char* name, std::int64_t gap, std::int64_t least, std::int64_t most) {
+    if (gap >= least && gap <= most) return true;
+    core.error(Check::bad_parameter, site, "{} has {} {}, which must be from {} to {}",
+               name_of(transfer), name, gap, least, most)
+        .fix("give the gap after a burst: in bytes in GM, and in 32-byte blocks in UB");
+    return false;
+  };
+  constexpr std::int64_t kMostInGm = (std::int64_t{1} << 40) - 1;
+  constexpr std::int64_t kMostInUb = 65535;
+  if (loads) {
+    return fits("srcStride", transfer.src_gap, -std::int64_t{transfer.length}, kMostInGm) &&
+           (transfer.is_compact || fits("dstStride", transfer.dst_gap, 0, kMostInUb));
+  }
+  return fits("dstStride", transfer.dst_gap, 0, kMostInGm) &&
+         (transfer.is_compact || fits("srcStride", transfer.src_gap, 0, kMostInUb));
+}
+
 Bursts in_gm(const Global& tensor, const Transfer& transfer, std::uint64_t length,
              std::uint64_t gap) {
   return {tensor.address, length, transfer.count,
@@ -59,9 +79,10 @@ Access aligned_for(const Transfer& transfer, Access in_gm) {
   return in_gm;
 }
 
-/// Each burst starts a block.
+/// Each burst starts a block. Those of a compact copy count as one, of this length.
 Bursts in_ub(const Local& tensor, const Transfer& transfer, std::uint64_t length,
              std::uint64_t gap) {
+  if (transfer.is_compact) return {tensor.address, length};
   return {tensor.address, length, transfer.count,
           round_up(length, kBlockBytes) + gap * kBlockBytes};
 }
@@ -70,14 +91,30 @@ Range burst(const Bursts& bursts, std::uint64_t i) {
   return {bursts.begin + i * bursts.stride, bursts.begin + i * bursts.stride + bursts.length};
 }
 
-/// Each burst of `from` goes to `offset` within the matching burst of `to`.
-void list_bursts(const Access& to, std::uint64_t offset, const Access& from,
-                 std::vector<Flow>& flows) {
-  const Bursts& source = from.bursts[0];
-  for (std::uint64_t i = 0; i < source.count; ++i) {
-    flows.push_back({&to, 8 * (burst(to.bursts[0], i).begin + offset), 8, &from,
-                     8 * burst(source, i).begin, 8, source.length});
+/// Where the data of a copy lies on one side.
+struct Rows {
+  const Access& access;
+  std::uint64_t offset;  ///< From the start of each turn of loop mode.
+  std::uint64_t stride;
+
+  std::uint64_t at(std::size_t turn, std::uint64_t row) const {
+    return access.bursts[turn].begin + offset + row * stride;
   }
+};
+
+/// Calls `visit(to, from)` with the addresses of each of the `count` rows of each turn.
+template <class Visit>
+void for_each_row(const Rows& to, const Rows& from, std::uint64_t count, const Visit& visit) {
+  for (std::size_t turn = 0; turn < to.access.bursts.size(); ++turn) {
+    for (std::uint64_t i = 0; i < count; ++i) visit(to.at(turn, i), from.at(turn, i));
+  }
+}
+
+void list_rows(const Rows& to, const Rows& from, std::uint64_t count, std::uint64_t length,
+               std::vector<Flow>& flows) {
+  for_each_row(to, from, count, [&](std::uint64_t target, std::uint64_t source) {
+    flows.push_back({&to.access, 8 * target, 8, &from.access, 8 * source, 8, length});
+  });
 }
 
 /// Where a burst's data lies within its slot in UB, and what is put around it.
@@ -97,18 +134,23 @@ struct Slot {
   }
 
   void list_filler(const Access& to, std::vector<Flow>& flows) const {
-    for (std::uint64_t i = 0; !filler && size != length && i < to.bursts[0].count; ++i) {
-      const std::uint64_t begin = burst(to.bursts[0], i).begin;
-      flows.push_back({&to, 8 * begin, 8, nullptr, 0, 0, left});
-      flows.push_back({&to, 8 * (begin + left + length), 8, nullptr, 0, 0, size - left - length});
+    if (filler || size == length) return;
+    for (const Bursts& turn : to.bursts) {
+      for (std::uint64_t i = 0; i < turn.count; ++i) {
+        const std::uint64_t begin = burst(turn, i).begin;
+        flows.push_back({&to, 8 * begin, 8, nullptr, 0, 0, left});
+        flows.push_back({&to, 8 * (begin + left + length), 8, nullptr, 0, 0, size - left - length});
+      }
     }
   }
 };
 
 Slot slot_for(Core& core, const Transfer& transfer, std::uint64_t length, const Padding& padding,
               Site site) {
-  const std::uint64_t left = std::uint64_t{padding.left} * transfer.element;
-  const std::uint64_t right = std::uint64_t{padding.right} * transfer.element;
+  const std::uint64_t padded_element = transfer.is_compact ? 0 : transfer.element;
+  const std::uint64_t left = padding.left * padded_element;
+  const std::uint64_t right = padding.right * padded_element;
+  if (transfer.is_compact) length *= transfer.count;
   if (left > kBlockBytes || right > kBlockBytes) {
     core.error(Check::bad_parameter, site,
                "DataCopyPad pads with {} and {} bytes, but each side takes at most 32", left, right)
@@ -119,7 +161,7 @@ Slot slot_for(Core& core, const Transfer& transfer, std::uint64_t length, const 
   }
   if (padding.has_value) core.registers.pad_value = padding.value;
   return {left, length, round_up(left + length + right, kBlockBytes), transfer.element,
-          left + right != 0 ? core.registers.pad_value : std::nullopt};
+          left + right != 0 || transfer.is_compact ? core.registers.pad_value : std::nullopt};
 }
 
 /// A copy runs upwards, so it may move data down over itself, but not up.
@@ -141,58 +183,73 @@ void copy(const Local& dst, const Global& src, const Transfer& transfer, const P
           Site site) {
   Core& core = Core::enter(site);
   const std::uint64_t length = burst_length(core, transfer, site);
-  if (length == 0) return;
+  if (length == 0 || !gaps_fit(core, transfer, /*loads=*/true, site)) return;
+  const char* name = name_of(transfer);
   const Slot slot = slot_for(core, transfer, length, padding, site);
-  const Bursts to = in_ub(dst, transfer, slot.size, transfer.dst_gap);
-  const Bursts from = in_gm(src, transfer, length, transfer.src_gap);
+  CopyTurns turns(in_ub(dst, transfer, slot.size, transfer.dst_gap),
+                  in_gm(src, transfer, length, transfer.src_gap));
+  const auto destination = [&] { return core.access("dst", Mode::write, dst, turns.to()); };
+  const std::optional<CopyLoops>& loops = core.registers.load_loops;
+  if (loops && !turns.repeat(core, *loops, destination(), name, site)) return;
   const std::array accesses = {
-      core.access("dst", Mode::write, dst, {&to, 1}),
-      aligned_for(transfer, core.access("src", Mode::read, src, {&from, 1}))};
+      destination(), aligned_for(transfer, core.access("src", Mode::read, src, turns.from()))};
+  const Rows to = {accesses[0], slot.left, transfer.is_compact ? length : turns.to()[0].stride};
+  const Rows from = {accesses[1], 0, turns.from()[0].stride};
   const FlowsBy flows([&](std::vector<Flow>& list) {
-    list_bursts(accesses[0], slot.left, accesses[1], list);
+    if (turns.strays()) return;
+    list_rows(to, from, transfer.count, length, list);
     slot.list_filler(accesses[0], list);
   });
-  Instruction instruction = {name_of(transfer), site, Pipe::mte2, Family::dma, accesses, &flows};
-  instruction.writes_filler = slot.size != length && !slot.filler;
-  if (!core.issue(instruction)) return;
-  for (std::uint64_t i = 0; i < from.count; ++i) {
-    std::byte* target = core.ub(burst(to, i).begin);
-    const Range readable = burst(from, i) & accesses[1].allowed;
-    if (!readable.empty()) {
-      std::memcpy(target + slot.left + (readable.begin - burst(from, i).begin),
-                  pointer_to(readable.begin), readable.size());
-    }
-    slot.fill_around(target);
+  Instruction instruction = {name, site, Pipe::mte2, Family::dma, accesses, &flows};
+  instruction.writes_filler = slot.size != slot.length && !slot.filler;
+  if (!core.issue(instruction) || turns.strays()) return;
+  for_each_row(to, from, transfer.count, [&](std::uint64_t target, std::uint64_t source) {
+    const Range readable = Range{source, source + length} & accesses[1].allowed;
+    if (readable.empty()) return;
+    std::memcpy(core.ub(target + (readable.begin - source)), pointer_to(readable.begin),
+                readable.size());
+  });
+  if (slot.size == slot.length) return;
+  for (const Bursts& turn : turns.to()) {
+    for (std::uint64_t i = 0; i < turn.count; ++i) slot.fill_around(core.ub(burst(turn, i).begin));
   }
 }
 
 void copy(const Global& dst, const Local& src, const Transfer& transfer, Site site) {
   Core& core = Core::enter(site);
   const std::uint64_t length = burst_length(core, transfer, site);
-  if (length == 0) return;
+  if (length == 0 || !gaps_fit(core, transfer, /*loads=*/false, site)) return;
+  const char* name = name_of(transfer);
   const Atomic atomic = core.registers.atomic;
-  const Bursts to = in_gm(dst, transfer, length, transfer.dst_gap);
-  const Bursts from = in_ub(src, transfer, length, transfer.src_gap);
-  const std::array accesses = {
-      aligned_for(transfer, core.access("dst", atomic == Atomic::none ? Mode::write : Mode::atomic,
-                                        dst, {&to, 1})),
-      core.access("src", Mode::read, src, {&from, 1})};
+  CopyTurns turns(
+      in_gm(dst, transfer, length, transfer.dst_gap),
+      in_ub(src, transfer, length * (transfer.is_compact ? transfer.count : 1), transfer.src_gap));
+  const Mode mode = atomic == Atomic::none ? Mode::write : Mode::atomic;
+  const auto destination = [&] { return core.access("dst", mode, dst, turns.to()); };
+  const std::optional<CopyLoops>& loops = core.registers.store_loops;
+  if (loops && !turns.repeat(core, *loops, destination(), name, site)) return;
+  const std::array accesses = {aligned_for(transfer, destination()),
+                               core.access("src", Mode::read, src, turns.from())};
+  const Rows to = {accesses[0], 0, turns.to()[0].stride};
+  const Rows from = {accesses[1], 0, transfer.is_compact ? length : turns.from()[0].stride};
   const FlowsBy flows([&](std::vector<Flow>& list) {
-    list_bursts(accesses[0], 0, accesses[1], list);
-    if (atomic != Atomic::none) list_bursts(accesses[0], 0, accesses[0], list);
+    if (turns.strays()) return;
+    list_rows(to, from, transfer.count, length, list);
+    if (atomic != Atomic::none) list_rows(to, to, transfer.count, length, list);
   });
-  if (!core.issue({name_of(transfer), site, Pipe::mte3, Family::dma, accesses, &flows})) return;
-  for (std::uint64_t i = 0; i < to.count; ++i) {
-    const Range writable = burst(to, i) & accesses[0].allowed;
-    if (writable.empty()) continue;
-    const std::byte* source = core.ub(burst(from, i).begin + (writable.begin - burst(to, i).begin));
+  if (!core.issue({name, site, Pipe::mte3, Family::dma, accesses, &flows}) || turns.strays())
+    return;
+  for_each_row(to, from, transfer.count, [&](std::uint64_t target, std::uint64_t row) {
+    const Range writable = Range{target, target + length} & accesses[0].allowed;
+    if (writable.empty()) return;
+    const std::byte* source = core.ub(row + (writable.begin - target));
     if (atomic == Atomic::none) {
       std::memcpy(pointer_to(writable.begin), source, writable.size());
     } else {
       combine(atomic, core.registers.atomic_type, pointer_to(writable.begin), source,
               writable.size());
     }
-  }
+  });
 }
 
 void copy(const Local& dst, const Local& src, const Transfer& transfer, Site site) {
@@ -203,8 +260,9 @@ void copy(const Local& dst, const Local& src, const Transfer& transfer, Site sit
   const Bursts from = in_ub(src, transfer, length, transfer.src_gap);
   const std::array accesses = {core.access("dst", Mode::write, dst, {&to, 1}),
                                core.access("src", Mode::read, src, {&from, 1})};
-  const FlowsBy flows(
-      [&](std::vector<Flow>& list) { list_bursts(accesses[0], 0, accesses[1], list); });
+  const FlowsBy flows([&](std::vector<Flow>& list) {
+    list_rows({accesses[0], 0, to.stride}, {accesses[1], 0, from.stride}, to.count, length, list);
+  });
   if (overwrites_its_source(to, from)) {
     core.error(Check::bad_parameter, site, "DataCopy overwrites a part of src before it reads it")
         .fix("copy to another buffer");

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/device/instructions/mutex.h"
+
 namespace tilecast_sim {
 namespace {
 
@@ -25,9 +27,27 @@ int lowest_free(Core& core, Route route, Site site) {
 
 }  // namespace
 
+void give_mutex(Core& core, Buffer& buffer, Site site) {
+  if (core.architecture().mutex_ids != 0 && buffer.queue != kNoQueue && buffer.mutex < 0)
+    buffer.mutex = take_mutex(core, MutexState::Owner::queue, site);
+}
+
+void retire(Core& core, Buffer& buffer, const char* name, Site site) {
+  if (buffer.state == Buffer::State::free) wait_for(core, buffer, name, site);
+  if (buffer.mutex < 0) return;
+  core.mutexes[std::exchange(buffer.mutex, -1)].owner = MutexState::Owner::nobody;
+}
+
 void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site site,
                 bool enqueues) {
   buffer.route = route;
+  if (core.architecture().mutex_ids != 0) {
+    give_mutex(core, buffer, site);  // The Reset of a pool that shares its bytes may have taken it.
+    buffer.event = buffer.mutex;
+    if (buffer.event >= 0 && is_unlocked(core, buffer.event, name, site))
+      core.pass_mutex(route.from, buffer.event, name, site);
+    return;
+  }
   buffer.event = lowest_free(core, route, site);
   if (buffer.event < 0) return;
   taken(core, route) |= 1U << buffer.event;
@@ -36,8 +56,12 @@ void signal_for(Core& core, Buffer& buffer, Route route, const char* name, Site 
 
 void wait_for(Core& core, Buffer& buffer, const char* name, Site site) {
   if (buffer.event < 0) return;
-  core.wait_flag(buffer.route, buffer.event, name, site);
-  taken(core, buffer.route) &= ~(1U << buffer.event);
+  if (core.architecture().mutex_ids == 0) {
+    core.wait_flag(buffer.route, buffer.event, name, site);
+    taken(core, buffer.route) &= ~(1U << buffer.event);
+  } else if (is_unlocked(core, buffer.event, name, site)) {
+    core.await_mutex(buffer.route.to, buffer.event, name, site);
+  }
   buffer.event = -1;
 }
 

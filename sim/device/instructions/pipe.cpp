@@ -1,4 +1,5 @@
 // TPipe: its life, and how it deals out UB.
+#include "sim/device/instructions/control.h"
 #include "sim/device/instructions/event_ids.h"
 
 namespace tilecast_sim {
@@ -17,9 +18,9 @@ bool has_pipe(Core& core, Site site) {
 
 void forget_buffers(Core& core, const char* name, Site site) {
   Buffers& buffers = core.buffers;
-  for (std::size_t i = buffers.first_of_pipe; i < buffers.all.size(); ++i) {
-    if (buffers.all[i].state == Buffer::State::free) wait_for(core, buffers.all[i], name, site);
-  }
+  for (std::size_t i = buffers.first_of_pipe; i < buffers.all.size(); ++i)
+    retire(core, buffers.all[i], name, site);
+  for (MutexState& mutex : core.mutexes) mutex.owner = MutexState::Owner::nobody;
   core.announce(&CoreListener::on_pipe_closed, site);
   buffers.first_of_pipe = buffers.all.size();
   buffers.first_queue_of_pipe = buffers.queues.size();
@@ -65,6 +66,7 @@ bool add_buffers(Core& core, std::uint32_t count, std::uint32_t bytes, int queue
                          static_cast<std::int32_t>(buffers.all.size())};
     buffers.all.push_back(
         {place, site, queue == kNoQueue ? Buffer::State::plain : Buffer::State::free, queue});
+    give_mutex(core, buffers.all.back(), site);
   }
   return true;
 }
@@ -96,7 +98,7 @@ void close_pipe(AscendC::TPipe* pipe, Site site) {
 void reset_pipe(Site site) {
   Core& core = Core::enter(site);
   forget_buffers(core, "Reset", site);
-  core.registers.reset_modes({"Reset", site});
+  init_soc_state(core, {"Reset", site});
 }
 
 AscendC::TPipe* current_pipe(Site site) {

@@ -28,6 +28,7 @@ void add_buffer(Core& core, Pool& pool, std::uint32_t most, std::uint32_t bytes,
   const Local place = {begin, begin, pool.next, static_cast<std::int32_t>(core.buffers.all.size())};
   core.buffers.all.push_back(
       {place, site, queue == kNoQueue ? Buffer::State::plain : Buffer::State::free, queue});
+  give_mutex(core, core.buffers.all.back(), site);
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ void reset_pool(Pool& pool, Site site) {
   for (std::size_t i = core.buffers.first_of_pipe; i < core.buffers.all.size(); ++i) {
     Buffer& buffer = core.buffers.all[i];
     const bool is_inside = buffer.place.begin >= pool.begin && buffer.place.end <= pool.next;
-    if (is_inside && buffer.state == Buffer::State::free) wait_for(core, buffer, "Reset", site);
+    if (is_inside) retire(core, buffer, "Reset", site);
   }
   pool.next = pool.begin;
   pool.buffers = 0;

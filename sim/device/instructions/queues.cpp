@@ -122,7 +122,9 @@ Local dequeue(int32_t number, const Local* wanted, Route route, Site site) {
   }
   Buffer& buffer = core.buffers.all[*next];
   queue->waiting.erase(next);
-  if (buffer.route.from != route.from || buffer.route.to != route.to) {
+  if (core.architecture().mutex_ids != 0) {
+    buffer.route.to = route.to;  // Any pipe can wait for a Mutex.
+  } else if (buffer.route.from != route.from || buffer.route.to != route.to) {
     core.error(Check::queue_misuse, site,
                "DeQue waits for {}, but EnQue set {}, which would hang the card", name_of(route),
                name_of(buffer.route))

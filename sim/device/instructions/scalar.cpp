@@ -126,7 +126,8 @@ Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site) {
     core.stop();
     return {};
   }
-  if (end > core.ub().size()) {
+  // The vendor's own templates for Ascend 950 declare too much, and then call SetBufferLen.
+  if (end > core.ub().size() && !core.architecture().has_vector_registers) {
     core.warning(Check::ub_overflow, site, "this tensor would end at byte {} of UB, which has {}",
                  end, core.ub().size())
         .fix("declare only the elements that are used; touching one past UB is an error");

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "sim/device/machine/core.h"
+#include "sim/device/instructions/control.h"
 #include "tilecast_sim/system.h"
 
 namespace tilecast_sim {
@@ -152,7 +152,7 @@ void set_atomic(Atomic operation, Type type, Site site) {
 
 void set_atomic_type(Type type, Site site) { Core::enter(site).registers.atomic_type = type; }
 
-void reset_modes(Site site) { Core::enter(site).registers.reset_modes({"InitSocState", site}); }
+void reset_modes(Site site) { init_soc_state(Core::enter(site), {"InitSocState", site}); }
 
 void declare_vector_only(Site site) { Core::enter(site).registers.has_hardware_barrier = false; }
 

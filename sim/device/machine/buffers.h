@@ -29,6 +29,7 @@ struct Buffer {
   Route route = {};
   int event = -1;
   std::optional<std::int32_t> user_tag = {};
+  int mutex = -1;  ///< Where queues take Mutex ids. It then serves as `event`.
 };
 
 struct Queue {

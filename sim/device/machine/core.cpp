@@ -258,23 +258,18 @@ void Core::barrier(Pipe pipe, const char* name, Site site) {
   order_.order({pipe, pipe});
 }
 
-void Core::lock(Pipe pipe, int id, const char* name, Site site) {
-  MutexState& mutex = mutexes[id];
-  const Pipe earlier = mutex.promise ? mutex.pipe : pipe;
+void Core::await_mutex(Pipe pipe, int id, const char* name, Site site) {
+  const MutexState& mutex = mutexes[id];
+  const Pipe earlier = mutex.promise ? mutex.passer : pipe;
   announce(&CoreListener::on_sync, Sync{Sync::Kind::lock, {earlier, pipe}, id, name, site});
   // Two sections on one pipe may overlap.
-  if (earlier != pipe) order_.receive(pipe, *mutex.promise);
-  mutex.is_held = true;
-  mutex.pipe = pipe;
-  mutex.site = site;
+  if (mutex.promise && earlier != pipe) order_.receive(pipe, *mutex.promise);
 }
 
-void Core::unlock(int id, const char* name, Site site) {
-  MutexState& mutex = mutexes[id];
-  announce(&CoreListener::on_sync,
-           Sync{Sync::Kind::unlock, {mutex.pipe, mutex.pipe}, id, name, site});
-  mutex.promise = order_.signal(mutex.pipe);
-  mutex.is_held = false;
+void Core::pass_mutex(Pipe pipe, int id, const char* name, Site site) {
+  announce(&CoreListener::on_sync, Sync{Sync::Kind::unlock, {pipe, pipe}, id, name, site});
+  mutexes[id].passer = pipe;
+  mutexes[id].promise = order_.signal(pipe);
 }
 
 void Core::drain(const char* name, Site site) {

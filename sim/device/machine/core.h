@@ -82,7 +82,7 @@ struct Registers {
     set_mask({~0ULL, ~0ULL}, origin);
     set_mode(false, origin);
   }
-  /// What InitSocState does, and so making a TPipe.
+  /// The part of InitSocState that all architectures have.
   void reset_modes(const Origin& origin) {
     reset_mask(origin);
     atomic = Atomic::none;
@@ -144,9 +144,9 @@ class Core {
   void set_flag(Route route, int id, const char* name, Site site, bool enqueues = false);
   void wait_flag(Route route, int id, const char* name, Site site);
   void barrier(Pipe pipe, const char* name, Site site);
-  /// The id must be one of the architecture's. A lock needs it free, and an unlock held.
-  void lock(Pipe pipe, int id, const char* name, Site site);
-  void unlock(int id, const char* name, Site site);
+  /// The order that a Lock and an Unlock give. The id must be one of the architecture's.
+  void await_mutex(Pipe pipe, int id, const char* name, Site site);
+  void pass_mutex(Pipe pipe, int id, const char* name, Site site);
   void drain(const char* name, Site site);
 
   /// Waits until `blocks` blocks are here.

@@ -14,7 +14,8 @@ struct MutexState {
 
   Owner owner = Owner::nobody;
   bool is_held = false;
-  Pipe pipe = Pipe::scalar;                 ///< That holds it, or that held it last.
+  Pipe passer = Pipe::scalar;               ///< Of the last Unlock.
+  Pipe pipe = Pipe::scalar;                 ///< Of the last Lock.
   Site site;                                ///< Of the last Lock.
   std::optional<PipeOrder::Clock> promise;  ///< Of the last Unlock.
 };

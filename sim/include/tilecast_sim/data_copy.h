@@ -23,10 +23,11 @@ struct DataCopyParams {
   };
 };
 
-struct DataCopyExtParams {
+struct TILECAST_ONLY_ON_950 DataCopyExtParams {
+  using Gap = std::conditional_t<TILECAST_ARCH == 3510, int64_t, uint32_t>;
+
   DataCopyExtParams() = default;
-  DataCopyExtParams(uint16_t count, uint32_t length, uint32_t src_gap, uint32_t dst_gap,
-                    uint32_t reserved)
+  DataCopyExtParams(uint16_t count, uint32_t length, Gap src_gap, Gap dst_gap, uint32_t reserved)
       : blockCount(count),
         blockLen(length),
         srcStride(src_gap),
@@ -35,8 +36,8 @@ struct DataCopyExtParams {
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;
-  uint32_t srcStride = 0;
-  uint32_t dstStride = 0;
+  Gap srcStride = 0;
+  Gap dstStride = 0;
   uint32_t rsv = 0;
 };
 
@@ -49,7 +50,7 @@ struct DataCopyPadExtParams {
   bool isPad = false;
   uint8_t leftPadding = 0;
   uint8_t rightPadding = 0;
-  T paddingValue = 0;
+  T paddingValue = T();
 };
 
 struct DataCopyPadParams {
@@ -75,9 +76,10 @@ struct Transfer {
   uint32_t element;  ///< In bytes.
   uint32_t count;
   uint32_t length;
-  uint32_t src_gap;
-  uint32_t dst_gap;
-  bool is_slice = false;  ///< A row of a DataCopy by SliceInfo.
+  int64_t src_gap;
+  int64_t dst_gap;
+  bool is_slice = false;    ///< A row of a DataCopy by SliceInfo.
+  bool is_compact = false;  ///< The bursts follow each other in UB without padding.
 };
 
 struct Padding {

@@ -20,6 +20,8 @@ AscendC::TPipe* current_pipe(Site site);
 
 int32_t lowest_free_event(Route route, bool take, Site site);
 void release_event(Route route, int32_t id, Site site);
+uint8_t allocate_mutex(Site site);
+void release_mutex(uint32_t id, Site site);
 
 Local make_buffer(uint32_t bytes, Site site);
 Local part_of(const Local& buffer, uint64_t offset, uint64_t bytes, Site site);
@@ -239,6 +241,11 @@ class TPipe {
     pool.pool_ = tilecast_sim::make_pool(nullptr, bytes, &shared.pool_, site);
     return true;
   }
+
+#if TILECAST_ARCH == 3510
+  uint8_t AllocMutexID(TILECAST_HERE) { return tilecast_sim::allocate_mutex(site); }
+  void ReleaseMutexID(uint8_t id, TILECAST_HERE) { tilecast_sim::release_mutex(id, site); }
+#endif
 
   template <HardEvent event>
   TEventID AllocEventID(TILECAST_HERE) {

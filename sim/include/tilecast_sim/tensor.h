@@ -25,6 +25,13 @@ Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site);
 void set_user_tag(const Local& tensor, int32_t tag, Site site);
 int32_t user_tag(const Local& tensor, Site site);
 
+/// For what differs on Ascend 950 under the same name. The linker then tells the two apart.
+#if TILECAST_ARCH == 3510
+#define TILECAST_ONLY_ON_950 __attribute__((abi_tag("a5")))
+#else
+#define TILECAST_ONLY_ON_950
+#endif
+
 #ifdef TILECAST_SIM_INSTRUMENTED
 #define TILECAST_SIM_SEES_POINTERS true
 #else
@@ -146,7 +153,7 @@ class LocalTensor {
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
     LocalTensor<U> same(place_, position_);
-    same.SetBufferLen(bytes_);
+    same.bytes_ = bytes_;
     return same;
   }
 
@@ -154,7 +161,7 @@ class LocalTensor {
   template <class U>
   void SetAddrWithOffset(LocalTensor<U>& src, uint32_t offset) {
     *this = src[offset].template ReinterpretCast<T>();
-    SetBufferLen(src.GetLength());
+    bytes_ = src.GetLength();
   }
 
   uint64_t GetPhyAddr(uint32_t offset = 0, TILECAST_HERE) const {
@@ -164,8 +171,19 @@ class LocalTensor {
   uint32_t GetSize() const { return uint64_t{bytes_} * 8 / kBits; }
   void SetSize(uint32_t elements) { bytes_ = (elements * kBits + 7) / 8; }
   uint32_t GetLength() const { return bytes_; }
+#if TILECAST_ARCH == 3510
+  /// The vendor's source keeps the number as a length in bytes, but bounds the tensor by that many
+  /// elements. Memory from a TPipe keeps the bounds of its buffer.
+  TILECAST_ONLY_ON_950 void SetBufferLen(uint32_t elements) {
+    bytes_ = elements;
+    const uint64_t end = (place_.address + uint64_t{elements} * sizeof(T) + 31) / 32 * 32;
+    if (place_.buffer == tilecast_sim::Local::kByHand)
+      place_.end = end < UINT32_MAX ? static_cast<uint32_t>(end) : UINT32_MAX;
+  }
+#else
   /// The vendor's manual says elements in one place and bytes in another. Its source says bytes.
   void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+#endif
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
 
   void SetShapeInfo(const ShapeInfo& info) { shape_ = tilecast_sim::keep_shape(info); }
@@ -178,6 +196,9 @@ class LocalTensor {
   const tilecast_sim::Local& tilecast_place() const { return place_; }
 
  private:
+  template <class>
+  friend class LocalTensor;
+
   static constexpr uint64_t kBits = tilecast_sim::element_bits<T>();
 
   tilecast_sim::Local element(uint32_t index) const {
@@ -243,15 +264,21 @@ class GlobalTensor {
 
   template <class U>
   GlobalTensor<U> ReinterpretCast() const {
-    static_assert(tilecast_sim::never<U>(), TILECAST_PRODUCT
+    static_assert(TILECAST_ARCH == 3510 || tilecast_sim::never<U>(), TILECAST_PRODUCT
                   " has no GlobalTensor::ReinterpretCast: cast the pointer instead");
-    return {};
+    GlobalTensor<U> same;
+    same.place_ = place_;
+    same.size_ = size_ * sizeof(T) / sizeof(U);
+    return same;
   }
 
   /// Not Ascend C: for the simulator's headers.
   const tilecast_sim::Global& tilecast_place() const { return place_; }
 
  private:
+  template <class>
+  friend class GlobalTensor;
+
   tilecast_sim::Global place_;
   uint64_t size_ = 0;
   const ShapeInfo* shape_ = nullptr;

@@ -255,6 +255,7 @@ bool GetSaturationFlag(TILECAST_HERE) {
 }
 
 /// Bit 48 of the control register is 0 where floats saturate.
+#if TILECAST_ARCH != 3510  // a5/control.h has all of its register.
 template <int8_t startBit, int8_t endBit>
 int64_t GetCtrlSpr(TILECAST_HERE) {
   static_assert(startBit == 48 && endBit == 48, TILECAST_PRODUCT " offers only bit 48 of CTRL");
@@ -266,6 +267,7 @@ void SetCtrlSpr(int64_t value, TILECAST_HERE) {
   static_assert(startBit == 48 && endBit == 48, TILECAST_PRODUCT " offers only bit 48 of CTRL");
   SetSaturationFlag<SaturationMode::FLOAT>((value & 1) == 0, site);
 }
+#endif
 
 /// The vendor keeps this class for itself, but its operators use these parts.
 struct AscendCUtils {

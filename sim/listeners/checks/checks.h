@@ -14,6 +14,7 @@ std::unique_ptr<Listener> make_buffer_state_check();
 std::unique_ptr<Listener> make_cache_line_check();
 std::unique_ptr<Listener> make_core_race_check();
 std::unique_ptr<Listener> make_flag_check();
+std::unique_ptr<Listener> make_nddma_cache_check();
 std::unique_ptr<Listener> make_pipe_race_check();
 std::unique_ptr<Listener> make_precision_check();
 std::unique_ptr<Listener> make_register_state_check();
@@ -23,8 +24,8 @@ inline std::vector<std::unique_ptr<Listener>> make_checks() {
   std::vector<std::unique_ptr<Listener>> checks;
   for (const auto make :
        {make_bounds_check, make_buffer_state_check, make_flag_check, make_pipe_race_check,
-        make_core_race_check, make_cache_line_check, make_uninitialized_check,
-        make_register_state_check, make_precision_check}) {
+        make_core_race_check, make_cache_line_check, make_nddma_cache_check,
+        make_uninitialized_check, make_register_state_check, make_precision_check}) {
     checks.push_back(make());
   }
   return checks;

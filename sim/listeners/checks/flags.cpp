@@ -1,4 +1,4 @@
-// flag-misuse: sets and waits that do not pair up.
+// flag-misuse: sets and waits that do not pair up. mutex-misuse: a Lock that has no Unlock.
 #include "sim/device/machine/core.h"
 #include "sim/listeners/checks/checks.h"
 
@@ -40,6 +40,13 @@ class FlagCheck final : public CoreListener {
   }
 
   void on_return() override {
+    for (const MutexState& mutex : core_.mutexes) {
+      if (!mutex.is_held) continue;
+      core_
+          .error(Check::mutex_misuse, mutex.site,
+                 "nothing unlocks this Mutex, so the next kernel to use its id would hang the card")
+          .fix("match each Lock with an Unlock of the same pipe and id");
+    }
     for (const Sync& set : raised_) {
       if (set.enqueues) {
         core_

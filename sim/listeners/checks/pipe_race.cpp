@@ -36,7 +36,10 @@ class PipeRaceCheck final : public CoreListener {
                    hazard.earlier_name, name_of(hazard.earlier_pipe),
                    hazard.earlier_writes ? "writing" : "reading")
             .note_at(hazard.earlier_site, "the other access is");
-    core_.note_memory(notes, access).fix(advice_for({hazard.earlier_pipe, it.pipe}, access.space));
+    std::string advice = advice_for({hazard.earlier_pipe, it.pipe}, access.space);
+    if (core_.architecture().mutex_ids != 0 && hazard.earlier_pipe != it.pipe)
+      advice += "; or put each between a Lock and an Unlock of the same Mutex id";
+    core_.note_memory(notes, access).fix(advice);
   }
 
  private:

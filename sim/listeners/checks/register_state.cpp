@@ -33,9 +33,20 @@ class RegisterStateCheck final : public CoreListener {
     } else if (has_partial_mask_by_hand()) {
       report_left_on(registers_.mask_origin, "partial mask", "ResetMask");
     }
-    if (registers_.saturates_floats || registers_.saturates_integers || !registers_.saturates_casts)
+    for (const auto* loops : {&registers_.load_loops, &registers_.store_loops}) {
+      if (*loops)
+        report_left_on({"SetLoopModePara", (*loops)->site}, "loop mode", "ResetLoopModePara");
+    }
+    if (core_.architecture().has_vector_registers) {
+      // The next kernel's InitSocState resets the other bits.
+      if (registers_.saturates_floats)
+        report_left_on(registers_.saturation_origin, "saturation of floats",
+                       "SetCtrlSpr<48, 48> with the old value");
+    } else if (registers_.saturates_floats || registers_.saturates_integers ||
+               !registers_.saturates_casts) {
       report_left_on(registers_.saturation_origin, "changed saturation mode",
                      "SetSaturationFlag with the old value");
+    }
   }
 
  private:
