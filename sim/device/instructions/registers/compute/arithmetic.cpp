@@ -7,7 +7,9 @@
 namespace tilecast_sim::reg {
 namespace {
 
-bool reads_old_result(Lane lane) { return lane == Lane::add_product || lane == Lane::scale_and_add; }
+bool reads_old_result(Lane lane) {
+  return lane == Lane::add_product || lane == Lane::scale_and_add;
+}
 
 Work work_of(const Form& form, Lane lane) {
   const bool is_float = is_floating(form.type);
@@ -41,7 +43,8 @@ Bits deciding_bytes(const Form& form, Lane lane, const Register* operand) {
   Bits deciding = ~undefined_in(form, operand);
   const std::uint8_t value = lane == Lane::bit_and ? 0 : 255;
   for (std::uint32_t i = 0; i < kBytes; ++i) {
-    if (operand[0].bytes[i] != value || operand[form.registers - 1].bytes[i] != value) set(deciding, i, false);
+    if (operand[0].bytes[i] != value || operand[form.registers - 1].bytes[i] != value)
+      set(deciding, i, false);
   }
   return deciding;
 }
@@ -51,7 +54,8 @@ Bits undefined_results(const Form& form, Lane lane, const Register* a, const Reg
   const Bits read = undefined_in(form, a) | undefined_in(form, b) | undefined_in(form, old);
   if (!any(read)) return kNoBits;
   // These are ways to clear a register.
-  if (a == b && (lane == Lane::bit_xor || (lane == Lane::subtract && !is_floating(form.type)))) return kNoBits;
+  if (a == b && (lane == Lane::bit_xor || (lane == Lane::subtract && !is_floating(form.type))))
+    return kNoBits;
   if (lane == Lane::bit_and || lane == Lane::bit_or)
     return read & ~deciding_bytes(form, lane, a) & ~deciding_bytes(form, lane, b);
   return lane >= Lane::bit_and ? read : whole_lanes(read, lane_width(form));
@@ -76,11 +80,13 @@ void compute_lanes(const Form& form, Lane lane, Register* dst, const Register* a
                    const void* scalar, const Mask& mask, Site site) {
   Core& core = enter(form.name, site);
   const Register* old = reads_old_result(lane) ? dst : nullptr;
-  Trail trail = note_call(core, form, work_of(form, lane), &mask, a, b, form.merges ? dst : old, passes_of(form));
+  Trail trail = note_call(core, form, work_of(form, lane), &mask, a, b, form.merges ? dst : old,
+                          passes_of(form));
   trail.undefined = undefined_results(form, lane, a, b, old);
   const bool shifts = lane == Lane::shift_left || lane == Lane::shift_right;
   if (shifts && scalar != nullptr && form.registers == 1 && any(trail.undefined))
-    trail.undefined = undefined_after_shift(form, lane, *a, *static_cast<const std::uint8_t*>(scalar));
+    trail.undefined =
+        undefined_after_shift(form, lane, *a, *static_cast<const std::uint8_t*>(scalar));
 
   std::array<Elements, 4> room;
   const void* first = elements_of(form, a, room[0]);
@@ -88,14 +94,16 @@ void compute_lanes(const Form& form, Lane lane, Register* dst, const Register* a
   if (b != nullptr) operands.b = elements_of(form, b, room[1]);
   if (scalar != nullptr) operands.b = copies_of(form, scalar, room[1]);
   if (old != nullptr) operands.old = elements_of(form, old, room[2]);
-  compute_values(form, lane, operands, {core.registers.saturates_floats, core.registers.saturates_integers}, &room[3]);
+  compute_values(form, lane, operands,
+                 {core.registers.saturates_floats, core.registers.saturates_integers}, &room[3]);
   write_lanes(form, dst, &room[3], &mask, trail);
 }
 
 /// `trail` has the undefined bytes of the operands.
 void write_flags(Mask& dst, const Bits& flags, std::uint32_t width, const Mask& mask, Trail trail) {
   const Bits selected = mask.bits & lane_starts(width);
-  trail.undefined = (whole_lanes(trail.undefined, width) & selected) | (mask.trail.undefined & lane_starts(width));
+  trail.undefined = (whole_lanes(trail.undefined, width) & selected) |
+                    (mask.trail.undefined & lane_starts(width));
   dst.bits = flags & selected;
   dst.trail = trail;
 }
@@ -106,8 +114,10 @@ void compare_with(const Form& form, AscendC::CMPMODE mode, Mask& dst, const Regi
   Trail trail = note_call(enter(form.name, site), form, Work::simple, &mask, a, b);
   trail.undefined = undefined_in(form, a) | undefined_in(form, b);
   std::array<Elements, 2> room;
-  const void* second = b != nullptr ? elements_of(form, b, room[1]) : copies_of(form, scalar, room[1]);
-  write_flags(dst, compare_values(form, mode, elements_of(form, a, room[0]), second), lane_width(form), mask, trail);
+  const void* second =
+      b != nullptr ? elements_of(form, b, room[1]) : copies_of(form, scalar, room[1]);
+  write_flags(dst, compare_values(form, mode, elements_of(form, a, room[0]), second),
+              lane_width(form), mask, trail);
 }
 
 const std::uint32_t* words_of(const Register& operand) {
@@ -145,13 +155,15 @@ void complex_magnitude(Form form, Register& dst, const Register* src, const Mask
   const Bits undefined = whole_lanes(undefined_in(form, src), width);
   Elements joined;
   Floats room;
-  const float* parts = as_floats(part, elements_of(form, src, joined), std::size_t{2} * lane_count(form), room);
+  const float* parts =
+      as_floats(part, elements_of(form, src, joined), std::size_t{2} * lane_count(form), room);
   // The results of one register lie together in the low half.
   Floats sizes = {};
   for (std::size_t i = 0; i < lane_count(form); ++i) {
     const bool is_selected = test(mask.bits, i * width);
     if (is_selected) sizes[i] = std::hypot(parts[2 * i], parts[2 * i + 1]);
-    set(trail.undefined, i * part_bytes, (is_selected && test(undefined, i * width)) || test(mask.trail.undefined, i * width));
+    set(trail.undefined, i * part_bytes,
+        (is_selected && test(undefined, i * width)) || test(mask.trail.undefined, i * width));
   }
   trail.undefined = selected_bytes(trail.undefined, part_bytes);
   round_floats(part, sizes.data(), kBytes / part_bytes, core.registers.saturates_floats, dst.bytes);
@@ -166,7 +178,11 @@ void multiply_long(Form form, Register& low, Register& high, const Register& a, 
   for (std::uint32_t i = 0; i < lane_count(form); ++i) {
     const std::uint32_t x = words_of(a)[i];
     const std::uint32_t y = words_of(b)[i];
-    products.as<std::uint64_t>()[i] = form.type == Type::u32 ? std::uint64_t{x} * y : static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(x)} * static_cast<std::int32_t>(y));
+    products.as<std::uint64_t>()[i] =
+        form.type == Type::u32
+            ? std::uint64_t{x} * y
+            : static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(x)} *
+                                         static_cast<std::int32_t>(y));
   }
   Elements parts;
   unzip(4, &products, &parts, &parts.bytes[kBytes]);
@@ -177,7 +193,8 @@ void multiply_long(Form form, Register& low, Register& high, const Register& a, 
 void add_with_carry(Form form, bool subtracts, Mask& carry, Register& dst, const Register& a,
                     const Register& b, const Mask* carry_in, const Mask& mask, Site site) {
   const Trail* carried = carry_in == nullptr ? nullptr : &carry_in->trail;
-  Trail trail = derive(enter(form.name, site), {Work::integer, 4}, {&a.trail, &b.trail, carried, &mask.trail});
+  Trail trail = derive(enter(form.name, site), {Work::integer, 4},
+                       {&a.trail, &b.trail, carried, &mask.trail});
   trail.undefined = whole_lanes(a.trail.undefined | b.trail.undefined, 4);
   if (carried != nullptr) trail.undefined = trail.undefined | selected_bytes(carried->undefined, 4);
   Elements sums;

@@ -45,7 +45,8 @@ Bits lanes_by_source(const Bits& mask, const CastLanes& lanes) {
 }
 
 bool cast_saturates(const CastForm& form, const Registers& registers) {
-  if (is_integer_type(form.to) && is_integer_type(form.from) && form.to_bytes > form.from_bytes) return true;
+  if (is_integer_type(form.to) && is_integer_type(form.from) && form.to_bytes > form.from_bytes)
+    return true;
   if (!registers.overrides_cast_traits) return form.saturates;
   return is_integer_type(form.to) ? registers.saturates_casts : registers.saturates_floats;
 }
@@ -66,7 +67,8 @@ Form result_form(const CastForm& form) {
 }
 
 /// The elements that the cast reads, together.
-const void* cast_source(const CastForm& form, const CastLanes& lanes, const Register* src, Elements& room) {
+const void* cast_source(const CastForm& form, const CastLanes& lanes, const Register* src,
+                        Elements& room) {
   if (lanes.from_bytes >= lanes.width) return elements_of(source_form(form), src, room);
   take_slot(lanes.width, lanes.from_bytes, lanes.from_offset, src->bytes, &room);
   return &room;
@@ -79,18 +81,21 @@ void write_cast(const CastForm& form, const CastLanes& lanes, Register* dst, Ele
   const Bits written = slot_bytes(lanes.width, lanes.to_bytes, lanes.to_offset);
   const Bits selected = lanes_by_source(mask.bits, lanes);
   trail.undefined = ((whole_lanes(trail.undefined & read, lanes.width) & selected) |
-                     lanes_by_source(mask.trail.undefined, lanes)) & written;
+                     lanes_by_source(mask.trail.undefined, lanes)) &
+                    written;
   const Form result = result_form(form);
   if (result.registers == 2) return write_lanes(result, dst, &results, &mask, trail);
   Elements placed;
   Elements& values = lanes.to_bytes < lanes.width ? placed : results;
-  if (&values == &placed) fill_slot(lanes.width, lanes.to_bytes, lanes.to_offset, &results, &placed);
+  if (&values == &placed)
+    fill_slot(lanes.width, lanes.to_bytes, lanes.to_offset, &results, &placed);
   if (!all(selected)) blend(selected, &values, nullptr, &values);
   // Merging is a move after the cast, and that reads the mask at the result's width.
   write_lanes(result, dst, &values, form.merges ? &mask : nullptr, trail);
 }
 
-void convert_lanes(const Core& core, const CastForm& form, const CastLanes& lanes, const void* from, Elements& to) {
+void convert_lanes(const Core& core, const CastForm& form, const CastLanes& lanes, const void* from,
+                   Elements& to) {
   lanewise::convert({form.from, form.to, form.rounding, cast_saturates(form, core.registers)}, from,
                     &to, std::size_t{kBytes} / lanes.width * lanes.elements);
 }
@@ -103,21 +108,26 @@ void cast(CastForm form, Register* dst, const Register* src, const Mask& mask, S
   Core& core = enter("Cast", site);
   const CastLanes lanes(form);
   const Form source = source_form(form);
-  const Op op = {work_of(form), std::max(form.to_bytes, form.from_bytes), form.has_two_registers ? 2U : 1U};
-  Trail trail = derive(core, op, {&src->trail, form.merges ? &dst->trail : nullptr, &mask.trail, source.registers == 2 ? &src[1].trail : nullptr});
+  const Op op = {work_of(form), std::max(form.to_bytes, form.from_bytes),
+                 form.has_two_registers ? 2U : 1U};
+  Trail trail = derive(core, op,
+                       {&src->trail, form.merges ? &dst->trail : nullptr, &mask.trail,
+                        source.registers == 2 ? &src[1].trail : nullptr});
   trail.undefined = undefined_in(source, src);
   std::array<Elements, 2> room;
   convert_lanes(core, form, lanes, cast_source(form, lanes, src, room[0]), room[1]);
   write_cast(form, lanes, dst, room[1], mask, trail);
 }
 
-void scale_and_cast(CastForm form, Register& dst, const Register& src, float scale, const Mask& mask, Site site) {
+void scale_and_cast(CastForm form, Register& dst, const Register& src, float scale,
+                    const Mask& mask, Site site) {
   Core& core = enter("MulsCast", site);
   Trail trail = note_call(core, kFloatLanes, Work::multiply, &mask, &src);
   trail.undefined = src.trail.undefined;
   const CastLanes lanes(form);
   std::array<Elements, 2> room;
-  compute_values(kFloatLanes, Lane::multiply, {src.bytes, copies_of(kFloatLanes, &scale, room[0]), src.bytes}, {}, &room[1]);
+  compute_values(kFloatLanes, Lane::multiply,
+                 {src.bytes, copies_of(kFloatLanes, &scale, room[0]), src.bytes}, {}, &room[1]);
   convert_lanes(core, form, lanes, &room[1], room[0]);
   write_cast(form, lanes, &dst, room[0], mask, trail);
 }

@@ -62,7 +62,8 @@ void blend(const Bits& chosen, const void* a, const void* b, void* to) {
 }
 
 void spell_out(const Bits& bits, void* to) {
-  for (std::uint32_t i = 0; i < kWords; ++i) static_cast<std::uint64_t*>(to)[i] = spelled_word(bits, i);
+  for (std::uint32_t i = 0; i < kWords; ++i)
+    static_cast<std::uint64_t*>(to)[i] = spelled_word(bits, i);
 }
 
 Bits gather_bits(const void* from) {

@@ -37,7 +37,8 @@ void blend(const Bits& chosen, const void* a, const void* b, void* to);
 void spell_out(const Bits& bits, void* to);
 Bits gather_bits(const void* from);
 
-/// The narrow elements at `offset` in each lane of `width` bytes, and the reverse, with zero between.
+/// The narrow elements at `offset` in each lane of `width` bytes, and the reverse, with zero
+/// between.
 void take_slot(std::uint32_t width, std::uint32_t narrow, std::uint32_t offset, const void* from,
                void* to);
 void fill_slot(std::uint32_t width, std::uint32_t narrow, std::uint32_t offset, const void* from,
@@ -56,7 +57,8 @@ template <class Visit>
 void with_integer(Type type, std::uint32_t width, const Visit& visit) {
   const bool is_signed =
       type == Type::i8 || type == Type::i16 || type == Type::i32 || type == Type::i64;
-  with_width(width, [&]<class T>(T zero) { is_signed ? visit(std::make_signed_t<T>{}) : visit(zero); });
+  with_width(width,
+             [&]<class T>(T zero) { is_signed ? visit(std::make_signed_t<T>{}) : visit(zero); });
 }
 
 }  // namespace tilecast_sim::reg

@@ -50,7 +50,8 @@ void assign(Mask& dst, const Bits& bits, const Bits& undefined, Trail trail) {
 }
 
 /// The results lie in `room`.
-std::array<Content, 2> weave(std::uint32_t width, bool undoes, const Content& a, const Content& b, Elements& room) {
+std::array<Content, 2> weave(std::uint32_t width, bool undoes, const Content& a, const Content& b,
+                             Elements& room) {
   weave(width, undoes, a.bytes, b.bytes, room);
   const auto undefined = weave(width, undoes, a.undefined, b.undefined);
   return {{{&room, undefined[0]}, {&room.bytes[kBytes], undefined[1]}}};
@@ -60,17 +61,22 @@ std::array<Content, 2> weave(std::uint32_t width, bool undoes, const Content& a,
 Content extension_of(const Form& wide, const Register& src, Elements& room) {
   if (wide.type == Type::u16 || wide.type == Type::u32 || wide.type == Type::u64) return kZeros;
   const std::uint32_t width = wide.element_bytes / 2;
-  for (std::uint32_t i = 0; i < kBytes; ++i) room.bytes[i] = src.bytes[i | (width - 1)] < 128 ? 0 : 255;
+  for (std::uint32_t i = 0; i < kBytes; ++i)
+    room.bytes[i] = src.bytes[i | (width - 1)] < 128 ? 0 : 255;
   return {&room, whole_lanes(src.trail.undefined, width)};
 }
 
-Bits choose(const Bits& chosen, const Bits& a, const Bits& b) { return (a & chosen) | (b & ~chosen); }
+Bits choose(const Bits& chosen, const Bits& a, const Bits& b) {
+  return (a & chosen) | (b & ~chosen);
+}
 
 void copy_lane(std::uint32_t width, const Register& src, std::uint32_t from, Elements& values,
                Bits& undefined, std::uint32_t to) {
-  for (std::uint32_t i = 0; i < width; ++i) values.bytes[to * width + i] = src.bytes[from * width + i];
+  for (std::uint32_t i = 0; i < width; ++i)
+    values.bytes[to * width + i] = src.bytes[from * width + i];
   if (!any(src.trail.undefined)) return;
-  for (std::uint32_t i = 0; i < width; ++i) set(undefined, to * width + i, test(src.trail.undefined, from * width + i));
+  for (std::uint32_t i = 0; i < width; ++i)
+    set(undefined, to * width + i, test(src.trail.undefined, from * width + i));
 }
 
 Trail note_mask_call(const char* name, Site site, std::initializer_list<const Trail*> sources) {
@@ -80,26 +86,31 @@ Trail note_mask_call(const char* name, Site site, std::initializer_list<const Tr
 }  // namespace
 
 void fill(Form form, Register* dst, const void* value, const Mask* mask, Site site) {
-  const Trail trail = note_call(enter(form.name, site), form, Work::simple, mask, form.merges ? dst : nullptr);
+  const Trail trail =
+      note_call(enter(form.name, site), form, Work::simple, mask, form.merges ? dst : nullptr);
   Elements room;
   write_lanes(form, dst, copies_of(form, value, room), mask, trail);
 }
 
 void move(Form form, Register* dst, const Register* src, const Mask* mask, Site site) {
-  Trail trail = note_call(enter(form.name, site), form, Work::simple, mask, src, form.merges ? dst : nullptr);
+  Trail trail =
+      note_call(enter(form.name, site), form, Work::simple, mask, src, form.merges ? dst : nullptr);
   trail.undefined = undefined_in(form, src);
   Elements room;
   write_lanes(form, dst, elements_of(form, src, room), mask, trail);
 }
 
-void spread(Form form, bool takes_last, Register* dst, const Register* src, const Mask& mask, Site site) {
-  Trail trail = note_call(enter(form.name, site), form, Work::simple, &mask, src, form.merges ? dst : nullptr);
+void spread(Form form, bool takes_last, Register* dst, const Register* src, const Mask& mask,
+            Site site) {
+  Trail trail = note_call(enter(form.name, site), form, Work::simple, &mask, src,
+                          form.merges ? dst : nullptr);
   const std::size_t lane = takes_last ? lane_count(form) - 1 : 0;
   const std::uint32_t width = lane_width(form);
   if (test(whole_lanes(undefined_in(form, src), width), lane * width)) trail.undefined = kAllBits;
   std::array<Elements, 2> room;
   const auto* elements = static_cast<const std::uint8_t*>(elements_of(form, src, room[0]));
-  write_lanes(form, dst, copies_of(form, elements + lane * form.element_bytes, room[1]), &mask, trail);
+  write_lanes(form, dst, copies_of(form, elements + lane * form.element_bytes, room[1]), &mask,
+              trail);
 }
 
 void count_from(Form form, bool descends, Register* dst, const void* least, Site site) {
@@ -107,7 +118,8 @@ void count_from(Form form, bool descends, Register* dst, const void* least, Site
   const Trail trail = note_call(core, form, Work::simple, nullptr, nullptr);
   const std::uint32_t count = lane_count(form);
   const auto write_steps = [&]<class T>(T* steps) {
-    for (std::uint32_t i = 0; i < count; ++i) steps[i] = static_cast<T>(descends ? count - 1 - i : i);
+    for (std::uint32_t i = 0; i < count; ++i)
+      steps[i] = static_cast<T>(descends ? count - 1 - i : i);
   };
   std::array<Elements, 3> room;
   if (is_floating(form.type)) {
@@ -116,11 +128,13 @@ void count_from(Form form, bool descends, Register* dst, const void* least, Site
   } else {
     with_width(form.element_bytes, [&]<class T>(T) { write_steps(room[0].as<T>()); });
   }
-  compute_values(form, Lane::add, {&room[0], copies_of(form, least, room[1]), &room[0]}, {core.registers.saturates_floats, false}, &room[2]);
+  compute_values(form, Lane::add, {&room[0], copies_of(form, least, room[1]), &room[0]},
+                 {core.registers.saturates_floats, false}, &room[2]);
   write_lanes(form, dst, &room[2], nullptr, trail);
 }
 
-void select(Form form, Register* dst, const Register* a, const Register* b, const Mask& mask, Site site) {
+void select(Form form, Register* dst, const Register* a, const Register* b, const Mask& mask,
+            Site site) {
   const Trail trail = note_call(enter(form.name, site), form, Work::simple, &mask, a, b);
   const Bits chosen = selected_bytes(mask.bits, lane_width(form));
   const Bits unsure = selected_bytes(mask.trail.undefined, lane_width(form));
@@ -148,20 +162,28 @@ void pack(Form form, bool is_high, Register& dst, const Register* src, Site site
   const Content wide = content_of(*src);
   if (form.registers == 2) return assign(dst, wide, trail);
   Elements room;
-  assign(dst, weave(form.element_bytes / 2, true, is_high ? kZeros : wide, is_high ? wide : kZeros, room)[0], trail);
+  assign(dst,
+         weave(form.element_bytes / 2, true, is_high ? kZeros : wide, is_high ? wide : kZeros,
+               room)[0],
+         trail);
 }
 
 void unpack(Form form, bool is_high, Register* dst, const Register& src, Site site) {
-  const Trail trail = derive(enter(form.name, site), {Work::shuffle, form.element_bytes, form.registers}, {&src.trail});
+  const Trail trail = derive(enter(form.name, site),
+                             {Work::shuffle, form.element_bytes, form.registers}, {&src.trail});
   std::array<Elements, 2> room;
   const Content upper = extension_of(form, src, room[0]);
   if (form.registers == 1)
-    return assign(*dst, weave(form.element_bytes / 2, false, content_of(src), upper, room[1])[is_high ? 1 : 0], trail);
+    return assign(
+        *dst,
+        weave(form.element_bytes / 2, false, content_of(src), upper, room[1])[is_high ? 1 : 0],
+        trail);
   assign(dst[0], content_of(src), trail);
   assign(dst[1], upper, trail);
 }
 
-void squeeze(Form form, bool stores_count, Register& dst, const Register& src, const Mask& mask, Site site) {
+void squeeze(Form form, bool stores_count, Register& dst, const Register& src, const Mask& mask,
+             Site site) {
   Core& core = enter(form.name, site);
   const Trail trail = note_call(core, form, Work::permute, &mask, &src);
   const std::uint32_t width = form.element_bytes;
@@ -191,17 +213,20 @@ void count_selected(Form form, Register& dst, const Mask& mask, Site site) {
 }
 
 void permute(Form form, Register& dst, const Register& src, const Register& indices, Site site) {
-  const Trail trail = note_call(enter(form.name, site), form, Work::permute, nullptr, &src, &indices);
+  const Trail trail =
+      note_call(enter(form.name, site), form, Work::permute, nullptr, &src, &indices);
   const std::uint32_t width = form.element_bytes;
   Elements values;
   Bits undefined = {};
   // Indices wrap around, so only their lowest bytes count.
   for (std::uint32_t i = 0; i < lane_count(form); ++i)
-    copy_lane(width, src, indices.bytes[std::size_t{i} * width] & (lane_count(form) - 1), values, undefined, i);
+    copy_lane(width, src, indices.bytes[std::size_t{i} * width] & (lane_count(form) - 1), values,
+              undefined, i);
   assign(dst, {&values, undefined | selected_bytes(indices.trail.undefined, width)}, trail);
 }
 
-void combine_masks(const char* name, Lane lane, Mask& dst, const Mask& a, const Mask& b, const Mask& mask, Site site) {
+void combine_masks(const char* name, Lane lane, Mask& dst, const Mask& a, const Mask& b,
+                   const Mask& mask, Site site) {
   const Trail trail = note_mask_call(name, site, {&a.trail, &b.trail, &mask.trail});
   const auto is_surely = [](const Mask& operand, bool value) {
     return (value ? operand.bits : ~operand.bits) & ~operand.trail.undefined;
@@ -222,11 +247,14 @@ void combine_masks(const char* name, Lane lane, Mask& dst, const Mask& a, const 
 
 void select_masks(Mask& dst, const Mask& a, const Mask& b, const Mask& mask, Site site) {
   const Trail trail = note_mask_call("Select", site, {&a.trail, &b.trail, &mask.trail});
-  assign(dst, choose(mask.bits, a.bits, b.bits), choose(mask.bits, a.trail.undefined, b.trail.undefined) | mask.trail.undefined, trail);
+  assign(dst, choose(mask.bits, a.bits, b.bits),
+         choose(mask.bits, a.trail.undefined, b.trail.undefined) | mask.trail.undefined, trail);
 }
 
-void interleave_masks(std::uint32_t width, bool undoes, Mask& dst0, Mask& dst1, const Mask& a, const Mask& b, Site site) {
-  const Trail trail = note_mask_call(undoes ? "DeInterleave" : "Interleave", site, {&a.trail, &b.trail});
+void interleave_masks(std::uint32_t width, bool undoes, Mask& dst0, Mask& dst1, const Mask& a,
+                      const Mask& b, Site site) {
+  const Trail trail =
+      note_mask_call(undoes ? "DeInterleave" : "Interleave", site, {&a.trail, &b.trail});
   const auto bits = weave(width, undoes, a.bits, b.bits);
   const auto undefined = weave(width, undoes, a.trail.undefined, b.trail.undefined);
   assign(dst0, bits[0], undefined[0], trail);
@@ -237,16 +265,22 @@ void pack_mask(bool is_high, Mask& dst, const Mask& src, Site site) {
   const auto packed = [&](const Bits& bits) {
     return weave(1, true, is_high ? kNoBits : bits, is_high ? bits : kNoBits)[0];
   };
-  assign(dst, packed(src.bits), packed(src.trail.undefined), note_mask_call("Pack", site, {&src.trail}));
+  assign(dst, packed(src.bits), packed(src.trail.undefined),
+         note_mask_call("Pack", site, {&src.trail}));
 }
 
 void unpack_mask(bool is_high, Mask& dst, const Mask& src, Site site) {
-  const auto unpacked = [&](const Bits& bits) { return weave(1, false, bits, kNoBits)[is_high ? 1 : 0]; };
-  assign(dst, unpacked(src.bits), unpacked(src.trail.undefined), note_mask_call("UnPack", site, {&src.trail}));
+  const auto unpacked = [&](const Bits& bits) {
+    return weave(1, false, bits, kNoBits)[is_high ? 1 : 0];
+  };
+  assign(dst, unpacked(src.bits), unpacked(src.trail.undefined),
+         note_mask_call("UnPack", site, {&src.trail}));
 }
 
-void mask_from_bits(std::uint32_t width, std::uint32_t part, Mask& dst, const Register& src, Site site) {
-  const Trail trail = derive(enter("MaskGenWithRegTensor", site), {Work::shuffle, width}, {&src.trail});
+void mask_from_bits(std::uint32_t width, std::uint32_t part, Mask& dst, const Register& src,
+                    Site site) {
+  const Trail trail =
+      derive(enter("MaskGenWithRegTensor", site), {Work::shuffle, width}, {&src.trail});
   Bits bits = {};
   Bits undefined = {};
   for (std::uint32_t i = 0; i < kBytes; ++i) {

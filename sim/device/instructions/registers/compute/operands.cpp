@@ -9,8 +9,11 @@ Trail note_call(Core& core, const Form& form, Work work, const Mask* mask, const
   };
   const Op op = {work, form.element_bytes, form.registers, passes};
   const Trail* of_mask = mask == nullptr ? nullptr : &mask->trail;
-  if (form.registers == 1) return derive(core, op, {trail_of(a, 0), trail_of(b, 0), trail_of(old, 0), of_mask});
-  return derive(core, op, {trail_of(a, 0), trail_of(b, 0), trail_of(old, 0), of_mask, trail_of(a, 1), trail_of(b, 1), trail_of(old, 1)});
+  if (form.registers == 1)
+    return derive(core, op, {trail_of(a, 0), trail_of(b, 0), trail_of(old, 0), of_mask});
+  return derive(core, op,
+                {trail_of(a, 0), trail_of(b, 0), trail_of(old, 0), of_mask, trail_of(a, 1),
+                 trail_of(b, 1), trail_of(old, 1)});
 }
 
 void write_lanes(const Form& form, Register* dst, const void* elements, const Mask* mask,

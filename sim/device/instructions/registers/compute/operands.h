@@ -15,7 +15,8 @@ inline const void* elements_of(const Form& form, const Register* operand, Elemen
 
 /// As many copies of a scalar as the form has lanes.
 inline const void* copies_of(const Form& form, const void* value, Elements& room) {
-  for (std::size_t i = 0; i < form.registers; ++i) repeat(form.element_bytes, value, &room.bytes[i * kBytes]);
+  for (std::size_t i = 0; i < form.registers; ++i)
+    repeat(form.element_bytes, value, &room.bytes[i * kBytes]);
   return &room;
 }
 
@@ -27,9 +28,11 @@ inline Bits undefined_in(const Form& form, const Register* operand) {
 
 /// Notes a call that reads these operands, any of which may be null.
 Trail note_call(Core& core, const Form& form, Work work, const Mask* mask, const Register* a,
-                const Register* b = nullptr, const Register* old = nullptr, std::uint32_t passes = 1);
+                const Register* b = nullptr, const Register* old = nullptr,
+                std::uint32_t passes = 1);
 
-/// Writes the selected lanes, or all without a mask. `trail` says which of `elements` are undefined.
+/// Writes the selected lanes, or all without a mask. `trail` says which of `elements` are
+/// undefined.
 void write_lanes(const Form& form, Register* dst, const void* elements, const Mask* mask,
                  const Trail& trail);
 

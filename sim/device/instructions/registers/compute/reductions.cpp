@@ -26,12 +26,14 @@ template <class T>
 bool is_beyond(bool seeks_greatest, T value, T best) {
   if constexpr (std::is_floating_point_v<T>) {
     if (std::isunordered(value, best)) return !std::isnan(best);
-    if (value == best) return std::signbit(value) != std::signbit(best) && std::signbit(best) == seeks_greatest;
+    if (value == best)
+      return std::signbit(value) != std::signbit(best) && std::signbit(best) == seeks_greatest;
   }
   return seeks_greatest ? value > best : value < best;
 }
 
-/// Returns the lane of the last group's extreme. A group with no lane gives the far end of the range.
+/// Returns the lane of the last group's extreme. A group with no lane gives the far end of the
+/// range.
 template <class T>
 std::uint32_t find_extremes(bool seeks_greatest, const Groups& groups, const T* values, T* to) {
   using Limits = std::numeric_limits<T>;
@@ -42,7 +44,8 @@ std::uint32_t find_extremes(bool seeks_greatest, const Groups& groups, const T* 
     bool is_empty = true;
     to[group] = seeks_greatest ? least : most;
     for (std::uint32_t i = group * groups.size; i < (group + 1) * groups.size; ++i) {
-      if (!groups.has(i) || !(is_empty || is_beyond(seeks_greatest, values[i], to[group]))) continue;
+      if (!groups.has(i) || !(is_empty || is_beyond(seeks_greatest, values[i], to[group])))
+        continue;
       to[group] = values[i];
       place = i;
       is_empty = false;
@@ -52,7 +55,8 @@ std::uint32_t find_extremes(bool seeks_greatest, const Groups& groups, const T* 
 }
 
 /// In a binary tree, with each sum rounded to the type.
-void sum_floats(Type type, bool saturates, const Groups& groups, const float* values, Floats& sums) {
+void sum_floats(Type type, bool saturates, const Groups& groups, const float* values,
+                Floats& sums) {
   std::size_t count = std::size_t{groups.size} * groups.count;
   for (std::uint32_t i = 0; i < count; ++i) sums[i] = groups.has(i) ? values[i] : 0;
   Elements rounded;
@@ -93,7 +97,8 @@ void sum_integers(const Groups& groups, const T* values, std::size_t result_byte
 
 /// The bytes of the operand that could spoil a result.
 Bits doubtful_bytes(const Bits& undefined, const Mask& mask, std::uint32_t width) {
-  return (undefined & selected_bytes(mask.bits, width)) | selected_bytes(mask.trail.undefined, width);
+  return (undefined & selected_bytes(mask.bits, width)) |
+         selected_bytes(mask.trail.undefined, width);
 }
 
 }  // namespace
@@ -112,7 +117,8 @@ void reduce(Form form, ReduceType kind, Span span, std::uint32_t result_bytes, R
   const void* elements = elements_of(form, src, room);
   std::uint32_t place = 0;
   if (is_floating(form.type)) {
-    place = reduce_floats(form.type, kind, core.registers.saturates_floats, groups, elements, results);
+    place =
+        reduce_floats(form.type, kind, core.registers.saturates_floats, groups, elements, results);
   } else {
     with_integer(form.type, form.element_bytes, [&]<class T>(T) {
       const auto* values = static_cast<const T*>(elements);
@@ -125,10 +131,12 @@ void reduce(Form form, ReduceType kind, Span span, std::uint32_t result_bytes, R
 
   form.element_bytes = static_cast<std::uint8_t>(result_bytes);
   const std::uint32_t written = lane_width(form) * (has_place ? 2 : 1);
-  for_each_run(doubtful_bytes(undefined_in(form, src), mask, width), [&](std::uint32_t begin, std::uint32_t end) {
+  for_each_run(doubtful_bytes(undefined_in(form, src), mask, width), [&](std::uint32_t begin,
+                                                                         std::uint32_t end) {
     const std::uint32_t first = begin / width / size;
     const std::uint32_t last = (end - 1) / width / size;
-    trail.undefined = trail.undefined | (first_bits((last + 1) * written) & ~first_bits(first * written));
+    trail.undefined =
+        trail.undefined | (first_bits((last + 1) * written) & ~first_bits(first * written));
   });
   write_lanes(form, dst, &results, nullptr, trail);
 }
@@ -137,7 +145,9 @@ void count_values(std::uint32_t first_value, bool accumulates, Register& dst, co
                   const Mask& mask, Site site) {
   constexpr Form kCounts = {"Histograms", Type::u16, 2, 1};
   Trail trail = note_call(enter(kCounts.name, site), kCounts, Work::reduce_sum, &mask, &src, &dst);
-  trail.undefined = any(doubtful_bytes(src.trail.undefined, mask, 1)) ? kAllBits : whole_lanes(dst.trail.undefined, 2);
+  trail.undefined = any(doubtful_bytes(src.trail.undefined, mask, 1))
+                        ? kAllBits
+                        : whole_lanes(dst.trail.undefined, 2);
   std::array<std::uint16_t, 256> counts = {};
   for (std::uint32_t i = 0; i < kBytes; ++i) counts[src.bytes[i]] += test(mask.bits, i) ? 1 : 0;
   for (std::size_t i = 1; accumulates && i < counts.size(); ++i) counts[i] += counts[i - 1];

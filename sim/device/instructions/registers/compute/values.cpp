@@ -49,7 +49,8 @@ bool compute_saturating(Lane lane, const Operands& operands, std::size_t count, 
 
 template <class T>
 void compute_integers(Lane lane, const Operands& operands, std::size_t count, void* to) {
-  using U = std::common_type_t<std::make_unsigned_t<T>, unsigned>;  // It wraps, and is not promoted.
+  using U =
+      std::common_type_t<std::make_unsigned_t<T>, unsigned>;  // It wraps, and is not promoted.
   constexpr U kBits = 8 * sizeof(T);
   const auto run = [&](auto each) { for_lanes<T>(operands, count, to, each); };
   const auto size_of = [](T a) { return a > 0 ? U(a) : 0 - U(a); };
@@ -223,12 +224,15 @@ void compare_lanes(CMPMODE mode, const void* left, const void* right, std::size_
 
 void compute_values(const Form& form, Lane lane, const Operands& operands, Saturation saturation,
                     void* to) {
-  if (lane >= Lane::bit_and) return compute_bits(lane, operands, std::size_t{kBytes} * form.registers, to);
-  if (is_floating(form.type)) return compute_floating(form, lane, operands, saturation.of_halves, to);
+  if (lane >= Lane::bit_and)
+    return compute_bits(lane, operands, std::size_t{kBytes} * form.registers, to);
+  if (is_floating(form.type))
+    return compute_floating(form, lane, operands, saturation.of_halves, to);
   with_integer(form.type, form.element_bytes, [&]<class T>(T) {
     // 64-bit arithmetic is built from instructions with a carry, which never saturate.
     if constexpr (sizeof(T) < 8) {
-      if (saturation.of_integers && compute_saturating<T>(lane, operands, lane_count(form), to)) return;
+      if (saturation.of_integers && compute_saturating<T>(lane, operands, lane_count(form), to))
+        return;
     }
     compute_integers<T>(lane, operands, lane_count(form), to);
   });
@@ -266,7 +270,8 @@ void round_floats(Type type, const float* from, std::size_t count, bool saturate
     return;
   }
   const bool is_half = type == Type::f16;
-  lanewise::convert({Type::f32, type, AscendC::RoundMode::CAST_RINT, is_half && saturates}, from, to, count);
+  lanewise::convert({Type::f32, type, AscendC::RoundMode::CAST_RINT, is_half && saturates}, from,
+                    to, count);
   if (is_half && !saturates) lanewise::unify_nans(static_cast<std::uint16_t*>(to), count);
 }
 

@@ -125,11 +125,11 @@ TILECAST_THIN void Abs(R& dst, Source& src, MaskReg& mask, TILECAST_HERE) {
 }
 
 /// Declares `form` for a `mode` that may point to a specific mode.
-#define TILECAST_REG_PRECISE_FORM(name)                                                  \
-  constexpr Precision precision = precision_of(mode);                                    \
-  TILECAST_REG_MODE(name, precision.merging, false);                                     \
+#define TILECAST_REG_PRECISE_FORM(name)                                                       \
+  constexpr Precision precision = precision_of(mode);                                         \
+  TILECAST_REG_MODE(name, precision.merging, false);                                          \
   static_assert(!precision.is_compensated || (kTypes<Element<R>> & kTypes<float, complex64>), \
-                "only float has the modes of Reg::" #name " that round correctly");      \
+                "only float has the modes of Reg::" #name " that round correctly");           \
   TILECAST_REG_FORM(name, R, false, precision.keeps_subnormals, precision.is_compensated)
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R>
@@ -208,19 +208,19 @@ TILECAST_THIN void Mull(R& low, R& high, R& a, R& b, MaskReg& mask, TILECAST_HER
   multiply_long(form, low.reg[0], high.reg[0], a.reg[0], b.reg[0], mask, site);
 }
 
-#define TILECAST_REG_CARRIES(name, with_carry_in, subtracts)                                      \
-  template <class T = DefaultType, class R>                                                       \
-  TILECAST_THIN void name(MaskReg& carry, R& dst, R& a, R& b, MaskReg& mask, TILECAST_HERE) {     \
-    TILECAST_REG_TAKES(name, T, R, kB32);                                                         \
-    TILECAST_REG_FORM(name, R, false);                                                            \
-    add_with_carry(form, subtracts, carry, dst.reg[0], a.reg[0], b.reg[0], nullptr, mask, site);  \
-  }                                                                                               \
-  template <class T = DefaultType, class R>                                                       \
-  TILECAST_THIN void with_carry_in(MaskReg& carry, R& dst, R& a, R& b, MaskReg& in,               \
-                                   MaskReg& mask, TILECAST_HERE) {                                \
-    TILECAST_REG_TAKES(with_carry_in, T, R, kB32);                                                \
-    TILECAST_REG_FORM(with_carry_in, R, false);                                                   \
-    add_with_carry(form, subtracts, carry, dst.reg[0], a.reg[0], b.reg[0], &in, mask, site);      \
+#define TILECAST_REG_CARRIES(name, with_carry_in, subtracts)                                       \
+  template <class T = DefaultType, class R>                                                        \
+  TILECAST_THIN void name(MaskReg& carry, R& dst, R& a, R& b, MaskReg& mask, TILECAST_HERE) {      \
+    TILECAST_REG_TAKES(name, T, R, kB32);                                                          \
+    TILECAST_REG_FORM(name, R, false);                                                             \
+    add_with_carry(form, subtracts, carry, dst.reg[0], a.reg[0], b.reg[0], nullptr, mask, site);   \
+  }                                                                                                \
+  template <class T = DefaultType, class R>                                                        \
+  TILECAST_THIN void with_carry_in(MaskReg& carry, R& dst, R& a, R& b, MaskReg& in, MaskReg& mask, \
+                                   TILECAST_HERE) {                                                \
+    TILECAST_REG_TAKES(with_carry_in, T, R, kB32);                                                 \
+    TILECAST_REG_FORM(with_carry_in, R, false);                                                    \
+    add_with_carry(form, subtracts, carry, dst.reg[0], a.reg[0], b.reg[0], &in, mask, site);       \
   }
 
 TILECAST_REG_CARRIES(Add, AddC, false)
@@ -236,13 +236,13 @@ TILECAST_THIN void Compare(MaskReg& dst, R& a, R& b, MaskReg& mask, TILECAST_HER
   tilecast_sim::reg::compare(form, mode, dst, a.reg, b.reg, mask, site);
 }
 
-#define TILECAST_REG_COMPARES(name)                                                     \
-  template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class R, class U>        \
+#define TILECAST_REG_COMPARES(name)                                                       \
+  template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class R, class U>          \
   TILECAST_THIN void name(MaskReg& dst, R& src, U scalar, MaskReg& mask, TILECAST_HERE) { \
-    TILECAST_REG_TAKES(name, T, R, kReals);                                             \
-    TILECAST_REG_FORM(name, R, false);                                                  \
-    const auto value = static_cast<Element<R>>(scalar);                                 \
-    compare_with_scalar(form, mode, dst, src.reg, &value, mask, site);                  \
+    TILECAST_REG_TAKES(name, T, R, kReals);                                               \
+    TILECAST_REG_FORM(name, R, false);                                                    \
+    const auto value = static_cast<Element<R>>(scalar);                                   \
+    compare_with_scalar(form, mode, dst, src.reg, &value, mask, site);                    \
   }
 
 TILECAST_REG_COMPARES(Compares)

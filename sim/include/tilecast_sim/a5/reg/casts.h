@@ -48,7 +48,8 @@ constexpr TypeSet cast_results(Type from) {
     case Type::bf16:
       return kTypes<fp4x2_e2m1_t, fp4x2_e1m2_t, fp8_e8m0_t, int32_t> | kHalfOrFloat;
     case Type::f32:
-      return kTypes<hifloat8_t, fp8_e5m2_t, fp8_e4m3fn_t, half, bfloat16_t, int16_t, int32_t, int64_t>;
+      return kTypes<hifloat8_t, fp8_e5m2_t, fp8_e4m3fn_t, half, bfloat16_t, int16_t, int32_t,
+                    int64_t>;
     case Type::hif8:
       return kHalfOrFloat;
     case Type::f8_e4m3:
@@ -74,16 +75,17 @@ constexpr int slots_between() {
 
 template <class R, class Source>
 constexpr CastForm cast_form(const AscendC::Reg::CastTrait& trait) {
-  return {kTypeOf<R>,
-          kTypeOf<Source>,
-          sizeof(Element<R>),
-          sizeof(Element<Source>),
-          R::REG_NUM + Source::REG_NUM > 2,
-          static_cast<uint8_t>(slots_between<R, Source>() > 1 ? static_cast<int>(trait.layoutMode) : 0),
-          trait.mrgMode == AscendC::Reg::MaskMergeMode::MERGING,
-          trait.satMode == AscendC::Reg::SatMode::SAT,
-          trait.roundMode == AscendC::RoundMode::UNKNOWN ? AscendC::RoundMode::CAST_RINT
-                                                         : trait.roundMode};
+  return {
+      kTypeOf<R>,
+      kTypeOf<Source>,
+      sizeof(Element<R>),
+      sizeof(Element<Source>),
+      R::REG_NUM + Source::REG_NUM > 2,
+      static_cast<uint8_t>(slots_between<R, Source>() > 1 ? static_cast<int>(trait.layoutMode) : 0),
+      trait.mrgMode == AscendC::Reg::MaskMergeMode::MERGING,
+      trait.satMode == AscendC::Reg::SatMode::SAT,
+      trait.roundMode == AscendC::RoundMode::UNKNOWN ? AscendC::RoundMode::CAST_RINT
+                                                     : trait.roundMode};
 }
 
 }  // namespace reg
@@ -105,8 +107,9 @@ TILECAST_THIN void Cast(R& dst, Source& src, MaskReg& mask, TILECAST_HERE) {
     TILECAST_REG_MODE(Cast, trait.mrgMode, true);
     static_assert(form.slot < slots_between<R, Source>(),
                   "Reg::Cast does not have this RegLayout for these types");
-    static_assert(!form.merges || (form.slot == 0 && !(kTypes<Element<R>, Element<Source>> & kNibbles)),
-                  "Reg::Cast merges only with RegLayout::ZERO, and never with 4-bit types");
+    static_assert(
+        !form.merges || (form.slot == 0 && !(kTypes<Element<R>, Element<Source>> & kNibbles)),
+        "Reg::Cast merges only with RegLayout::ZERO, and never with 4-bit types");
     static_assert(form.from != tilecast_sim::Type::f32 || form.to != tilecast_sim::Type::bf16 ||
                       trait.roundMode != RoundMode::CAST_NONE,
                   "Reg::Cast from float to bfloat16_t does not have CAST_NONE");
@@ -124,20 +127,20 @@ TILECAST_THIN void Truncate(R& dst, R& src, MaskReg& mask, TILECAST_HERE) {
 }
 
 /// Declares `conversion`, between half and float, for a fused call.
-#define TILECAST_REG_FUSED_CAST(name, R, Source)                                        \
-  static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                  \
-                "Reg::" #name " has only RegLayout::ZERO and ONE");                     \
-  constexpr CastForm conversion = cast_form<R, Source>(                                 \
+#define TILECAST_REG_FUSED_CAST(name, R, Source)                       \
+  static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE, \
+                "Reg::" #name " has only RegLayout::ZERO and ONE");    \
+  constexpr CastForm conversion = cast_form<R, Source>(                \
       {layout, SatMode::NO_SAT, MaskMergeMode::ZEROING, RoundMode::CAST_ROUND})
 
-#define TILECAST_REG_MULS_CAST(name)                                                       \
-  template <class T = DefaultType, class U = DefaultType, class Scalar,                    \
-            RegLayout layout = RegLayout::ZERO, class R, class Source>                     \
+#define TILECAST_REG_MULS_CAST(name)                                                          \
+  template <class T = DefaultType, class U = DefaultType, class Scalar,                       \
+            RegLayout layout = RegLayout::ZERO, class R, class Source>                        \
   TILECAST_THIN void name(R& dst, Source& src, Scalar scalar, MaskReg& mask, TILECAST_HERE) { \
-    TILECAST_REG_TAKES(name, T, R, kTypes<half>);                                          \
-    TILECAST_REG_TAKES(name, U, Source, kTypes<float> & kTypes<Scalar>);                   \
-    TILECAST_REG_FUSED_CAST(name, R, Source);                                              \
-    scale_and_cast(conversion, dst.reg[0], src.reg[0], scalar, mask, site);                \
+    TILECAST_REG_TAKES(name, T, R, kTypes<half>);                                             \
+    TILECAST_REG_TAKES(name, U, Source, kTypes<float>& kTypes<Scalar>);                       \
+    TILECAST_REG_FUSED_CAST(name, R, Source);                                                 \
+    scale_and_cast(conversion, dst.reg[0], src.reg[0], scalar, mask, site);                   \
   }
 
 TILECAST_REG_MULS_CAST(MulsCast)

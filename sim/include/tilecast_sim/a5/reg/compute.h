@@ -78,8 +78,10 @@ void compare_with_scalar(Form form, AscendC::CMPMODE mode, Mask& dst, const Regi
                          const void* b, const Mask& mask, Site site);
 
 void cast(CastForm form, Register* dst, const Register* src, const Mask& mask, Site site);
-void scale_and_cast(CastForm form, Register& dst, const Register& src, float scale, const Mask& mask, Site site);
-void exp_of_difference(CastForm form, Register& dst, const Register& a, const Register& b, const Mask& mask, Site site);
+void scale_and_cast(CastForm form, Register& dst, const Register& src, float scale,
+                    const Mask& mask, Site site);
+void exp_of_difference(CastForm form, Register& dst, const Register& a, const Register& b,
+                       const Mask& mask, Site site);
 void round_to_whole(Form form, AscendC::RoundMode mode, Register& dst, const Register& src,
                     const Mask& mask, Site site);
 

@@ -51,15 +51,15 @@ constexpr Type kTypeOf = type_of<Element<R>>();
 }  // namespace tilecast_sim
 
 /// `types` is a TypeSet in the words of tilecast_sim::reg.
-#define TILECAST_REG_TAKES(name, T, R, types)                                              \
-  using namespace ::tilecast_sim::reg;                                                     \
-  static_assert(kNames<T, R>, "the type given to Reg::" #name " is not its register's");   \
+#define TILECAST_REG_TAKES(name, T, R, types)                                            \
+  using namespace ::tilecast_sim::reg;                                                   \
+  static_assert(kNames<T, R>, "the type given to Reg::" #name " is not its register's"); \
   static_assert((kTypes<Element<R>> & (types)) != 0, "Reg::" #name " does not take this type")
 
-#define TILECAST_REG_MODE(name, mode, may_merge)                                              \
-  static_assert((mode) == MaskMergeMode::ZEROING ||                                           \
-                    ((may_merge) && (mode) == MaskMergeMode::MERGING),                        \
-                "Reg::" #name " does not have this MaskMergeMode")
+#define TILECAST_REG_MODE(name, mode, may_merge)                                             \
+  static_assert(                                                                             \
+      (mode) == MaskMergeMode::ZEROING || ((may_merge) && (mode) == MaskMergeMode::MERGING), \
+      "Reg::" #name " does not have this MaskMergeMode")
 
 /// Declares `form`. The last arguments are its optional fields.
 #define TILECAST_REG_FORM(name, R, ...) \

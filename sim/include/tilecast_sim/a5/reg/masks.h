@@ -6,9 +6,9 @@
 namespace AscendC {
 namespace Reg {
 
-#define TILECAST_MASK_LOGIC(name, lane)                                                        \
+#define TILECAST_MASK_LOGIC(name, lane)                                                         \
   TILECAST_THIN void name(MaskReg& dst, MaskReg& a, MaskReg& b, MaskReg& mask, TILECAST_HERE) { \
-    combine_masks(#name, tilecast_sim::reg::Lane::lane, dst, a, b, mask, site);                \
+    combine_masks(#name, tilecast_sim::reg::Lane::lane, dst, a, b, mask, site);                 \
   }
 
 TILECAST_MASK_LOGIC(And, bit_and)
@@ -26,7 +26,9 @@ TILECAST_MASK_LOGIC(MaskXor, bit_xor)
   TILECAST_THIN void Move(MaskReg& dst, MaskReg& src, MaskReg& mask, TILECAST_HERE) {             \
     combine_masks(#Move, tilecast_sim::reg::Lane::bit_and, dst, src, src, mask, site);            \
   }                                                                                               \
-  TILECAST_THIN void Move(MaskReg& dst, MaskReg& src, TILECAST_HERE) { Move(dst, src, src, site); } \
+  TILECAST_THIN void Move(MaskReg& dst, MaskReg& src, TILECAST_HERE) {                            \
+    Move(dst, src, src, site);                                                                    \
+  }                                                                                               \
   TILECAST_THIN void Select(MaskReg& dst, MaskReg& a, MaskReg& b, MaskReg& mask, TILECAST_HERE) { \
     select_masks(dst, a, b, mask, site);                                                          \
   }                                                                                               \

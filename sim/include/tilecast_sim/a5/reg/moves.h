@@ -54,19 +54,19 @@ TILECAST_THIN void Select(R& dst, R& a, R& b, MaskReg& mask, TILECAST_HERE) {
   tilecast_sim::reg::select(form, dst.reg, a.reg, b.reg, mask, site);
 }
 
-#define TILECAST_REG_MOVE(name)                                                             \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class R>    \
-  TILECAST_THIN void name(R& dst, R& src, const MaskReg& mask, TILECAST_HERE) {             \
-    TILECAST_REG_TAKES(name, T, R, kReals | kTypes<bool>);                                  \
-    static_assert(mode == MaskMergeMode::MERGING, "Reg::" #name " only merges");            \
-    TILECAST_REG_FORM(name, R, true);                                                       \
-    tilecast_sim::reg::move(form, dst.reg, src.reg, &mask, site);                           \
-  }                                                                                         \
-  template <class T = DefaultType, class R>                                                 \
-  TILECAST_THIN void name(R& dst, R& src, TILECAST_HERE) {                                  \
-    TILECAST_REG_TAKES(name, T, R, kReals | kTypes<bool>);                                  \
-    TILECAST_REG_FORM(name, R, false);                                                      \
-    tilecast_sim::reg::move(form, dst.reg, src.reg, nullptr, site);                         \
+#define TILECAST_REG_MOVE(name)                                                          \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class R> \
+  TILECAST_THIN void name(R& dst, R& src, const MaskReg& mask, TILECAST_HERE) {          \
+    TILECAST_REG_TAKES(name, T, R, kReals | kTypes<bool>);                               \
+    static_assert(mode == MaskMergeMode::MERGING, "Reg::" #name " only merges");         \
+    TILECAST_REG_FORM(name, R, true);                                                    \
+    tilecast_sim::reg::move(form, dst.reg, src.reg, &mask, site);                        \
+  }                                                                                      \
+  template <class T = DefaultType, class R>                                              \
+  TILECAST_THIN void name(R& dst, R& src, TILECAST_HERE) {                               \
+    TILECAST_REG_TAKES(name, T, R, kReals | kTypes<bool>);                               \
+    TILECAST_REG_FORM(name, R, false);                                                   \
+    tilecast_sim::reg::move(form, dst.reg, src.reg, nullptr, site);                      \
   }
 
 TILECAST_REG_MOVE(Move)

@@ -11,24 +11,25 @@ enum class PairReduce { SUM };
 enum class HistogramsBinType { BIN0, BIN1, BIN2, BIN3, BIN4, BIN5, BIN6, BIN7 };
 enum class HistogramsType { FREQUENCY, ACCUMULATE };
 
-#define TILECAST_REG_REDUCE(name, kind, span, types)                                          \
-  TILECAST_REG_TAKES(name, T, R, types);                                                      \
-  TILECAST_REG_MODE(name, mode, false);                                                       \
-  TILECAST_REG_FORM(name, R, false);                                                          \
-  tilecast_sim::reg::reduce(form, kind, Span::span, sizeof(Element<R>), dst.reg, src.reg, mask, site)
+#define TILECAST_REG_REDUCE(name, kind, span, types)                                            \
+  TILECAST_REG_TAKES(name, T, R, types);                                                        \
+  TILECAST_REG_MODE(name, mode, false);                                                         \
+  TILECAST_REG_FORM(name, R, false);                                                            \
+  tilecast_sim::reg::reduce(form, kind, Span::span, sizeof(Element<R>), dst.reg, src.reg, mask, \
+                            site)
 
 /// For the forms that name two types. A sum of 16-bit integers has 32 bits.
-#define TILECAST_REG_REDUCE_WIDENING(name, kind, span, types)                                    \
-  TILECAST_REG_TAKES(name, T, R, types);                                                         \
-  TILECAST_REG_TAKES(name, U, Source, types);                                                    \
-  using Result = std::conditional_t<(kind) == ReduceType::SUM && (kTypes<Element<Source>> & kB16), \
-                                    std::conditional_t<std::is_signed<Element<Source>>::value,   \
-                                                       int32_t, uint32_t>,                       \
-                                    Element<Source>>;                                            \
-  static_assert(kTypes<Element<R>> == kTypes<Result> && R::REG_NUM == Source::REG_NUM,           \
-                "Reg::" #name " does not take this pair of types");                              \
-  TILECAST_REG_MODE(name, mode, false);                                                          \
-  TILECAST_REG_FORM(name, Source, false);                                                        \
+#define TILECAST_REG_REDUCE_WIDENING(name, kind, span, types)                          \
+  TILECAST_REG_TAKES(name, T, R, types);                                               \
+  TILECAST_REG_TAKES(name, U, Source, types);                                          \
+  using Result = std::conditional_t<                                                   \
+      (kind) == ReduceType::SUM && (kTypes<Element<Source>> & kB16),                   \
+      std::conditional_t<std::is_signed<Element<Source>>::value, int32_t, uint32_t>,   \
+      Element<Source>>;                                                                \
+  static_assert(kTypes<Element<R>> == kTypes<Result> && R::REG_NUM == Source::REG_NUM, \
+                "Reg::" #name " does not take this pair of types");                    \
+  TILECAST_REG_MODE(name, mode, false);                                                \
+  TILECAST_REG_FORM(name, Source, false);                                              \
   tilecast_sim::reg::reduce(form, kind, Span::span, sizeof(Result), dst.reg, src.reg, mask, site)
 
 template <ReduceType kind = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
@@ -40,7 +41,8 @@ TILECAST_THIN void Reduce(R& dst, const Source& src, const MaskReg& mask, TILECA
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
           class R, class Source>
 TILECAST_THIN void ReduceSum(R& dst, const Source& src, const MaskReg& mask, TILECAST_HERE) {
-  TILECAST_REG_REDUCE_WIDENING(ReduceSum, ReduceType::SUM, whole, kB16 | kB32 | kB64 | kHalfOrFloat);
+  TILECAST_REG_REDUCE_WIDENING(ReduceSum, ReduceType::SUM, whole,
+                               kB16 | kB32 | kB64 | kHalfOrFloat);
 }
 
 template <ReduceType kind = ReduceType::SUM, class T = DefaultType,
