@@ -6,6 +6,12 @@
 #pragma once
 
 #include "tilecast_sim/base.h"
+
+// The lists of types name these.
+#if TILECAST_ARCH == 3510
+#include "tilecast_sim/a5/scalars.h"
+#endif
+
 #include "tilecast_sim/bits.h"
 #include "tilecast_sim/cast.h"
 #include "tilecast_sim/compare.h"

@@ -33,4 +33,43 @@ inline void require_type(const char* call, Type type, std::initializer_list<Type
   if (std::ranges::find(computed, type) == computed.end()) refuse_type(call, type);
 }
 
+namespace lanewise {
+
+/// In bits.
+constexpr std::uint32_t element_width(Type type) {
+  switch (type) {
+    case Type::i4:
+    case Type::f4_e2m1:
+    case Type::f4_e1m2:
+      return 4;
+    case Type::boolean:
+    case Type::i8:
+    case Type::u8:
+    case Type::f8_e4m3:
+    case Type::f8_e5m2:
+    case Type::f8_e8m0:
+    case Type::hif8:
+      return 8;
+    case Type::i16:
+    case Type::u16:
+    case Type::f16:
+    case Type::bf16:
+      return 16;
+    case Type::i64:
+    case Type::u64:
+    case Type::f64:
+    case Type::c64:
+      return 64;
+    case Type::i32:
+    case Type::u32:
+    case Type::f32:
+    case Type::c32:
+      return 32;
+    case Type::other:
+      break;
+  }
+  refuse_type("vector instructions", type);
+}
+
+}  // namespace lanewise
 }  // namespace tilecast_sim

@@ -38,6 +38,12 @@ enum class Op : uint8_t {
   add_product,    ///< dst + src0 * src1
   scale_and_add,  ///< dst * src0 + src1
   scale_and_add_relu,
+  // Only Ascend 950 has the rest.
+  bit_xor,
+  negate,
+  absolute_difference,
+  exp_of_difference,
+  multiply_and_cast,
 };
 
 void compute(Op op, const Call& call);

@@ -110,6 +110,9 @@ struct Call {
   Operand src1;
   Layout layout;
   Site site;
+  // For Ascend 950.
+  bool keeps_subnormals = false;
+  bool scalar_is_first = false;  ///< The user gave `src1` before `src0`.
 };
 
 /// T, in a parameter that takes no part in deduction.

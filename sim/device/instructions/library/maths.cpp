@@ -115,7 +115,7 @@ void check_source(Core& core, const Routine& routine, const Access& dst, const A
                   Site site) {
   if (dst.hull != src.hull) {
     forbid_overlap(core, routine.name, dst, src, site);
-  } else if (!routine.works_in_place) {
+  } else if (!routine.works_in_place && !core.architecture().has_vector_registers) {
     core.warning(
             Check::bad_parameter, site,
             "{} runs in place, which the vendor does not support: the card's result may differ",
@@ -172,7 +172,10 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
   if (y.tensor != nullptr)
     check_source(core, routine, accesses[0], add("src1", Mode::read, *y.tensor, bytes), site);
   const std::size_t operands = used;
-  const std::uint64_t tensors = type == Type::f16 ? routine.half_scratch : routine.float_scratch;
+  // With vector registers, the temporaries stay in those.
+  const std::uint64_t tensors = core.architecture().has_vector_registers
+                                    ? 0
+                                    : scratch_tensors(routine, type == Type::f16 ? 2 : 4);
   if (tensors != 0) {
     // With less room than it would like, the vendor's routine works in pieces.
     const std::optional<Local> space =

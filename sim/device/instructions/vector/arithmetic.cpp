@@ -1,6 +1,8 @@
 // Runs the instructions of tilecast_sim/vector.h.
+#include "sim/device/instructions/vector/elements.h"
 #include "sim/device/instructions/vector/loops.h"
 #include "sim/device/instructions/vector/operands.h"
+#include "sim/device/instructions/vector/rare_arithmetic.h"
 
 namespace tilecast_sim::lanewise {
 namespace {
@@ -21,11 +23,12 @@ Family family_of(Op op, const Call& call) {
   if (is_shift(op)) return Family::shift;
   if (op == Op::add_product && call.src1.tensor != nullptr) return Family::add_product;
   if (reads_result(op)) return Family::multiply_add;
-  if (is_one_of(op, {Op::exp, Op::log, Op::sqrt})) return Family::transcendental;
+  if (is_one_of(op, {Op::exp, Op::log, Op::sqrt, Op::exp_of_difference}))
+    return Family::transcendental;
   if (call.src1.type == Type::other) return Family::unary;
+  if (op == Op::divide) return Family::divide;
   if (call.src1.tensor == nullptr) return Family::with_scalar;
   if (op == Op::multiply) return Family::multiply;
-  if (op == Op::divide) return Family::divide;
   return is_one_of(op, {Op::maximum, Op::minimum}) ? Family::maximum : Family::add;
 }
 
@@ -80,7 +83,7 @@ void add_logic_flows(const Walk& walk, const Walk::Run& run, Op op, Type type, s
 
 bool ignores_source(Op op, const Call& call) {
   const Type type = call.dst.type;
-  if (call.src1.tensor != nullptr || type == Type::f16 || type == Type::f32) return false;
+  if (call.src1.tensor != nullptr || !is_integer(type)) return false;
   const bool fills_with_zeros =
       op == Op::shift_left || (is_shift(op) && (type == Type::u16 || type == Type::u32));
   return (op == Op::multiply && call.src1.scalar == 0) ||
@@ -88,14 +91,15 @@ bool ignores_source(Op op, const Call& call) {
 }
 
 bool issue(Walk& walk, Op op, const Call& call) {
+  const bool is_bitwise = is_logic(op) && (op == Op::bit_not || call.src1.tensor != nullptr);
   const FlowsBy special([&](std::vector<Flow>& flows) {
-    if (!is_logic(op)) return;
+    if (!is_bitwise) return;
     walk.for_each_run([&](const Walk::Run& run) {
       add_logic_flows(walk, run, op, call.dst.type, 1, flows);
       if (op != Op::bit_not) add_logic_flows(walk, run, op, call.dst.type, 2, flows);
     });
   });
-  const bool is_special = is_logic(op) || ignores_source(op, call);
+  const bool is_special = is_bitwise || ignores_source(op, call);
   return walk.issue(call.name, family_of(op, call), call.site, accumulates(op, call),
                     is_special ? &special : nullptr);
 }
@@ -205,13 +209,20 @@ Walk walk_of_result(Core& core, const Call& call) {
 void compute(Op op, const Call& given) {
   Core& core = Core::enter(given.site);
   Call call = given;
-  if (is_logic(op)) call.dst.type = call.src0.type = logic_type(op, call.dst.type);
-  if (is_logic(op) && op != Op::bit_not) call.src1.type = Type::u16;
-  if (is_shift(op)) limit_shift(core, call);
+  const bool has_registers = core.architecture().has_vector_registers;
+  if (!has_registers) {
+    if (is_logic(op)) call.dst.type = call.src0.type = logic_type(op, call.dst.type);
+    if (is_logic(op) && op != Op::bit_not) call.src1.type = Type::u16;
+    if (is_shift(op)) limit_shift(core, call);
+  } else if (op == Op::bit_not && !is_integer(call.dst.type)) {
+    call.dst.type = call.src0.type = logic_type(op, call.dst.type);
+  }
+  if (lacks_strided_form(core, call, call.dst.type)) return;
   const Extent extent =
       take_lanes(core, call.layout.lanes, element_width(call.dst.type), call.name, call.site);
   Walk walk = walk_of(core, op, call, extent);
   if (!issue(walk, op, call)) return;
+  if (has_registers && compute_rare(core.registers, walk, op, call)) return;
   switch (call.dst.type) {
     case Type::i8:
       return run_loop<std::int8_t>(core, walk, op, call);
@@ -231,15 +242,23 @@ void compute(Op op, const Call& given) {
   }
 }
 
-void duplicate(const Call& call) {
+void duplicate(const Call& given) {
+  Call call = given;
+  // A pair of 4-bit elements is the value, and the count is still of single ones.
+  if (element_width(call.dst.type) == 4) {
+    call.dst.type = Type::u8;
+    call.layout.lanes.mask[0] /= 2;
+  }
   Walk walk = walk_of_result(Core::enter(call.site), call);
   if (!walk.issue(call.name, Family::move, call.site)) return;
   if (element_width(call.dst.type) == 16) {
     fill(walk, scalar_as<std::uint16_t>(call.src0));
   } else if (element_width(call.dst.type) == 32) {
     fill(walk, scalar_as<std::uint32_t>(call.src0));
+  } else if (element_width(call.dst.type) == 8) {
+    fill(walk, scalar_as<std::uint8_t>(call.src0));
   } else {
-    refuse_type(call.name, call.dst.type);
+    fill(walk, call.src0.scalar);
   }
 }
 

@@ -1,5 +1,6 @@
 // Runs the instructions of tilecast_sim/cast.h.
 #include "sim/device/instructions/vector/conversions.h"
+#include "sim/device/instructions/vector/elements.h"
 #include "sim/device/instructions/vector/operands.h"
 
 namespace tilecast_sim::lanewise {
@@ -40,7 +41,7 @@ float deq_scale(Core& core, const Call& call) {
   return core.registers.deq_scale.value_or(1);
 }
 
-/// Two int4b_t share a byte, and so must be in use together.
+/// Two elements of 4 bits share a byte, and so must be in use together.
 Extent in_pairs(Core& core, const Extent& extent, Site site) {
   constexpr std::uint64_t kEvenLanes = 0x5555555555555555;
   const auto is_paired = [](std::uint64_t mask) { return ((mask ^ mask >> 1) & kEvenLanes) == 0; };
@@ -95,16 +96,19 @@ void cast(AscendC::RoundMode mode, const Call& call) {
   Core& core = Core::enter(call.site);
   const Type from = call.src0.type;
   const Type to = call.dst.type;
-  const bool is_float = to == Type::f16 || to == Type::bf16;
+  const bool is_float = !is_integer(to);
   const AscendC::RoundMode allowed = checked_mode(core, mode, call);
   const Conversion how = {
       from, to, is_scaled(core, call) ? AscendC::RoundMode::CAST_RINT : allowed,
-      is_float ? core.registers.saturates_floats : core.registers.saturates_casts,
+      // Where its own choice counts, the call chooses to saturate.
+      !core.registers.overrides_cast_traits ||
+          (is_float ? core.registers.saturates_floats : core.registers.saturates_casts),
       deq_scale(core, call)};
   Extent extent =
       take_lanes(core, call.layout.lanes, std::max(element_width(from), element_width(to)),
                  call.name, call.site);
-  if (from == Type::i4 || to == Type::i4) extent = in_pairs(core, extent, call.site);
+  if (element_width(from) == 4 || element_width(to) == 4)
+    extent = in_pairs(core, extent, call.site);
   Walk walk(core,
             {walked("dst", Mode::write, call.dst, call.layout.dst),
              walked("src", Mode::read, call.src0, call.layout.src0)},

@@ -30,6 +30,7 @@ Extent whole_repeats(Core& core, const Call& call) {
   const std::uint32_t width = element_width(call.src0.type);
   const std::uint64_t step = 8 * kRepeatBytes / width;
   const std::uint64_t count = take_count(core, lanes.mask[0], call.name, call.site).count;
+  if (core.architecture().has_vector_registers) return Extent::of_count(count);
   if (core.architecture().compares_any_count) return Extent::of_count((count + 7) / 8 * 8);
   if (count % step != 0) {
     core.error(
@@ -41,14 +42,27 @@ Extent whole_repeats(Core& core, const Call& call) {
   return Extent::of_count(count - count % step);
 }
 
+/// On Ascend 950, NE is the opposite of EQ, and so holds for NaN.
 template <class T>
-void compare_runs(const Walk& walk, CMPMODE mode, const Call& call) {
+void compare_piece(const Core& core, CMPMODE mode, const T* a, const T* b, std::uint8_t* bits,
+                   std::size_t count) {
+  if (mode != CMPMODE::NE || !core.architecture().has_vector_registers)
+    return compare_lanes(mode, a, b, bits, count);
+  compare_lanes(CMPMODE::EQ, a, b, bits, count);
+  for (std::size_t i = 0; i < count; i += 8)
+    bits[i / 8] ^= (1U << std::min<std::size_t>(count - i, 8)) - 1;
+}
+
+template <class T>
+void compare_runs(const Core& core, const Walk& walk, CMPMODE mode, const Call& call) {
   Source<T> a(walk, 1, call.src0);
   Source<T> b(walk, 2, call.src1);
   walk.for_each_run([&](const Walk::Run& run) {
     for_each_piece(run.count, [&](std::size_t first, std::size_t count) {
-      compare_lanes(mode, a.read(run, first, count), b.read(run, first, count),
-                    walk.data<std::uint8_t>(run, 0) + first / 8, count);
+      const T* left = a.read(run, first, count);
+      const T* right = b.read(run, first, count);
+      if (call.scalar_is_first) std::swap(left, right);
+      compare_piece(core, mode, left, right, walk.data<std::uint8_t>(run, 0) + first / 8, count);
     });
     // Bits past the count are 0.
     const Lanes& lanes = call.layout.lanes;
@@ -68,12 +82,17 @@ void compare_into_tensor(Core& core, CMPMODE mode, const Call& call) {
                          extent);
   if (!walk.issue(call.name, Family::compare, call.site)) return;
   const Type type = call.src0.type;
-  if (type == Type::i16) return compare_runs<std::int16_t>(walk, mode, call);
-  if (type == Type::u16) return compare_runs<std::uint16_t>(walk, mode, call);
-  if (type == Type::i32) return compare_runs<std::int32_t>(walk, mode, call);
-  if (type == Type::u32) return compare_runs<std::uint32_t>(walk, mode, call);
-  require_type(call.name, type, {Type::f16, Type::f32});
-  compare_runs<float>(walk, mode, call);
+  if (type == Type::i16) return compare_runs<std::int16_t>(core, walk, mode, call);
+  if (type == Type::u16) return compare_runs<std::uint16_t>(core, walk, mode, call);
+  if (type == Type::i32) return compare_runs<std::int32_t>(core, walk, mode, call);
+  if (type == Type::u32) return compare_runs<std::uint32_t>(core, walk, mode, call);
+  if (type == Type::i8) return compare_runs<std::int8_t>(core, walk, mode, call);
+  if (type == Type::u8) return compare_runs<std::uint8_t>(core, walk, mode, call);
+  if (type == Type::i64) return compare_runs<std::int64_t>(core, walk, mode, call);
+  if (type == Type::u64) return compare_runs<std::uint64_t>(core, walk, mode, call);
+  if (type == Type::f64) return compare_runs<double>(core, walk, mode, call);
+  require_type(call.name, type, {Type::f16, Type::bf16, Type::f32});
+  compare_runs<float>(core, walk, mode, call);
 }
 
 void compare_into_register(Core& core, CMPMODE mode, const Call& call) {
@@ -91,7 +110,7 @@ void compare_into_register(Core& core, CMPMODE mode, const Call& call) {
   Source<float> b(walk, 1, call.src1);
   walk.for_each_run([&](const Walk::Run& run) {
     std::array<std::uint8_t, sizeof result> bits{};
-    compare_lanes(mode, a.read(run, 0, run.count), b.read(run, 0, run.count), bits.data(),
+    compare_piece(core, mode, a.read(run, 0, run.count), b.read(run, 0, run.count), bits.data(),
                   run.count);
     for (std::uint64_t i = 0, lane = run.lane; i < run.count; ++i, ++lane) {
       if (bit_at(bits.data(), i)) result[lane / 64] |= 1ULL << lane % 64;
@@ -114,8 +133,11 @@ class Selection {
   void run() {
     const FlowsBy chosen([this](std::vector<Flow>& flows) { list_flows(flows); });
     if (!walk_.issue(call_.name, Family::select, call_.site, false, &chosen)) return;
-    if (call_.dst.type == Type::f16) return blend<std::uint16_t>();
-    blend<std::uint32_t>();
+    const std::uint32_t width = element_width(call_.dst.type);
+    if (width == 8) return blend<std::uint8_t>();
+    if (width == 16) return blend<std::uint16_t>();
+    if (width == 32) return blend<std::uint32_t>();
+    blend<std::uint64_t>();
   }
 
   bool touches(Range bytes) const {
@@ -169,7 +191,9 @@ class Selection {
 
   void list_flows(std::vector<Flow>& flows) const {
     for_each_stretch([&](const Stretch& it) {
-      const auto takes_src0 = [&](std::size_t i) { return bit_at(it.bits, it.first_bit + i); };
+      const auto takes_src0 = [&](std::size_t i) {
+        return bit_at(it.bits, it.first_bit + i) != call_.scalar_is_first;
+      };
       for (std::size_t i = 0, end = 0; i < it.count; i = end) {
         const bool is_src0 = takes_src0(i);
         while (end < it.count && takes_src0(end) == is_src0) ++end;
@@ -184,8 +208,10 @@ class Selection {
   void blend() const {
     Source<T> b(walk_, 2, {call_.src1.tensor, type_of<T>(), call_.src1.scalar});
     for_each_stretch([&](const Stretch& it) {
-      select_lanes(it.bits, it.first_bit, walk_.data<T>(it.run, 1) + it.first,
-                   b.read(it.run, it.first, it.count), walk_.data<T>(it.run, 0) + it.first,
+      const T* if_set = walk_.data<T>(it.run, 1) + it.first;
+      const T* if_clear = b.read(it.run, it.first, it.count);
+      if (call_.scalar_is_first) std::swap(if_set, if_clear);
+      select_lanes(it.bits, it.first_bit, if_set, if_clear, walk_.data<T>(it.run, 0) + it.first,
                    it.count);
     });
   }
@@ -297,6 +323,13 @@ void select(SELMODE mode, const Local* bits, const Call& call) {
   Core& core = Core::enter(call.site);
   mode = checked_mode(core, mode, call);
   const bool repeats_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
+  if (bits != nullptr && call.src1.type != Type::other &&
+      core.architecture().has_vector_registers) {
+    const VectorOperand operand = {"selMask", Mode::read, *bits,
+                                   1,         1,          repeats_bits ? 0 : VectorOperand::kDense};
+    if (!lacks_strided_form(core, call, call.dst.type)) Selection(core, call, &operand, {}).run();
+    return;
+  }
   if (bits != nullptr && call.src1.type != Type::other)
     return select_by_routine(core, repeats_bits, *bits, with_mask_set(core, call));
   const MaskBits held = compare_mask(core, call.name, call.site);

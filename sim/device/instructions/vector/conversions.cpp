@@ -238,6 +238,7 @@ void from_wide_integers(const Conversion& how, const void* from, void* to, std::
 }  // namespace
 
 void convert(const Conversion& how, const void* from, void* to, std::size_t count) {
+  if (convert_rare_pair(how, from, to, count)) return;
   if (how.from == Type::f32) return from_floats(how, static_cast<const float*>(from), to, count);
   if (how.from == Type::i64)
     return from_wide_integers<std::int64_t, std::int32_t>(how, from, to, count);

@@ -18,4 +18,7 @@ struct Conversion {
 /// At most a piece, of a pair that the chip has. `from` and `to` must not overlap.
 void convert(const Conversion& how, const void* from, void* to, std::size_t count);
 
+/// The part of `convert` that has no loops for each type. False for any other pair.
+bool convert_rare_pair(const Conversion& how, const void* from, void* to, std::size_t count);
+
 }  // namespace tilecast_sim::lanewise

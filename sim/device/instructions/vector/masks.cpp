@@ -82,7 +82,9 @@ void select_lanes(const std::uint8_t* bits, std::size_t first_bit, const T* a, c
   std::size_t i = 0;
   const auto select_one = [&] { to[i] = bit_at(bits, first_bit + i) ? a[i] : b[i]; };
   for (; i < count && (first_bit + i) % 8 != 0; ++i) select_one();
-  for (; i + 8 <= count; i += 8) blend_eight(bits[(first_bit + i) / 8], a + i, b + i, to + i);
+  if constexpr (sizeof(T) == 2 || sizeof(T) == 4) {
+    for (; i + 8 <= count; i += 8) blend_eight(bits[(first_bit + i) / 8], a + i, b + i, to + i);
+  }
   for (; i < count; ++i) select_one();
 }
 
@@ -95,6 +97,19 @@ template void compare_lanes(CMPMODE, const std::int16_t*, const std::int16_t*, s
                             std::size_t);
 template void compare_lanes(CMPMODE, const std::uint16_t*, const std::uint16_t*, std::uint8_t*,
                             std::size_t);
+template void compare_lanes(CMPMODE, const std::int8_t*, const std::int8_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const std::uint8_t*, const std::uint8_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const std::int64_t*, const std::int64_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const std::uint64_t*, const std::uint64_t*, std::uint8_t*,
+                            std::size_t);
+template void compare_lanes(CMPMODE, const double*, const double*, std::uint8_t*, std::size_t);
+template void select_lanes(const std::uint8_t*, std::size_t, const std::uint8_t*,
+                           const std::uint8_t*, std::uint8_t*, std::size_t);
+template void select_lanes(const std::uint8_t*, std::size_t, const std::uint64_t*,
+                           const std::uint64_t*, std::uint64_t*, std::size_t);
 template void select_lanes(const std::uint8_t*, std::size_t, const std::uint16_t*,
                            const std::uint16_t*, std::uint16_t*, std::size_t);
 template void select_lanes(const std::uint8_t*, std::size_t, const std::uint32_t*,

@@ -8,13 +8,13 @@
 
 namespace tilecast_sim::lanewise {
 
-/// At most a piece, of float or of 16-bit or 32-bit integers. It writes whole bytes, filled up with
+/// At most a piece, of float, double or integers. It writes whole bytes, filled up with
 /// zeros.
 template <class T>
 void compare_lanes(AscendC::CMPMODE mode, const T* a, const T* b, std::uint8_t* bits,
                    std::size_t count);
 
-/// For uint16_t and uint32_t. Takes `a` where the bits from `first_bit` on are set.
+/// For unsigned integers. Takes `a` where the bits from `first_bit` on are set.
 template <class T>
 void select_lanes(const std::uint8_t* bits, std::size_t first_bit, const T* a, const T* b, T* to,
                   std::size_t count);

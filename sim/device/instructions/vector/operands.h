@@ -14,44 +14,20 @@ namespace tilecast_sim::lanewise {
 
 static_assert(Strides::kDense == VectorOperand::kDense);
 
-/// In bits.
-constexpr std::uint32_t element_width(Type type) {
-  switch (type) {
-    case Type::i4:
-    case Type::f4_e2m1:
-    case Type::f4_e1m2:
-      return 4;
-    case Type::boolean:
-    case Type::i8:
-    case Type::u8:
-    case Type::f8_e4m3:
-    case Type::f8_e5m2:
-    case Type::f8_e8m0:
-    case Type::hif8:
-      return 8;
-    case Type::i16:
-    case Type::u16:
-    case Type::f16:
-    case Type::bf16:
-      return 16;
-    case Type::i64:
-    case Type::u64:
-    case Type::f64:
-    case Type::c64:
-      return 64;
-    case Type::i32:
-    case Type::u32:
-    case Type::f32:
-    case Type::c32:
-      return 32;
-    case Type::other:
-      break;
-  }
-  refuse_type("vector instructions", type);
-}
-
 inline VectorOperand walked(const char* name, Mode mode, const Operand& operand, Strides strides) {
   return {name, mode, *operand.tensor, element_width(operand.type), strides.block, strides.repeat};
+}
+
+/// Ascend 950 takes elements of 8 and of 64 bits only with a count. Reports the other form.
+inline bool lacks_strided_form(Core& core, const Call& call, Type type) {
+  const std::uint32_t width = element_width(type);
+  if (!core.architecture().has_vector_registers || call.layout.lanes.form == Lanes::Form::count ||
+      width == 16 || width == 32)
+    return false;
+  core.error(Check::bad_parameter, call.site, "on {}, {} takes {} only with a count",
+             core.architecture().products, call.name, spelling(type))
+      .fix("use the form that takes a count");
+  return true;
 }
 
 template <class T>
@@ -61,7 +37,8 @@ T scalar_as(const Operand& operand) {
   return value;
 }
 
-/// Gives an operand's elements as T, whether it holds T, halves that must be widened, or a scalar.
+/// Gives an operand's elements as T, whether it holds T, 16-bit floats that must be widened, or a
+/// scalar.
 template <class T>
 class Source {
  public:
@@ -70,9 +47,12 @@ class Source {
       : walk_(walk),
         index_(index),
         is_tensor_(operand.tensor != nullptr),
-        is_half_(operand.type == Type::f16) {
+        is_half_(operand.type == Type::f16),
+        is_bfloat_(operand.type == Type::bf16) {
     if (is_tensor_ || operand.type == Type::other) return;
-    const T value = is_half_ ? static_cast<T>(scalar_as<half>(operand)) : scalar_as<T>(operand);
+    const T value = is_half_     ? static_cast<T>(scalar_as<half>(operand))
+                    : is_bfloat_ ? static_cast<T>(scalar_as<bfloat16_t>(operand))
+                                 : scalar_as<T>(operand);
     std::fill_n(piece_.begin(), std::min<std::size_t>(kPiece, walk.elements()), value);
   }
 
@@ -85,6 +65,10 @@ class Source {
                                  count);
         return piece_.data();
       }
+      if (is_bfloat_) {
+        std::copy_n(walk_.data<bfloat16_t>(run, index_) + first, count, piece_.begin());
+        return piece_.data();
+      }
     }
     return walk_.data<T>(run, index_) + first;
   }
@@ -94,6 +78,7 @@ class Source {
   std::size_t index_;
   bool is_tensor_;
   bool is_half_;
+  bool is_bfloat_;
   alignas(32) Piece<T> piece_;
 };
 

@@ -3,11 +3,11 @@
 
 #include <stdint.h>
 
-#define TILECAST_ALGORITHMS(Name, NAME, ...)        \
-  enum class Name##Algo{INTRINSIC, __VA_ARGS__};    \
-  struct Name##Config {                             \
-    Name##Algo algo = Name##Algo::INTRINSIC;        \
-  };                                                \
+#define TILECAST_ALGORITHMS(Name, NAME, ...)     \
+  enum class Name##Algo{INTRINSIC, __VA_ARGS__}; \
+  struct Name##Config {                          \
+    Name##Algo algo = Name##Algo::INTRINSIC;     \
+  };                                             \
   constexpr Name##Config DEFAULT_##NAME##_CONFIG = {}
 #define TILECAST_ONE_ULP PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE
 #define TILECAST_ROOTS \

@@ -1,2 +1,4 @@
-// The calls of the advanced library that only Ascend 950 has.
+// What Ascend 950 adds to the advanced library.
 #pragma once
+
+#include "tilecast_sim/a5/maths_configs.h"
