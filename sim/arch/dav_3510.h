@@ -173,9 +173,10 @@ constexpr Architecture table() {
 
 // The lists of types that differ from those of dav_2201.h.
 // They are those of the forms with a count. The other forms take only 16 and 32 bits.
-#define TILECAST_ALL_INTEGERS                                                               \
-  (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t), "takes only " \
-                                                                              "integers"
+#define TILECAST_ALL_INTEGERS                                                 \
+  (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t), \
+      "takes only "                                                           \
+      "integers"
 #define TILECAST_ALL_REALS                                                                     \
   (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, bfloat16_t, \
    float),                                                                                     \
@@ -268,6 +269,25 @@ constexpr Architecture table() {
   (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, bfloat16_t, \
    float, double),                                                                             \
       "take only integers, half, bfloat16_t, float and double"
+#undef TILECAST_TYPES_REDUCTIONS
+#define TILECAST_TYPES_REDUCTIONS                                         \
+  (half, float, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t), \
+      "give half, float or integers of 16 bits and more"
+#undef TILECAST_TYPES_PATTERN_SUMS
+#define TILECAST_TYPES_PATTERN_SUMS \
+  (float, int32_t, uint32_t, int64_t, uint64_t), "sums only float and integers of 32 and 64 bits"
+#undef TILECAST_TYPES_PATTERN_EXTREMES
+#define TILECAST_TYPES_PATTERN_EXTREMES TILECAST_ALL_REALS
+#undef TILECAST_TYPES_CreateVecIndex
+#define TILECAST_TYPES_CreateVecIndex \
+  (int8_t, int16_t, int32_t, int64_t, half, float), "takes only half, float and signed integers"
+#undef TILECAST_TYPES_PROGRESSIONS
+#define TILECAST_TYPES_PROGRESSIONS \
+  (int16_t, int32_t, int64_t, half, float), "takes half, float, int16_t, int32_t or int64_t"
+#undef TILECAST_TYPES_Power
+#define TILECAST_TYPES_Power                                                        \
+  (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float), \
+      "takes half, bfloat16_t, float and integers of up to 32 bits"
 
 #define TILECAST_TYPES_Subs TILECAST_TYPES_Muls
 #define TILECAST_TYPES_Divs                               \

@@ -58,6 +58,7 @@ struct WelfordUpdateParam {
 struct WelfordFinalizePara {
   uint32_t rnLength, abLength, headCount, headCountLength, tailCount, tailCountLength;
   float abRec, rRec;
+  float rRecWithCorrection = 0;  ///< For Ascend 950.
 };
 
 }  // namespace AscendC
@@ -96,6 +97,7 @@ void layer_norm_weight_gradients(Type type, const Local& of_gamma, const Local& 
 struct WelfordCall {
   Local mean, variance, earlier_mean, earlier_variance;
   const Local* scratch;
+  bool is_corrected = false;
 };
 
 void welford_update(const WelfordCall& it, Type type, const Local& src,

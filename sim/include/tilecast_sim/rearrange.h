@@ -134,7 +134,8 @@ constexpr uint32_t moved_size() {
 
 template <class T>
 constexpr uint32_t gathered_size() {
-  return moved_size < T, target::kGathersAnyWidth && sizeof(T) == 1 > ();
+  return moved_size < T,
+         target::table().has_vector_registers || (target::kGathersAnyWidth && sizeof(T) == 1) > ();
 }
 
 template <class T>
@@ -162,8 +163,10 @@ namespace AscendC {
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeatTime,
           const BrcbRepeatParams& params, TILECAST_HERE) {
-  tilecast_sim::brcb(dst.tilecast_place(), src.tilecast_place(), tilecast_sim::moved_size<T>(),
-                     repeatTime, params, site);
+  tilecast_sim::brcb(
+      dst.tilecast_place(), src.tilecast_place(),
+      tilecast_sim::moved_size<T, tilecast_sim::target::table().has_vector_registers>(), repeatTime,
+      params, site);
 }
 
 template <class T, bool isSetMask = true>

@@ -44,7 +44,8 @@ Reduction reduction_of(const char* name, const AscendC::LocalTensor<T>& dst,
                        int32_t repeat_stride,
                        AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE) {
   static_assert(TILECAST_ALLOWS(T, TILECAST_TYPES_REDUCTIONS) && std::is_same<T, U>::value,
-                "on " TILECAST_PRODUCT ", reductions go from half to half, or from float to float");
+                "on " TILECAST_PRODUCT ", reductions " TILECAST_WORDS_FOR(
+                    TILECAST_TYPES_REDUCTIONS) ", from the same type");
   static_assert(operation != AscendC::ReduceType::NONE, "a reduction is SUM, MAX or MIN");
   if (operation == AscendC::ReduceType::SUM) order = AscendC::ReduceOrder::ORDER_ONLY_VALUE;
   return {

@@ -3,6 +3,7 @@
 
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
+#include "tilecast_sim/host/a5_sizes.h"
 #include "tilecast_sim/host/library_sizes.h"
 #include "tilecast_sim/host/norm_sizes.h"
 #include "tilecast_sim/host/quantise_sizes.h"

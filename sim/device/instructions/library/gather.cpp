@@ -223,6 +223,9 @@ void gather(const Local& dst, const Local& src, const Local& offsets, uint32_t b
   } else if (element == 2) {
     forbid_overlap(core, it.name, walk.access(0), list, site);
     Gathering<2, decltype(runs)>(core, start, runs).run(it, walk.access(0), list, src);
+  } else if (element == 8) {
+    forbid_overlap(core, it.name, walk.access(0), list, site);
+    Gathering<8, decltype(runs)>(core, start, runs).run(it, walk.access(0), list, src);
   } else {
     if (dst.address != offsets.address) forbid_overlap(core, it.name, walk.access(0), list, site);
     Gathering<4, decltype(runs)>(core, start, runs).run(it, walk.access(0), list, src);

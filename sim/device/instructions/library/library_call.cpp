@@ -12,7 +12,7 @@ Access& LibraryCall::add(const char* name, Mode mode, const Local& tensor, std::
 }
 
 bool LibraryCall::borrow(const Local* given, std::uint64_t least, std::uint64_t most) {
-  if (least == 0) return true;
+  if (least == 0 || core_.architecture().has_vector_registers) return true;
   const std::optional<Local> space = find_scratch(core_, given, least, name_, site_);
   if (!space) return false;
   const std::uint64_t bytes = std::min(space->end - space->address, std::max(least, most));

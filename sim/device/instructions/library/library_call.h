@@ -20,7 +20,8 @@ class LibraryCall {
   Access& add(const char* name, Mode mode, const Local& tensor, std::uint64_t bytes);
 
   /// Takes up to `most` bytes of temporary space, clear of the operands so far. False, after a
-  /// finding, if there are fewer than `least`.
+  /// finding, if there are fewer than `least`. The amounts do not hold with vector registers, so it
+  /// then takes none.
   [[nodiscard]] bool borrow(const Local* given, std::uint64_t least, std::uint64_t most);
 
   void keep_apart(const Access& one, const Access& other) const;

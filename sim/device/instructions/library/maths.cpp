@@ -5,6 +5,7 @@
 
 #include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/types.h"
+#include "sim/device/instructions/vector/elements.h"
 #include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
@@ -86,17 +87,17 @@ const Routine kPlainExp = {"Exp", [](double x, double /*y*/) { return std::exp(x
 
 namespace {
 
-std::uint64_t size_of(Type type) { return type == Type::f16 || type == Type::i16 ? 2 : 4; }
+std::uint64_t size_of(Type type) { return lanewise::element_width(type) / 8; }
 
 /// It wraps, as integer arithmetic does on the card.
-std::int32_t integer_power(std::int32_t base, std::int32_t exponent) {
+std::uint32_t integer_power(std::int64_t base, std::int64_t exponent) {
   if (exponent < 0 && base != 1 && base != -1) return 0;
   std::uint32_t result = 1;
   auto square = static_cast<std::uint32_t>(base);
   for (auto rest = static_cast<std::uint32_t>(exponent); rest != 0; rest /= 2, square *= square) {
     if (rest % 2 != 0) result *= square;
   }
-  return static_cast<std::int32_t>(result);
+  return result;
 }
 
 template <class T, class Function>
@@ -109,6 +110,18 @@ void compute(const Core& core, const Local& dst, Argument x, Argument y, std::ui
   };
   for (std::uint64_t i = 0; i < count; ++i)
     store(core.ub(dst.address + i * sizeof(T)), static_cast<T>(function(value(x, i), value(y, i))));
+}
+
+void compute_integer_powers(const Core& core, Type type, const Local& dst, Argument x, Argument y,
+                            std::uint64_t count) {
+  const auto value = [&](Argument argument, std::uint64_t i) {
+    if (argument.tensor == nullptr) return static_cast<std::int64_t>(argument.number);
+    return static_cast<std::int64_t>(
+        lanewise::load_whole(type, core.ub(argument.tensor->address), i));
+  };
+  for (std::uint64_t i = 0; i < count; ++i)
+    lanewise::store_whole(type, core.ub(dst.address), i, integer_power(value(x, i), value(y, i)),
+                          false);
 }
 
 void check_source(Core& core, const Routine& routine, const Access& dst, const Access& src,
@@ -205,17 +218,17 @@ void apply(const Routine& routine, Type type, const Local& dst, Argument x, Argu
                               true,
                               tensors != 0}))
     return;
-  require_type(routine.name, type, {Type::f16, Type::f32, Type::i16, Type::i32});
   if (type == Type::f16) {
     compute<half>(core, dst, x, y, count, routine.function);
   } else if (type == Type::f32) {
     compute<float>(core, dst, x, y, count, routine.function);
-  } else if (type == Type::i16) {
+  } else if (type == Type::bf16) {
+    compute<bfloat16_t>(core, dst, x, y, count, routine.function);
+  } else if (&routine == &routines::kXor) {
     compute<std::uint16_t>(core, dst, x, y, count, routine.function);
   } else {
-    compute<std::int32_t>(core, dst, x, y, count, [](double base, double exponent) {
-      return integer_power(static_cast<std::int32_t>(base), static_cast<std::int32_t>(exponent));
-    });
+    if (&routine != &routines::kPower) refuse_type(routine.name, type);
+    compute_integer_powers(core, type, dst, x, y, count);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "sim/device/instructions/lanes.h"
 #include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/types.h"
+#include "sim/device/instructions/vector/elements.h"
 
 namespace tilecast_sim {
 namespace {
@@ -15,7 +16,7 @@ using AscendC::ReduceOrder;
 using AscendC::ReduceType;
 
 struct Result {
-  float value = 0;
+  long double value = 0;  ///< It holds 64-bit integers exactly.
   std::uint32_t index = 0;
   bool exists = false;  ///< Some lane was on.
 };
@@ -37,10 +38,7 @@ class Reducer {
               {{"src", Mode::read, it.src, 8 * element_, rows_.block_stride, rows_.repeat_stride}},
               extent) {}
 
-  static std::uint32_t size_of(const Reduction& it) {
-    require_type(it.name, it.type, {Type::f16, Type::f32});
-    return it.type == Type::f16 ? 2 : 4;
-  }
+  static std::uint32_t size_of(const Reduction& it) { return lanewise::element_width(it.type) / 8; }
 
   const Access& access() const { return walk_.access(0); }
   std::uint64_t lanes() const { return lanes_; }
@@ -73,9 +71,7 @@ class Reducer {
     for (std::uint64_t lane = lanes.begin; lane < lanes.end; ++lane) {
       if (!is_on(repeat, lane)) continue;
       const std::byte* from = core_.ub(rows_.at(repeat, lane * element_));
-      values[lane - lanes.begin] = {
-          element_ == 2 ? static_cast<float>(load<half>(from)) : load<float>(from),
-          static_cast<std::uint32_t>(lane), true};
+      values[lane - lanes.begin] = {value_at(from), static_cast<std::uint32_t>(lane), true};
     }
     Result result = tree({values.data(), lanes.size()});
     result.value = limited(result.value);
@@ -95,8 +91,12 @@ class Reducer {
   Result join(const Result& a, const Result& b) const {
     if (!a.exists || !b.exists) return a.exists ? a : b;
     if (it_.operation == ReduceType::SUM) {
-      const float sum = a.value + b.value;
-      return {element_ == 2 ? limited(half(sum)) : sum, 0, true};
+      if (is_integer()) {
+        const std::uint64_t wrapped = bits({a.value}) + bits({b.value});
+        return {value_at(&wrapped), 0, true};
+      }
+      const float sum = static_cast<float>(a.value) + static_cast<float>(b.value);
+      return {element_ == 2 ? limited(static_cast<float>(half(sum))) : sum, 0, true};
     }
     const bool is_better = it_.operation == ReduceType::MAX ? b.value > a.value : b.value < a.value;
     return is_better || (std::isnan(b.value) && !std::isnan(a.value)) ? b : a;
@@ -120,10 +120,12 @@ class Reducer {
   void write(std::uint64_t address, const Result& result) const {
     const std::uint64_t value = bits(result);
     const std::uint64_t index = element_ == 2 ? result.index & 0xFFFF : result.index;
-    const std::array<std::uint64_t, 4> by_order = {value | index << 8 * element_,
-                                                   index | value << 8 * element_, value, index};
-    std::memcpy(core_.ub(address), &by_order[static_cast<std::size_t>(it_.order) % 4],
-                result_bytes());
+    const bool index_leads =
+        it_.order == ReduceOrder::ORDER_INDEX_VALUE || it_.order == ReduceOrder::ORDER_ONLY_INDEX;
+    const bool is_pair = it_.order < ReduceOrder::ORDER_ONLY_VALUE;
+    std::memcpy(core_.ub(address), index_leads ? &index : &value,
+                is_pair ? element_ : result_bytes());
+    if (is_pair) std::memcpy(core_.ub(address + element_), index_leads ? &value : &index, element_);
   }
 
   /// For GetAccVal and GetReduceMaxMinCount.
@@ -136,12 +138,26 @@ class Reducer {
   }
 
  private:
-  float limited(float value) const {
-    return element_ == 2 && core_.registers.saturates_floats ? saturated_half(value) : value;
+  bool is_integer() const { return lanewise::is_integer(it_.type); }
+
+  long double value_at(const void* from) const {
+    if (is_integer()) return static_cast<long double>(lanewise::load_whole(it_.type, from, 0));
+    return lanewise::load_real(it_.type, from, 0);
+  }
+
+  long double limited(long double value) const {
+    if (it_.type != Type::f16 || !core_.registers.saturates_floats) return value;
+    return saturated_half(static_cast<float>(value));
   }
 
   std::uint64_t bits(const Result& result) const {
-    return element_ == 2 ? bits_of(half(result.value)) : bits_of(result.value);
+    std::uint64_t bits = 0;
+    if (is_integer()) {
+      lanewise::store_whole(it_.type, &bits, 0, static_cast<lanewise::Whole>(result.value), false);
+    } else {
+      lanewise::store_real(it_.type, &bits, 0, static_cast<double>(result.value));
+    }
+    return bits;
   }
 
   Core& core_;

@@ -6,6 +6,7 @@
 #include "sim/device/instructions/library/scratch_sizes.h"
 #include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/types.h"
+#include "sim/device/instructions/vector/elements.h"
 #include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim {
@@ -14,7 +15,7 @@ namespace {
 /// The source, as `lines` lines of `length` elements, each of which makes one result.
 struct Lines {
   explicit Lines(const AxisReduction& it)
-      : element(it.type == Type::f16 ? 2 : 4),
+      : element(lanewise::element_width(it.type) / 8),
         lines(it.of_columns ? it.columns : it.rows),
         length(it.of_columns ? it.rows : it.columns),
         line_stride(element * (it.of_columns ? 1 : it.pitch)),
@@ -41,7 +42,7 @@ T join_pair(AscendC::ReduceType operation, T first, T second) {
 
 template <class T>
 void reduce_lines(const Core& core, const AxisReduction& it, const Lines& source) {
-  const bool saturates = sizeof(T) == 2 && core.registers.saturates_floats;
+  const bool saturates = std::is_same_v<T, half> && core.registers.saturates_floats;
   std::vector<T> values(source.length);
   for (std::uint64_t line = 0; line < source.lines; ++line) {
     for (std::uint64_t i = 0; i < values.size(); ++i)
@@ -58,9 +59,28 @@ void reduce_lines(const Core& core, const AxisReduction& it, const Lines& source
   }
 }
 
+void reduce_wholes(const Core& core, const AxisReduction& it, const Lines& source) {
+  using lanewise::Whole;
+  for (std::uint64_t line = 0; line < source.lines; ++line) {
+    const auto at = [&](std::uint64_t i) {
+      return lanewise::load_whole(it.type, core.ub(it.src.address + source.offset(line, i)), 0);
+    };
+    Whole result = at(0);
+    for (std::uint64_t i = 1; i < source.length; ++i) {
+      if (it.operation == AscendC::ReduceType::SUM) {
+        result += at(i);
+      } else if ((at(i) > result) == (it.operation == AscendC::ReduceType::MAX)) {
+        result = at(i);
+      }
+    }
+    lanewise::store_whole(it.type, core.ub(it.dst.address), line, result, false);
+  }
+}
+
 bool has_whole_rows(Core& core, const AxisReduction& it, std::uint64_t element, Site site) {
   if (it.rows != 0 && it.columns != 0 && it.columns <= it.pitch &&
-      it.pitch * element % kBlockBytes == 0)
+      (it.pitch * element % kBlockBytes == 0 ||
+       (it.by_pattern && core.architecture().has_vector_registers)))
     return true;
   core.error(Check::bad_parameter, site, "{} has {} rows of {} elements, {} elements apart",
              it.name, it.rows, it.columns, it.pitch)
@@ -105,7 +125,8 @@ void reduce_axis(const AxisReduction& reduction, Site site) {
   // The routine keeps its partial results in the source if it may, and else in temporary space.
   Local work = it.src;
   Bursts spoilt = read;
-  const std::uint64_t bytes = touched_scratch(it, source.element);
+  const std::uint64_t bytes =
+      core.architecture().has_vector_registers ? 0 : touched_scratch(it, source.element);
   const bool has_work = bytes != 0;
   if (has_work && !it.spoils_source) {
     const std::optional<Local> space = find_scratch(core, it.scratch, bytes, it.name, site);
@@ -149,6 +170,8 @@ void reduce_axis(const AxisReduction& reduction, Site site) {
                               true,
                               has_work}))
     return;
+  if (lanewise::is_integer(it.type)) return reduce_wholes(core, it, source);
+  if (it.type == Type::bf16) return reduce_lines<bfloat16_t>(core, it, source);
   require_type(it.name, it.type, {Type::f16, Type::f32});
   (it.type == Type::f16 ? reduce_lines<half> : reduce_lines<float>)(core, it, source);
 }

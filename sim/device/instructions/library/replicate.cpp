@@ -3,6 +3,7 @@
 
 #include "sim/device/instructions/lanes.h"
 #include "sim/device/instructions/library/support.h"
+#include "tilecast_sim/a5/moves.h"
 #include "tilecast_sim/rearrange.h"
 #include "tilecast_sim/scratch_sizes.h"
 
@@ -148,8 +149,9 @@ void brcb(const Local& dst, const Local& src, uint32_t element, int64_t repeats,
   if (!issue_within_ub(core, {"Brcb", site, Pipe::vector, Family::brcb, accesses, &flows,
                               to.repeats, to.repeats * kRepeatBytes / element}))
     return;
-  (element == 2 ? fill_blocks<std::uint16_t> : fill_blocks<std::uint32_t>)(core.ub(0), to,
-                                                                           src.address);
+  constexpr std::array kFills = {fill_blocks<std::uint8_t>, fill_blocks<std::uint16_t>,
+                                 fill_blocks<std::uint32_t>, fill_blocks<std::uint64_t>};
+  kFills.at(std::countr_zero(element))(core.ub(0), to, src.address);
 }
 
 void copy_lanes(const Local& dst, const Local& src, uint32_t element, const Lanes& lanes,
@@ -187,6 +189,12 @@ void copy_lanes(const Local& dst, const Local& src, uint32_t element, const Lane
 void broadcast(const Local& dst, const Local& src, uint32_t element, Matrix to, Matrix from,
                int32_t axis, const Local* scratch, Site site) {
   Core& core = Core::enter(site);
+  if (core.architecture().has_vector_registers) {
+    AscendC::BroadcastTiling tiling;
+    plan_broadcast(2, -1, std::array{to.rows, to.columns}.data(),
+                   std::array{from.rows, from.columns}.data(), tiling, site);
+    return broadcast(dst, src, element, tiling, site);
+  }
   if (!check_shapes(core, to, from, axis, element, site) || to.rows == 0 || to.columns == 0) return;
   const std::uint64_t count =
       std::min<std::uint64_t>(std::uint64_t{to.rows} * to.columns, 1ULL << 40);

@@ -87,7 +87,8 @@ void welford_finalize(const WelfordCall& it, const Local* counts,
     total += squares.at(0, i) + count(i) * std::pow(means.at(0, i) - overall, 2);
   for (std::uint64_t i = 0; i < mean.rows; ++i) {
     mean.fill(i, i == 0 ? overall : 0);
-    variance.fill(i, i == 0 ? total * shape.rRec : 0);
+    variance.fill(i,
+                  i == 0 ? total * (it.is_corrected ? shape.rRecWithCorrection : shape.rRec) : 0);
   }
 }
 

@@ -2,6 +2,7 @@
 // make the rest by Adds. So do these, which gives the same races, masks, roundings and time.
 #include "sim/device/instructions/library/support.h"
 #include "sim/device/instructions/scalar.h"
+#include "sim/device/instructions/vector/elements.h"
 #include "sim/device/instructions/vector/operands.h"
 #include "tilecast_sim/maths.h"
 #include "tilecast_sim/vector.h"
@@ -121,6 +122,28 @@ class Progression {
   std::uint64_t element_;
 };
 
+/// With vector registers, one instruction makes all the values.
+void count_in_registers(Core& core, const lanewise::Call& call, long double first,
+                        long double step) {
+  using namespace lanewise;
+  const Type type = call.dst.type;
+  if (lacks_strided_form(core, call, type)) return;
+  Walk walk(core, {walked("dst", Mode::write, call.dst, call.layout.dst)},
+            take_lanes(core, call.layout.lanes, element_width(type), call.name, call.site));
+  if (!walk.issue(call.name, Family::with_scalar, call.site)) return;
+  walk.for_each_run([&](const Walk::Run& run) {
+    const std::uint64_t start = run.repeat * walk.lanes_in_repeat() + run.lane;
+    for (std::uint64_t i = 0; i < run.count; ++i) {
+      const long double value = first + step * static_cast<long double>(start + i);
+      if (is_integer(type)) {
+        store_whole(type, walk.data<std::byte>(run, 0), i, static_cast<Whole>(value), false);
+      } else {
+        store_real(type, walk.data<std::byte>(run, 0), i, static_cast<double>(value));
+      }
+    }
+  });
+}
+
 double number_of(const lanewise::Operand& scalar) {
   using lanewise::scalar_as;
   if (scalar.type == Type::f16) return static_cast<float>(scalar_as<half>(scalar));
@@ -149,6 +172,13 @@ std::uint64_t checked_lanes(Core& core, const Progression& it, const lanewise::C
 
 void lanewise::count_up(const Call& call) {
   Core& core = Core::enter(call.site);
+  if (core.architecture().has_vector_registers) {
+    const Type type = call.dst.type;
+    const long double first = is_integer(type)
+                                  ? static_cast<long double>(load_whole(type, &call.src0.scalar, 0))
+                                  : load_real(type, &call.src0.scalar, 0);
+    return count_in_registers(core, call, first, 1);
+  }
   const Progression it(core, call.name, call.dst.type, *call.dst.tensor, number_of(call.src0), 1,
                        call.layout.dst, call.site);
   Lanes lanes = call.layout.lanes;
@@ -172,6 +202,9 @@ void lanewise::count_up(const Call& call) {
 void arange(const char* name, Type type, const Local& dst, double first, double step, int32_t count,
             Site site) {
   Core& core = Core::enter(site);
+  if (core.architecture().has_vector_registers)
+    return count_in_registers(core, {name, {&dst, type}, {}, {}, lanewise::dense(count), site},
+                              first, step);
   const Progression it(core, name, type, dst, first, step, {}, site);
   const std::uint64_t length = take_count(core, count, name, site).count;
   if (length <= it.in_block()) {
