@@ -70,7 +70,9 @@ class Builder {
   }
 
  private:
-  void run(const Words& command) const { driver::run(command, options_.verbose); }
+  void run(const Words& command) const {
+    driver::run(command, options_.verbose, options_.architecture->has_vector_registers);
+  }
 
   std::string output_or(const std::string& otherwise) const {
     return options_.output.empty() ? otherwise : options_.output;

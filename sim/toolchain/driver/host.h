@@ -19,7 +19,7 @@ bool is_switched_on(const char* variable);
 /// Throws CommandFailed if the input is at fault, and a std::runtime_error if this machine is: the
 /// program is missing or was killed, or the disk is full. Throws a SourceError, and prints nothing,
 /// if the input needs what is not simulated.
-void run(const Words& command, bool verbose);
+void run(const Words& command, bool verbose, bool is_for_950 = false);
 
 /// The command that starts the host's C++ compiler.
 Words host_compiler();

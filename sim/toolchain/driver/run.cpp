@@ -72,7 +72,7 @@ std::string take_own_reason(std::string& errors) {
 
 }  // namespace
 
-void run(const Words& command, bool verbose) {
+void run(const Words& command, bool verbose, bool is_for_950) {
   if (verbose) print_command(command);
   const tilecast::TemporaryFolder scratch;
   tilecast::Process tool(command,
@@ -82,7 +82,8 @@ void run(const Words& command, bool verbose) {
   std::string errors = tool.take_output(std::string::npos);
   const bool blames_input = ending.kind == tilecast::Ending::Kind::exit && ending.number == 1;
   if (blames_input) {
-    if (const auto lack = lack_behind(errors, toolkit_folder())) throw SourceError(*lack);
+    if (const auto lack = lack_behind(errors, toolkit_folder(), is_for_950))
+      throw SourceError(*lack);
   }
   const std::string reason = ending.is_success() || blames_input ? "" : take_own_reason(errors);
   std::fwrite(errors.data(), 1, errors.size(), stderr);

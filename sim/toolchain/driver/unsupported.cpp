@@ -124,7 +124,7 @@ std::vector<std::string> misread_names(const std::string& error, const std::stri
   return names;
 }
 
-std::optional<std::string> lack_in(Lines from_error, const VendorNames& vendor) {
+std::optional<std::string> lack_in(Lines from_error, const VendorNames& vendor, bool is_for_950) {
   const std::string& error = from_error.front();
   if (auto refusal = own_refusal(error)) return refusal;
   if (const auto header = missing_header(error)) {
@@ -136,6 +136,9 @@ std::optional<std::string> lack_in(Lines from_error, const VendorNames& vendor) 
     std::ranges::copy(misread_names(error, from_error[1]), std::back_inserter(names));
   }
   for (const std::string& name : names) {
+    if (!is_for_950 && vendor.is_only_for_950(name)) {
+      return "'" + name + "' needs Ascend 950: choose it with --npu-arch=dav-3510 or --chip 950";
+    }
     if (vendor.lacks_intrinsic(name)) {
       return "'" + name + "' is a raw intrinsic, which tilecast does not simulate";
     }
@@ -148,13 +151,15 @@ std::optional<std::string> lack_in(Lines from_error, const VendorNames& vendor) 
 
 }  // namespace
 
-std::optional<std::string> lack_behind(std::string_view errors, const std::string& toolkit) {
+std::optional<std::string> lack_behind(std::string_view errors, const std::string& toolkit,
+                                       bool is_for_950) {
   const std::vector<std::string> all = plain_lines(errors);
   const Lines lines = all;
   const auto error = std::ranges::find_if(lines, is_error_line);
   if (error == lines.end()) return std::nullopt;
   if (error + 1 == lines.end() && error->ends_with(kNotSimulated)) return *error;
-  const std::optional<std::string> lack = lack_in({error, lines.end()}, VendorNames(toolkit));
+  const std::optional<std::string> lack =
+      lack_in({error, lines.end()}, VendorNames(toolkit), is_for_950);
   if (!lack) return std::nullopt;
   return users_place(lines, error) + ": error: " + *lack + std::string(kNotSimulated);
 }

@@ -12,6 +12,7 @@ inline constexpr std::string_view kNotSimulated = " [not-simulated]";
 
 /// That line, if the first error that a compiler or a linker printed is such a lack, or if
 /// `errors` ends with the line already.
-std::optional<std::string> lack_behind(std::string_view errors, const std::string& toolkit);
+std::optional<std::string> lack_behind(std::string_view errors, const std::string& toolkit,
+                                       bool is_for_950 = false);
 
 }  // namespace tilecast_sim::driver

@@ -34,6 +34,11 @@ bool VendorNames::lacks_intrinsic(const std::string& name) const {
   return is_listed("[intrinsics]", name) && !is_in_headers(name);
 }
 
+bool VendorNames::is_only_for_950(const std::string& name) const {
+  return (is_listed("[names]", name) || is_listed("[intrinsics]", name)) &&
+         !is_in_headers(name, /*with_950=*/false) && is_in_headers(name);
+}
+
 bool VendorNames::is_listed(const std::string& section, const std::string& word) const {
   const auto [first, end] = patterns_.equal_range(section);
   return std::any_of(first, end, [&](const auto& entry) {
@@ -41,11 +46,12 @@ bool VendorNames::is_listed(const std::string& section, const std::string& word)
   });
 }
 
-bool VendorNames::is_in_headers(const std::string& name) const {
+bool VendorNames::is_in_headers(const std::string& name, bool with_950) const {
   using Walk = std::filesystem::recursive_directory_iterator;
   for (const auto& entry :
        Walk(toolkit_ + "/include", std::filesystem::directory_options::follow_directory_symlink)) {
     if (!entry.is_regular_file()) continue;
+    if (!with_950 && entry.path().string().find("/tilecast_sim/a5/") != std::string::npos) continue;
     const std::string text = tilecast::read_file(entry.path());
     if (text.find(name) == std::string::npos) continue;
     if (text.find("#define " + name + "(") != std::string::npos) return true;

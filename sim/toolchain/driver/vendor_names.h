@@ -17,9 +17,12 @@ class VendorNames {
   bool lacks_name(const std::string& name) const;
   bool lacks_intrinsic(const std::string& name) const;
 
+  /// Whether only the headers for Ascend 950 have it.
+  bool is_only_for_950(const std::string& name) const;
+
  private:
   bool is_listed(const std::string& section, const std::string& word) const;
-  bool is_in_headers(const std::string& name) const;
+  bool is_in_headers(const std::string& name, bool with_950 = true) const;
 
   std::string toolkit_;
   std::multimap<std::string, std::string> patterns_;  ///< By section.

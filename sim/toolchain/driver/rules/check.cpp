@@ -44,6 +44,14 @@ Words without_dependency_flags(const Words& flags) {
   return kept;
 }
 
+/// The scalar unit of Ascend 950 has double, and no source says that it lacks the other
+/// conversions.
+bool applies(const Rule* rule, const Architecture& architecture) {
+  return !architecture.has_vector_registers ||
+         (rule != &rule::kDouble && rule != &rule::kUnsignedFloat &&
+          rule != &rule::kUnsignedOperand && rule != &rule::kBfloat16);
+}
+
 class RulesChecker {
  public:
   RulesChecker(const Options& options, const Words& reading)
@@ -59,7 +67,7 @@ class RulesChecker {
     }
     check_launches(map, view.landmarks().launches);
     for (const auto& [place, rule, message] : findings_) {
-      if (map.owner_of(place) != Owner::user) continue;
+      if (map.owner_of(place) != Owner::user || !applies(rule, *options_.architecture)) continue;
       (rule->is_error ? report.has_errors : report.has_warnings) = true;
       report.findings += map.describe(place) + (rule->is_error ? ": error: " : ": warning: ") +
                          message + " [" + rule->name + "]\n  fix: " + rule->fix + "\n";

@@ -59,6 +59,16 @@ expect(1 "310P has no DataCopyPad.*310P has no ShiftLeft.*310P has no Cast from 
 expect(2 "timing data" ${TILECAST} profile -- ./on_310p)
 
 if(GENERATOR)
+  # Ascend 950 beside Atlas A2 in one program. The flag adds 6 KiB to its UB.
+  expect(0 "^$" ${TILECAST} cc -c ${here}/two_chips.asc -o for_a2.o --no-device-rules --keep-remarks)
+  expect(0 "^$" ${TILECAST} cc for_a2.o ${here}/two_chips.asc --cce-disable-vf-stack-reserved-ubuf
+    --cce-simd-vf-fusion=true --npu-arch=dav-3510 -Wall -Wextra -o on_both)
+  expect(0 "^Ascend950PR_9589 310 3510 64 32 253952\n16 1\n$" ./on_both)
+  expect(0 "^Ascend950DT_950x 310 3510 16 " ${CMAKE_COMMAND} -E env TILECAST_SIM_CHIP=950dt_950x ./on_both)
+  expect(1 "UB ends after 260096 bytes" ./on_both beyond)
+  expect(1 "two_chips.asc:21: error: 'Mutex' needs Ascend 950"
+    ${TILECAST} cc -fsyntax-only -DWITH_MUTEX ${here}/two_chips.asc)
+
   file(COPY ${SOURCE}/examples/ascend_add DESTINATION ${WORK})
   expect(0 "" ${CMAKE_COMMAND} -S ascend_add -B build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${BUILD})
   expect(0 "" ${CMAKE_COMMAND} --build build)

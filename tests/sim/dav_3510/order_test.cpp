@@ -1,0 +1,187 @@
+// Mutex, the queues that are built on it, and the control register.
+#include "sim/dav_3510/rig.h"
+
+namespace tilecast_sim::test {
+namespace {
+
+using namespace AscendC;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using OrderOn950 = Floats;
+
+template <pipe_t pipe, class Body>
+void locked(MutexID id, const Body& body) {
+  Mutex::Lock<pipe>(id);
+  body();
+  Mutex::Unlock<pipe>(id);
+}
+
+TEST_F(OrderOn950, AnIdPassesABufferFromPipeToPipe) {
+  const auto kernel = [&] {
+    for (std::uint64_t tile = 0; tile < 4; ++tile) {
+      const MutexID id = tile % 2;
+      const auto a = ub_at(256 * id);
+      locked<PIPE_MTE2>(id, [&] { DataCopy(a, x.tensor()[64 * tile], 64); });
+      locked<PIPE_V>(id, [&] {
+        Add(a, a, a, 64);
+        Adds(a, a, 1.0F, 64);  // The hardware orders these two.
+      });
+      locked<PIPE_MTE3>(id, [&] { DataCopy(y.tensor()[64 * tile], a, 64); });
+    }
+  };
+  EXPECT_THAT(run(on_950(), kernel), IsEmpty());
+  for (int i = 0; i < 256; ++i) ASSERT_EQ(y.values()[i], 2 * i + 1);
+}
+
+TEST_F(OrderOn950, OnlyACommonIdOrdersTwoPipes) {
+  const std::string text = expect_error(Check::pipe_race, on_950(), [&](bool mended) {
+    locked<PIPE_MTE2>(0, [&] { DataCopy(ub_at(0), x.tensor(), 64); });
+    blame_next();
+    locked<PIPE_MTE3>(mended ? 0 : 1, [&] { DataCopy(y.tensor(), ub_at(0), 64); });
+  });
+  EXPECT_THAT(text, HasSubstr("the same Mutex id"));
+}
+
+TEST_F(OrderOn950, AnUnlockCoversOnlyEarlierWork) {
+  expect_error(Check::pipe_race, on_950(), [&](bool mended) {
+    Mutex::Lock<PIPE_MTE2>(0);
+    if (!mended) Mutex::Unlock<PIPE_MTE2>(0);
+    DataCopy(ub_at(0), x.tensor(), 64);
+    if (mended) Mutex::Unlock<PIPE_MTE2>(0);
+    blame_next();
+    locked<PIPE_S>(0, [&] { ub_at(0).GetValue(0); });
+  });
+}
+
+TEST_F(OrderOn950, TwoSectionsOnOnePipeAreNotOrdered) {
+  expect_error(Check::pipe_race, on_950(), [&](bool mended) {
+    locked<PIPE_MTE2>(0, [&] { DataCopy(ub_at(0), x.tensor(), 64); });
+    if (mended) PipeBarrier<PIPE_MTE2>();
+    blame_next();
+    locked<PIPE_MTE2>(0, [&] { DataCopy(ub_at(0), y.tensor(), 64); });
+  });
+}
+
+TEST_F(OrderOn950, LocksAndUnlocksPairUp) {
+  const auto fault = [](const Twins& kernel) {
+    return expect_error(Check::mutex_misuse, on_950(), kernel);
+  };
+  const auto no_lock = [](bool mended) {
+    if (mended) Mutex::Lock<PIPE_V>(3);
+    blame_next();
+    Mutex::Unlock<PIPE_V>(3);
+  };
+  const auto other_pipe = [](bool mended) {
+    get_buf(PIPE_V, 3, false);
+    blame_next();
+    rls_buf(mended ? PIPE_V : PIPE_MTE3, 3, false);
+  };
+  const auto second_lock = [](bool mended) {
+    locked<PIPE_V>(3, [&] {
+      blame_next();
+      Mutex::Lock<PIPE_MTE3>(mended ? 4 : 3);
+      Mutex::Unlock<PIPE_MTE3>(4);
+    });
+  };
+  const auto reserved = [](bool mended) {
+    blame_next();
+    Mutex::Lock<PIPE_V>(mended ? 27 : 28);
+    Mutex::Unlock<PIPE_V>(27);
+  };
+  const auto left_held = [](bool mended) {
+    blame_next();
+    Mutex::Lock<PIPE_V>(3);
+    if (mended) Mutex::Unlock<PIPE_V>(3);
+  };
+  EXPECT_THAT(fault(no_lock), HasSubstr("not locked"));
+  EXPECT_THAT(fault(other_pipe), HasSubstr("on MTE3, but V holds"));
+  EXPECT_THAT(fault(second_lock), HasSubstr("V still holds"));
+  EXPECT_THAT(fault(reserved), HasSubstr("0 to 27"));
+  EXPECT_THAT(fault(left_held), HasSubstr("nothing unlocks"));
+}
+
+TEST_F(OrderOn950, QueuesShareTheIdsAndNeedNoEvents) {
+  expect_error(Check::mutex_misuse, on_950(), [&](bool mended) {
+    TPipe pipe;
+    TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+    EXPECT_EQ(AllocMutexID(), 0);
+    pipe.InitBuffer(queue, 26, 32);  // Atlas A2 has event ids for only 8.
+    for (std::uint64_t tile = 0; tile < 32; ++tile) {
+      auto a = queue.AllocTensor<float>();
+      DataCopy(a, x.tensor()[8 * tile], 8);
+      queue.EnQue(a);
+      a = queue.DeQue<float>();
+      DataCopy(y.tensor()[8 * tile], a, 8);
+      queue.FreeTensor(a);
+    }
+    EXPECT_EQ(pipe.AllocMutexID(), 27);
+    if (mended) ReleaseMutexID(0);
+    blame_next();
+    AllocMutexID();
+  });
+  EXPECT_EQ(y.values(), x.values());
+}
+
+TEST_F(OrderOn950, AnIdPickedByHandMayBeAQueues) {
+  expect_warning(Check::mutex_misuse, on_950(), [](bool mended) {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBuffer(queue, 1, 32);
+    const MutexID id = mended ? AllocMutexID() : 0;
+    blame_next();
+    Mutex::Lock<PIPE_V>(id);
+    Mutex::Unlock<PIPE_V>(id);
+  });
+}
+
+TEST_F(OrderOn950, ResetGivesThePoolsIdsBack) {
+  const auto kernel = [] {
+    TPipe pipe;
+    TBufPool<TPosition::VECCALC> pool;
+    pipe.InitBufPool(pool, 256);
+    for (int round = 0; round < 20; ++round) {
+      TQue<TPosition::VECIN, 1> queue;
+      pool.InitBuffer(queue, 2, 32);
+      pool.Reset();
+    }
+  };
+  EXPECT_THAT(run(on_950(), kernel), IsEmpty());
+}
+
+TEST(ControlRegister, Bit53SaturatesIntegersUntilInitSocState) {
+  const Gm<int16_t> big(std::vector<int16_t>(16, 30000));
+  const auto twice = [&] {
+    const auto a = loaded(big, 0, 16);
+    Add(a, a, a, 16);
+    PipeBarrier<PIPE_ALL>();
+    return a.GetValue(0);
+  };
+  const auto kernel = [&] {
+    EXPECT_EQ((GetCtrlSpr<0, 63>()), 0x1001000000000008);
+    SetCtrlSpr<53, 53>(1);
+    SetCtrlSpr<60, 60>(0);
+    EXPECT_EQ(twice(), 32767);
+    EXPECT_EQ((GetCtrlSpr<48, 60>()), 0b100001);
+    InitSocState();
+    EXPECT_EQ(twice(), -5536);
+    EXPECT_EQ(get_ctrl(), 0x1001000000000008);
+    SetAtomicMax<int32_t>();
+    EXPECT_EQ((GetCtrlSpr<6, 10>()), 0b01100);
+    ResetCtrlSpr<6, 10>();
+  };
+  EXPECT_THAT(run(on_950(), kernel), IsEmpty());
+}
+
+TEST(ControlRegister, Bit48OutlivesTheKernel) {
+  expect_warning(Check::register_state, on_950(), [](bool mended) {
+    const int64_t old = GetCtrlSpr<48, 48>();
+    blame_next();
+    SetCtrlSpr<48, 48>(0);
+    InitSocState();
+    if (mended) SetCtrlSpr<48, 48>(old);
+  });
+}
+
+}  // namespace
+}  // namespace tilecast_sim::test
