@@ -42,12 +42,14 @@
 #include "tilecast_sim/tensor.h"
 #include "tilecast_sim/tiling_key.h"
 #include "tilecast_sim/top_k.h"
+#include "tilecast_sim/uncached.h"
 #include "tilecast_sim/utilities.h"
 #include "tilecast_sim/vector.h"
 #include "tilecast_sim/vector_operators.h"
 #include "tilecast_sim/workspace.h"
 
 #if TILECAST_ARCH == 3510
+#include "tilecast_sim/a5/atomics.h"
 #include "tilecast_sim/a5/control.h"
 #include "tilecast_sim/a5/copies.h"
 #include "tilecast_sim/a5/library.h"

@@ -175,7 +175,8 @@ void Core::sync_automatically(const Instruction& instruction) {
 void Core::order_after_earlier(const Instruction& instruction, const Access& access, bool reports) {
   const bool is_scalar = instruction.pipe == Pipe::scalar;
   // Such a store meets a pending copy to GM by whole lines, which the check of the cache follows.
-  const bool is_cached = is_scalar && access.space == Space::gm && access.writes();
+  const bool is_cached =
+      is_scalar && access.space == Space::gm && access.writes() && !access.is_uncached;
   const bool is_in_turn = instruction.pipe == Pipe::vector && architecture().has_vector_registers;
   for (const Pipe earlier : kAllPipes) {
     if (is_scalar && earlier == Pipe::scalar) continue;
@@ -209,6 +210,7 @@ void Core::prepare_gm(const Instruction& instruction, const Access& access) {
 }
 
 void Core::watch_for_polling(const Instruction& instruction, const Access& access) {
+  if (access.is_uncached) polling_.note_flush(access.hull);
   const auto [is_fresh, is_waiting, hangs] =
       polling_.note_read(access.hull, instruction.pipe == Pipe::scalar);
   if (is_waiting) {

@@ -41,6 +41,7 @@ struct Access {
   const Allocation* allocation = nullptr;  ///< In GM.
   std::uint32_t alignment = 1;             ///< What the tensor's address must be a multiple of.
   bool bypass_l2 = false;
+  bool is_uncached = false;        ///< The scalar unit passes by its cache.
   std::uint32_t block_stride = 1;  ///< For a vector instruction, in blocks, as is the next.
   std::uint32_t repeat_stride = 8;
   std::uint32_t ub_bytes = 0;  ///< In UB: the size of all of it.

@@ -21,7 +21,7 @@ void TrafficLog::record(const Instruction& instruction, const Access& access,
   Traffic& traffic = entry_for(access.allocation);
   traffic.periods[index_of(instruction.pipe)] = period;
   const Touch touch = {instruction.name, instruction.site, access.mode,
-                       instruction.pipe == Pipe::scalar};
+                       instruction.pipe == Pipe::scalar, access.is_uncached};
   if (!access.writes()) {
     for (const Bursts& bursts : access.bursts)
       traffic.reads.assign(bursts, access.allocation->bytes, touch);

@@ -14,6 +14,7 @@ struct Touch {
   Site site;
   Mode mode;
   bool is_scalar;
+  bool is_uncached = false;
 
   bool operator==(const Touch&) const = default;
 };

@@ -57,10 +57,11 @@ class ScalarCache final : public CoreListener {
 
   void on_instruction(const Instruction& it) override {
     for (const Access& access : it.accesses) {
-      if (access.space != Space::gm || (it.pipe != Pipe::scalar && cached_.empty())) continue;
+      const bool is_cached = it.pipe == Pipe::scalar && !access.is_uncached;
+      if (access.space != Space::gm || (!is_cached && cached_.empty())) continue;
       const Writer writer = {core_.index(), it.name, it.site, access.allocation};
       access.for_each_range([&](Range bytes) {
-        if (it.pipe == Pipe::scalar) {
+        if (is_cached) {
           touch(writer, bytes, access.writes());
         } else if (access.writes()) {
           note_write_by(writer, bytes);
@@ -158,11 +159,11 @@ class CacheLineCheck final : public Listener {
   void on_meeting(std::span<const Block> blocks, Findings& findings) override {
     // Stores that were still in a cache at the last meeting count as if they were made since.
     RangeMap<Writer> stores = unflushed_;
-    for_each_write(blocks, [&](Range bytes, const Writer& writer, bool is_scalar) {
-      if (is_scalar) stores.assign(bytes, writer);
+    for_each_write(blocks, [&](Range bytes, const Writer& writer, bool is_cached) {
+      if (is_cached) stores.assign(bytes, writer);
     });
     if (stores.empty()) return;
-    for_each_write(blocks, [&](Range bytes, const Writer& other, bool /*is_scalar*/) {
+    for_each_write(blocks, [&](Range bytes, const Writer& other, bool /*is_cached*/) {
       stores.for_each(lines_of(bytes), [&](Range stored, const Writer& store) {
         // The very same bytes, between the same two meetings, are a core-race.
         if (store.block == other.block || (stored.meets(bytes) && !unflushed_.find(stored))) return;
@@ -180,7 +181,8 @@ class CacheLineCheck final : public Listener {
     for (std::int64_t block = 0; block < std::ssize(blocks); ++block) {
       for (const Traffic& traffic : blocks[block].traffic.allocations()) {
         traffic.writes.for_each([&](Range bytes, const Touch& touch) {
-          visit(bytes, Writer{block, touch.name, touch.site, traffic.allocation}, touch.is_scalar);
+          visit(bytes, Writer{block, touch.name, touch.site, traffic.allocation},
+                touch.is_scalar && !touch.is_uncached);
         });
       }
     }

@@ -1,4 +1,4 @@
-// Mutex, the queues that are built on it, and the control register.
+// Mutex, the queues that are built on it, uncached scalars, and the control register.
 #include "sim/dav_3510/rig.h"
 
 namespace tilecast_sim::test {
@@ -147,6 +147,34 @@ TEST_F(OrderOn950, ResetGivesThePoolsIdsBack) {
     }
   };
   EXPECT_THAT(run(on_950(), kernel), IsEmpty());
+}
+
+TEST(Uncached, CoresMayShareALine) {
+  const Gm<int32_t> slots(std::vector<int32_t>(16));
+  expect_error(Check::cache_line, on_950(2), [&](bool mended) {
+    int32_t* own = slots.tensor().GetPhyAddr(GetBlockIdx());
+    const auto value = static_cast<int32_t>(7 + GetBlockIdx());
+    blame_next();
+    mended ? WriteGmByPassDCache(own, value) : slots.tensor().SetValue(GetBlockIdx(), value);
+    if (!mended) return;
+    EXPECT_EQ(ReadGmByPassDCache(own), value);
+  });
+  EXPECT_EQ(slots.values()[1], 8);
+}
+
+TEST(Uncached, AtomicsOfSeveralCoresDoNotRace) {
+  const Gm<uint64_t> words(std::vector<uint64_t>{0, 1, 9});
+  const Gm<float> extremes(std::vector<float>{0, 0});
+  const auto kernel = [&] {
+    const uint64_t ticket = AtomicAdd(words.tensor().GetPhyAddr(0), uint64_t{1});
+    AtomicCas(words.tensor().GetPhyAddr(1), uint64_t{1}, 10 + ticket);
+    EXPECT_EQ(AtomicExch(words.tensor().GetPhyAddr(2), 10 + ticket), 9 + ticket);
+    AtomicMax(extremes.tensor().GetPhyAddr(0), static_cast<float>(ticket));
+    AtomicMin(extremes.tensor().GetPhyAddr(1), -static_cast<float>(ticket));
+  };
+  EXPECT_THAT(run(on_950(4), kernel), IsEmpty());
+  EXPECT_THAT(words.values(), testing::ElementsAre(4, 10, 13));
+  EXPECT_THAT(extremes.values(), testing::ElementsAre(3, -3));
 }
 
 TEST(ControlRegister, Bit53SaturatesIntegersUntilInitSocState) {
