@@ -8,6 +8,7 @@ import statistics
 import sys
 from pathlib import Path
 
+import npu_operators
 import npu_plain
 import npu_vendor
 from modelled import Json, Profiler, call_of, print_heading, print_list, print_row
@@ -30,7 +31,10 @@ def chosen_cases(options: argparse.Namespace) -> list[Json]:
         cases = drawn_cases(options.tilecast, options.draw)
     else:
         cases = json.loads(options.cases.read_text(encoding="utf-8")).get(options.group, [])
-    return [case for case in cases if options.filter in case["name"]]
+    cases = [case for case in cases if options.filter in case["name"]]
+    if not cases:
+        sys.exit("npu.py: no case matches")
+    return cases
 
 
 def has_f64(case: Json) -> bool:
@@ -67,8 +71,6 @@ def print_summary(reports: list[tuple[str, Json]]) -> None:
 
 def against_roofline(profiler: Profiler, options: argparse.Namespace) -> bool:
     cases = chosen_cases(options)
-    if not cases:
-        sys.exit("npu.py: no case matches")
     heads = ["Case", "Modelled µs", "Roofline µs", "Share of roofline", "Bottleneck"]
     if options.kernel:
         heads += [f"{options.kernel.name}, modelled µs", "Its time over ours"]
@@ -80,6 +82,9 @@ def against_roofline(profiler: Profiler, options: argparse.Namespace) -> bool:
             skipped.append(f"{case['name']}: an NPU has no f64")
             continue
         ours = profiler.run(call_of(case))
+        if ours.get("refused") and "only dense tensors" in ours["error"]:
+            skipped.append(f"{case['name']}: {ours['error']}")
+            continue
         if ours["error"]:
             print(f"{case['name']}: {ours['error']}", file=sys.stderr)
             print_row([case["name"], "failed"] + [""] * (len(heads) - 2))
@@ -106,12 +111,20 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--group", default="large", help="which list of the cases file")
     parser.add_argument("--filter", default="", help="only cases whose name contains this")
+    parser.add_argument("--chip", help="the chip to model (default: 910B1, or 950 with --vendor)")
+    parser.add_argument(
+        "--vendor", type=Path, metavar="OPS_MATH_DIR", help="beside this checkout's operators"
+    )
     parser.add_argument("--cores", type=int, help="vector cores (default: the chip's)")
     parser.add_argument("--kernel", type=Path, help="a CANNJudge kernel to show beside ours")
     parser.add_argument("--op", default="add", help="the operator or formula of --kernel")
     options = parser.parse_args()
     if options.kernel and (options.plain or options.cann_bench):
         parser.error("--kernel goes only with --cases or --draw")
+    if options.vendor and (options.plain or options.cann_bench or options.kernel):
+        parser.error("--vendor goes only with --cases or --draw")
+    if options.chip and options.cann_bench:
+        parser.error("--cann-bench has its own chip")
     return options
 
 
@@ -120,7 +133,10 @@ def main() -> bool:
     if options.cann_bench:
         profiler = Profiler(options.tilecast, npu_vendor.CHIP, options.cores)
         return npu_vendor.compare(profiler, options.cann_bench, options.filter)
-    profiler = Profiler(options.tilecast, cores=options.cores)
+    if options.vendor:
+        profiler = Profiler(options.tilecast, options.chip or npu_operators.CHIP, options.cores)
+        return npu_operators.compare(profiler, options.vendor, chosen_cases(options))
+    profiler = Profiler(options.tilecast, options.chip, options.cores)
     if options.plain:
         return npu_plain.compare(profiler, options.filter)
     return against_roofline(profiler, options)

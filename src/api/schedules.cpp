@@ -8,8 +8,9 @@
 namespace tilecast {
 namespace {
 
-ascend::Schedule checked_schedule(const char* who, const formula::Program& program,
-                                  std::span<const DType> inputs, std::string_view subject) {
+template <class Make>
+auto checked(const char* who, const formula::Program& program, std::span<const DType> inputs,
+             std::string_view subject, Make make) {
   if (std::ssize(inputs) > ascend::kMostTensorInputs) {
     refuse<ValueError>(who, "{} takes at most {} tensor inputs, but got {}", subject,
                        ascend::kMostTensorInputs, inputs.size());
@@ -19,7 +20,7 @@ ascend::Schedule checked_schedule(const char* who, const formula::Program& progr
                        ascend::kMostResults, program.outputs.size());
   }
   try {
-    return ascend::schedule(ascend::lower(program, inputs));
+    return make();
   } catch (const TypeError& error) {
     refuse<TypeError>(who, "{} {}", subject, error.what());
   } catch (const ValueError& error) {
@@ -29,11 +30,23 @@ ascend::Schedule checked_schedule(const char* who, const formula::Program& progr
 
 }  // namespace
 
+ascend::Schedule schedule_of(const char* who, const formula::Program& program,
+                             std::span<const DType> inputs, std::string_view subject) {
+  return checked(who, program, inputs, subject,
+                 [&] { return ascend::schedule(ascend::lower(program, inputs)); });
+}
+
+ascend::Lowered register_calls_of(const char* who, const formula::Program& program,
+                                  std::span<const DType> inputs, std::string_view subject) {
+  return checked(who, program, inputs, subject,
+                 [&] { return ascend::lower(program, inputs, ascend::Operands::registers); });
+}
+
 ascend::Schedule schedule_of(const Operator& op, int form, DType dtype,
                              std::span<const DType> inputs, DType output,
                              std::string_view subject) {
-  return checked_schedule(op.signature.name, named_program(op, form, dtype, inputs, output), inputs,
-                          subject);
+  return schedule_of(op.signature.name, named_program(op, form, dtype, inputs, output), inputs,
+                     subject);
 }
 
 ascend::Schedule schedule_of(const formula::Program& program,
@@ -42,7 +55,7 @@ ascend::Schedule schedule_of(const formula::Program& program,
   for (const formula::InputType& input : inputs) {
     if (!input.is_number) tensors.push_back(input.dtype);
   }
-  return checked_schedule("formula", program, tensors, subject);
+  return schedule_of("formula", program, tensors, subject);
 }
 
 }  // namespace tilecast

@@ -1,4 +1,4 @@
-// Lowers a formula's steps to the vector calls of Atlas A2/A3.
+// Lowers a formula's steps to the vector calls of an NPU.
 #pragma once
 
 #include <array>
@@ -30,11 +30,16 @@ struct Lowered {
   int inputs = 0;
   std::vector<Value> values;
   std::vector<VectorCall> calls;
-  std::vector<int> outputs;  ///< Values, as they are stored.
+  std::vector<int> outputs;      ///< Values, as they are stored.
+  std::vector<int> output_bits;  ///< In a register, an output may be the low bits of its value.
 };
+
+/// Where the calls keep their values: in UB on Atlas A2/A3, and in registers on Ascend 950.
+enum class Operands : std::uint8_t { tensors, registers };
 
 /// `inputs` has the type of each tensor, read or not. Throws TypeError, whose message starts with
 /// "cannot" and names the primitive and the type, for what the chip has no instructions for.
-Lowered lower(const formula::Program& program, std::span<const DType> inputs);
+Lowered lower(const formula::Program& program, std::span<const DType> inputs,
+              Operands operands = Operands::tensors);
 
 }  // namespace tilecast::ascend

@@ -102,9 +102,14 @@ std::string_view spell_type(Lane lane) {
 
 std::string_view vendor_name(Opcode opcode) { return spelling_of(opcode).name; }
 
+std::string_view rounding_name(const Action& action) { return kRoundings.at(action.mode); }
+std::string_view relation_name(const Action& action) { return kRelations.at(action.mode); }
+
 std::string spell_constant(Lane lane, std::uint32_t bits) {
   if (lane == Lane::f16 || lane == Lane::f32) return spell_float(lane, bits);
   std::int64_t value = bits;
+  if (lane == Lane::u8) value = static_cast<std::uint8_t>(bits);
+  if (lane == Lane::i8) value = ((bits & 0xFFU) ^ 0x80U) - std::int64_t{0x80};
   if (lane == Lane::i16) value = static_cast<std::int16_t>(bits);
   if (lane == Lane::i32) value = static_cast<std::int32_t>(bits);
   return fmt::format("static_cast<{}>({})", spell_type(lane), value);
@@ -126,12 +131,11 @@ Lane lane_of_source(const Action& action, int source) {
 
 std::string spell_call(const Action& action, const CallText& text) {
   const Spelling& spelling = spelling_of(action.opcode);
-  const std::string arguments =
-      fmt::format(fmt::runtime(spelling.arguments), fmt::arg("a", text.sources[0]),
-                  fmt::arg("b", text.sources[1]), fmt::arg("c", text.sources[2]),
-                  fmt::arg("scalar", spell_scalar(action, text.scalar)),
-                  fmt::arg("rounding", kRoundings.at(action.mode)),
-                  fmt::arg("relation", kRelations.at(action.mode)));
+  const std::string arguments = fmt::format(
+      fmt::runtime(spelling.arguments), fmt::arg("a", text.sources[0]),
+      fmt::arg("b", text.sources[1]), fmt::arg("c", text.sources[2]),
+      fmt::arg("scalar", spell_scalar(action, text.scalar)),
+      fmt::arg("rounding", rounding_name(action)), fmt::arg("relation", relation_name(action)));
   return fmt::format("{}{}({}, {}, {});",
                      needs_words(action.opcode) ? "" : "AscendC::", spelling.name, text.result,
                      arguments, spell_lanes(action, text.count));

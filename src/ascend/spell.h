@@ -13,6 +13,9 @@ namespace tilecast::ascend {
 std::string_view spell_type(Lane lane);
 /// Such as `Add`.
 std::string_view vendor_name(Opcode opcode);
+/// Of the action's mode, such as `RINT` and `LT`.
+std::string_view rounding_name(const Action& action);
+std::string_view relation_name(const Action& action);
 /// An expression that has the lane's type and exactly these bits.
 std::string spell_constant(Lane lane, std::uint32_t bits);
 

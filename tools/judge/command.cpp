@@ -95,9 +95,9 @@ Plan make_plan(const JudgeOptions& options, const Problem& problem) {
 }
 
 bool is_our_export(const std::string& path, const Problem& problem,
-                   const std::vector<Column>& columns) {
+                   const std::vector<Column>& columns, std::string_view chip) {
   try {
-    const std::optional<std::string> text = problem.our_source(columns);
+    const std::optional<std::string> text = problem.our_source(columns, chip);
     return text && holds(path, *text);
   } catch (const Error&) {
     return false;
@@ -108,8 +108,9 @@ void compare_with_ours(const JudgeOptions& options, const Problem& problem, cons
                        Plan& plan) {
   std::vector<Column> columns = plan.only ? std::vector(1, plan.only->column) : plan.scope.columns;
   std::erase_if(columns, [&](const Column& column) { return !subject.takes(column); });
-  plan.is_ours = is_our_export(options.submission, problem, columns);
-  plan.our_time = own_timer(problem, std::move(columns), options.toolkit, plan.limits);
+  plan.is_ours = is_our_export(options.submission, problem, columns, subject.chip().name);
+  plan.our_time =
+      own_timer(problem, std::move(columns), subject.chip().name, options.toolkit, plan.limits);
 }
 
 /// A replay is one line, but a formula may have several.

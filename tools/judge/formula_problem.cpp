@@ -132,12 +132,13 @@ class FormulaProblem : public Problem {
     };
   }
 
-  std::optional<std::string> our_source(const std::vector<Column>& wanted) const override {
+  std::optional<std::string> our_source(const std::vector<Column>& wanted,
+                                        std::string_view chip) const override {
     std::vector<std::string> entries;
     entries.reserve(wanted.size());
     for (const Column& column : wanted)
       entries.push_back(tilecast::to_text(choice_for(column).types));
-    return kernel_file(callee_, entries);
+    return kernel_file(callee_, entries, chip);
   }
 
  private:

@@ -53,11 +53,12 @@ class OperatorProblem : public Problem {
     return outputs;
   }
 
-  std::optional<std::string> our_source(const std::vector<Column>& wanted) const override {
+  std::optional<std::string> our_source(const std::vector<Column>& wanted,
+                                        std::string_view chip) const override {
     std::vector<std::string> dtypes;
     dtypes.reserve(wanted.size());
     for (const Column& column : wanted) dtypes.emplace_back(name_of(column.back()));
-    return kernel_file(Callee(op_.signature.name), dtypes);
+    return kernel_file(Callee(op_.signature.name), dtypes, chip);
   }
 
  private:

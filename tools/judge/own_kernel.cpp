@@ -17,9 +17,10 @@ Interface as_own(Interface interface) {
 
 /// Null if we have none or cannot build it, which is no reason to withhold a verdict.
 std::shared_ptr<OwnKernel> try_to_build(const Problem& problem, const std::vector<Column>& columns,
-                                        const std::string& toolkit) {
+                                        const std::string& chip, const std::string& toolkit) {
   try {
-    const std::optional<std::string> text = problem.our_source(columns);
+    choose_chip(chip);  // A project may have chosen it, and ours must be built for the same.
+    const std::optional<std::string> text = problem.our_source(columns, chip);
     if (!text) return nullptr;
     return std::make_shared<OwnKernel>(*text, KernelFile::interface_of(problem, {}), toolkit);
   } catch (const std::runtime_error&) {
@@ -48,13 +49,14 @@ OwnKernel::OwnKernel(const std::string& text, Interface interface, const std::st
 }
 
 std::function<std::optional<double>(Case)> own_timer(const Problem& problem,
-                                                     std::vector<Column> columns,
+                                                     std::vector<Column> columns, std::string chip,
                                                      std::string toolkit, Limits limits) {
-  return [&problem, columns = std::move(columns), toolkit = std::move(toolkit), limits,
-          kernel = std::optional<std::shared_ptr<OwnKernel>>()](Case c) mutable {
-    if (!kernel) kernel = try_to_build(problem, columns, toolkit);
-    return *kernel ? time_of(**kernel, std::move(c), limits) : std::nullopt;
-  };
+  return
+      [&problem, columns = std::move(columns), chip = std::move(chip), toolkit = std::move(toolkit),
+       limits, kernel = std::optional<std::shared_ptr<OwnKernel>>()](Case c) mutable {
+        if (!kernel) kernel = try_to_build(problem, columns, chip, toolkit);
+        return *kernel ? time_of(**kernel, std::move(c), limits) : std::nullopt;
+      };
 }
 
 }  // namespace tilecast::judge

@@ -25,7 +25,7 @@ class OwnKernel {
 /// Gives the modelled microseconds of our kernel on a case, if we have one for these columns. It is
 /// built at the first call.
 std::function<std::optional<double>(Case)> own_timer(const Problem& problem,
-                                                     std::vector<Column> columns,
+                                                     std::vector<Column> columns, std::string chip,
                                                      std::string toolkit, Limits limits);
 
 }  // namespace tilecast::judge

@@ -59,7 +59,8 @@ class Problem {
   }
 
   /// Our own exported kernel, if the problem is ours. Throws Error if the chip cannot run it.
-  virtual std::optional<std::string> our_source(const std::vector<Column>& /*wanted*/) const {
+  virtual std::optional<std::string> our_source(const std::vector<Column>& /*wanted*/,
+                                                std::string_view /*chip*/) const {
     return std::nullopt;
   }
 

@@ -34,6 +34,9 @@ judge::Case case_without_inputs(const Workload& work, const sim::Settings& setti
 
 void run_walker(const Workload& work, sim::Settings settings, const std::string& reason,
                 Recording& recording) {
+  if (architecture_of(*settings.chip).has_vector_registers) {
+    throw ValueError("on Ascend 950 only our exported kernel is timed, but " + reason);
+  }
   recording.form = "walked";
   recording.form_detail = "backend sim ran it, since " + reason;
   sim::Device& device = sim::Device::get();
@@ -89,7 +92,8 @@ void run_exported(const ProfileOptions& options, const Workload& work,
                   const sim::Settings& settings, Recording& recording) {
   std::vector<DType> dtypes;
   for (const TensorView& output : work.outputs()) dtypes.push_back(output.dtype());
-  const std::string text = kernel_file_for_call(work.callee(), work.inputs(), dtypes);
+  const std::string text =
+      kernel_file_for_call(work.callee(), work.inputs(), dtypes, settings.chip->name);
   std::deque<Element> numbers;
   const judge::Case c = exported_case(work, settings, numbers);
   std::optional<judge::OwnKernel> kernel;

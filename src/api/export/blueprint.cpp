@@ -4,14 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <map>
 #include <optional>
 
 #include "api/export/banned_words.h"
 #include "api/export/number_code.h"
+#include "api/named_program.h"
 #include "api/schedules.h"
 #include "api/type_choices.h"
 #include "ascend/print.h"
+#include "ascend/print_registers.h"
 #include "core/refuse.h"
 
 namespace tilecast {
@@ -57,34 +61,49 @@ class Draft {
     for (const Blueprint::Input& input : blueprint.tensors) names_.push_back(input.name);
   }
 
-  void add(int form, std::vector<DType> types, const ascend::Schedule& schedule,
-           const NumberCode& numbers, int uniforms) {
-    if (std::ranges::count(types, DType::f64) != 0) {
-      refuse<TypeError>(blueprint_.op != nullptr ? blueprint_.op->signature.name : "formula",
-                        "{} cannot have an f64 tensor", kSubject);
+  void add(int form, std::vector<DType> types, const Program& program, const NumberCode& numbers,
+           int uniforms) {
+    const char* who = blueprint_.op != nullptr ? blueprint_.op->signature.name : "formula";
+    const std::span inputs = std::span(types).subspan(blueprint_.outputs);
+    Printer print;
+    if (blueprint_.target.has_registers) {
+      fit_tiling({std::ssize(types), uniforms});
+      print = [this, calls = register_calls_of(who, program, inputs, kSubject)](auto name) {
+        return ascend::print_vector_function(calls, name, names_);
+      };
+    } else {
+      const ascend::Schedule schedule = schedule_of(who, program, inputs, kSubject);
+      const ascend::Recipe& recipe = schedule.recipe;
+      fit_tiling({std::ssize(types), std::ssize(recipe.stages), std::ssize(recipe.slots),
+                  std::ssize(recipe.edges), std::ssize(recipe.joins), uniforms});
+      print = [this, schedule](auto name) { return ascend::print_kernel(schedule, name, names_); };
     }
-    std::string label = types_text(std::span(types).subspan(blueprint_.outputs));
+    if (std::ranges::count(types, DType::f64) != 0)
+      refuse<TypeError>(who, "{} cannot have an f64 tensor", kSubject);
+    std::string label = types_text(inputs);
     std::ranges::replace(label, '+', '_');
     if (blueprint_.has_forms) label += fmt::format("_form{}", form);
-    const ascend::Recipe& recipe = schedule.recipe;
-    const std::array sizes = {std::ssize(types),        std::ssize(recipe.stages),
-                              std::ssize(recipe.slots), std::ssize(recipe.edges),
-                              std::ssize(recipe.joins), std::ptrdiff_t{uniforms}};
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      blueprint_.tiling_sizes[i] = std::max(blueprint_.tiling_sizes[i], static_cast<int>(sizes[i]));
-    }
     blueprint_.variants.push_back(
-        {form, std::move(types), kernel_for(schedule, label), setter_for(numbers, label)});
+        {form, std::move(types), kernel_for(print, label), setter_for(numbers, label)});
   }
 
  private:
-  int kernel_for(const ascend::Schedule& schedule, const std::string& label) {
-    const ascend::PrintedKernel nameless = ascend::print_kernel(schedule, "compute", names_);
+  using Printer = std::function<ascend::PrintedKernel(std::string_view name)>;
+
+  void fit_tiling(const std::vector<std::ptrdiff_t>& needs) {
+    std::vector<int>& sizes = blueprint_.tiling_sizes;
+    sizes.resize(needs.size(), 1);
+    for (std::size_t i = 0; i < needs.size(); ++i)
+      sizes[i] = std::max(sizes[i], static_cast<int>(needs[i]));
+  }
+
+  int kernel_for(const Printer& print, const std::string& label) {
+    const ascend::PrintedKernel nameless = print("compute");
     const auto [place, is_new] =
         kernels_.try_emplace(nameless.compute + nameless.recipe, static_cast<int>(kernels_.size()));
     if (!is_new) return place->second;
     const std::string& name = blueprint_.kernels.emplace_back("compute_" + label);
-    const ascend::PrintedKernel printed = ascend::print_kernel(schedule, name, names_);
+    const ascend::PrintedKernel printed = print(name);
     blueprint_.device_code += "\n" + printed.compute;
     blueprint_.host_code += "\n" + printed.recipe;
     std::ranges::copy(printed.headers, std::back_inserter(blueprint_.device_headers));
@@ -156,7 +175,7 @@ void add_formula(Draft& draft, const formula::Typed& typed, const TypeChoice& ch
   for (const formula::InputType& input : choice) {
     if (!input.is_number) types.push_back(input.dtype);
   }
-  draft.add(0, types, schedule_of(typed.program, choice, kSubject), numbers, typed.uniform_count);
+  draft.add(0, types, typed.program, numbers, typed.uniform_count);
 }
 
 Blueprint formula_blueprint(const Fused& fused, const std::vector<std::string>& dtypes,
@@ -213,8 +232,7 @@ Blueprint named_outline(const Operator& op, const Target& target) {
 /// `types` has the output first, and the inputs promote to `dtype`.
 void add_named(Draft& draft, const Operator& op, int form, DType dtype,
                const std::vector<DType>& types, const NumberCode& numbers) {
-  draft.add(form, types,
-            schedule_of(op, form, dtype, std::span(types).subspan(1), types.front(), kSubject),
+  draft.add(form, types, named_program(op, form, dtype, std::span(types).subspan(1), types.front()),
             numbers, op.signature.factor_count());
 }
 
@@ -299,10 +317,11 @@ void add_named_call(Draft& draft, const Operator& op, std::span<const Number> fa
     values.push_back(to_element(factors[i], factor_types[i]));
     kinds[i] = classify(values[i], factor_types[i]);
   }
-  const ascend::Schedule schedule = schedule_of(op, op.form(kinds.data()), dtype,
-                                                std::span(types).subspan(1), types[0], kSubject);
-  draft.add(0, types, schedule,
-            schedule.uniforms == 0 ? NumberCode() : fixed_numbers(values, factor_types),
+  const Program program =
+      named_program(op, op.form(kinds.data()), dtype, std::span(types).subspan(1), types[0]);
+  const bool has_factors =
+      std::ranges::count(program.steps, Primitive::uniform, &formula::Step::primitive) != 0;
+  draft.add(0, types, program, has_factors ? fixed_numbers(values, factor_types) : NumberCode(),
             static_cast<int>(factors.size()));
 }
 
@@ -356,7 +375,7 @@ Blueprint named_call_blueprint(const Callee& callee, std::span<const Operand> in
 }  // namespace
 
 std::string Blueprint::tiling_type() const {
-  return fmt::format("Tiling<{}>", fmt::join(tiling_sizes, ", "));
+  return fmt::format("{}Tiling<{}>", target.scope, fmt::join(tiling_sizes, ", "));
 }
 
 std::string Blueprint::list_types() const {

@@ -1,7 +1,6 @@
 // What an exported kernel computes, whether it becomes one file or a project.
 #pragma once
 
-#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,12 +37,12 @@ struct Blueprint {
   std::vector<std::string> kernels;
   bool has_forms = false;  ///< If so, the host code has `int form_of(const float* attributes)`.
 
-  // All code is for the namespace tilecast::ascend. The headers are by their paths from src/.
+  // All code is for the target's namespace. The headers are by their paths from src/.
   std::string device_code;
   std::string host_code;
   std::vector<std::string> device_headers;
   std::vector<std::string> host_headers;
-  std::array<int, 6> tiling_sizes = {1, 1, 1, 1, 1, 1};
+  std::vector<int> tiling_sizes;
 
   std::string tiling_type() const;
 

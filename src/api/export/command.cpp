@@ -45,8 +45,12 @@ void remove_other_operators(const fs::path& folder, const std::string& kept) {
   }
 }
 
-void write_project(const Blueprint& blueprint, const fs::path& folder) {
-  const std::vector<ProjectFile> files = project_files(blueprint);
+void write_project(const Callee& callee, const std::vector<std::string>& dtypes,
+                   const fs::path& folder) {
+  const auto [a2, arch35] = all_targets();
+  const Blueprint blueprint = make_blueprint(callee, dtypes, a2, Packaging::project);
+  const std::vector<ProjectFile> files =
+      project_files(blueprint, make_blueprint(callee, dtypes, arch35, Packaging::project));
   make_folder(folder);
   if (!fs::is_empty(folder) && !is_earlier_export(folder, files.front()))
     throw ValueError(folder.string() + " is neither empty nor an earlier export");
@@ -76,8 +80,8 @@ int export_command(const ExportOptions& options) {
   const Callee callee(options.op);
   const std::vector<std::string> dtypes = split_entries(options.dtypes);
   if (options.project) {
-    const Target target = target_for(options.chip);
-    write_project(make_blueprint(callee, dtypes, target, Packaging::project), *options.project);
+    target_for(options.chip);  // A project has the code for every chip that is not refused.
+    write_project(callee, dtypes, *options.project);
   } else {
     save_file(options.output, kernel_file(callee, dtypes, options.chip));
   }

@@ -18,10 +18,7 @@ constexpr std::string_view kPreface = R"({formula}//
 // Types: {types}
 )";
 
-constexpr std::string_view kKernel = R"(#include "ascend/shipped/device/tile.h"
-#include "ascend/shipped/cannjudge.asc"
-
-using KernelTiling = {tiling};
+constexpr std::string_view kKernel = R"(using KernelTiling = {tiling};
 
 template <int Kernel>
 __global__ __vector__ void formula_kernel({parameters}KernelTiling tiling) {{
@@ -55,7 +52,7 @@ extern "C" void run_kernel(
 {parameters}    int64_t availableCoreNum, aclrtStream stream{attributes}) {{
   const tilecast::ascend::JudgedTensor tensors[] = {{
 {tensors}  }};
-{values}  run_judged(tilecast::ascend::kVariants, {form}, tensors, {pointer}, availableCoreNum, stream);
+{values}  run_judged({scope}kVariants, {form}, tensors, {pointer}, availableCoreNum, stream);
 }}
 )";
 
@@ -119,6 +116,7 @@ std::string host_code(const Blueprint& blueprint) {
 
 /// An input's name gets a prefix, so that it is no keyword, no macro and no other name of ours.
 std::string entry(const Blueprint& blueprint) {
+  const std::string scope = fmt::format("tilecast::ascend::{}", blueprint.target.scope);
   std::string parameters;
   std::string tensors;
   const auto add = [&parameters](const std::string& data, const std::string& info, int trailing) {
@@ -143,17 +141,21 @@ std::string entry(const Blueprint& blueprint) {
   return fmt::format(
       kEntry, fmt::arg("parameters", parameters), fmt::arg("attributes", attributes),
       fmt::arg("tensors", outputs + tensors), fmt::arg("values", names.empty() ? "" : values),
-      fmt::arg("form", blueprint.has_forms ? "tilecast::ascend::form_of(attributes)" : "0"),
-      fmt::arg("pointer", names.empty() ? "nullptr" : "attributes"));
+      fmt::arg("form", blueprint.has_forms ? scope + "form_of(attributes)" : "0"),
+      fmt::arg("scope", scope), fmt::arg("pointer", names.empty() ? "nullptr" : "attributes"));
 }
 
 std::string file_of(const Blueprint& blueprint) {
+  const Target& target = blueprint.target;
   Amalgam sources;
   for (const std::string& header : blueprint.device_headers) sources.add(header);
-  sources.add_code("The formula, on one tile", blueprint.device_code);
-  sources.add_code("The kernel", kernel_code(blueprint));
+  sources.add_code("The formula, on one tile", target.enclose(blueprint.device_code));
+  sources.add(target.source("device/tile.h"));
+  sources.add(target.source("tiler.h"));
+  sources.add("ascend/shipped/cannjudge.asc");
+  sources.add_code("The kernel", target.enclose(kernel_code(blueprint)));
   for (const std::string& header : blueprint.host_headers) sources.add(header);
-  sources.add_code("The formula, as the host sees it", host_code(blueprint));
+  sources.add_code("The formula, as the host sees it", target.enclose(host_code(blueprint)));
   const std::string name =
       blueprint.op != nullptr ? fmt::format("{}: ", blueprint.op->signature.name) : "";
   return fmt::format(kPreface, fmt::arg("formula", as_comment(name + blueprint.formula)),
@@ -171,8 +173,8 @@ std::string kernel_file(const Callee& callee, const std::vector<std::string>& dt
 }
 
 std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
-                                 std::span<const DType> outputs) {
-  return file_of(blueprint_for_call(callee, inputs, outputs, target_for({})));
+                                 std::span<const DType> outputs, std::string_view chip) {
+  return file_of(blueprint_for_call(callee, inputs, outputs, target_for(chip)));
 }
 
 }  // namespace tilecast

@@ -19,6 +19,6 @@ std::string kernel_file(const Callee& callee, const std::vector<std::string>& dt
 /// attributes. A formula's plain numbers are written into the file. A named operator takes a plain
 /// number as a tensor of one element, in the promoted type. Data pointers may be null.
 std::string kernel_file_for_call(const Callee& callee, std::span<const Operand> inputs,
-                                 std::span<const DType> outputs);
+                                 std::span<const DType> outputs, std::string_view chip = {});
 
 }  // namespace tilecast

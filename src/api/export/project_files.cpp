@@ -27,18 +27,25 @@ constexpr std::string_view kHost = R"(#include <cmath>
 
 namespace {{
 {code}
-const Definition<{type}TilingData>& definition() {{
-  static const Definition<{type}TilingData> kDefinition = {{
+const Definition<{tiling}>& definition() {{
+  static const Definition<{tiling}> kDefinition = {{
       "{name}", {{{inputs}}}, {outputs}, {attributes}, {form}, {{
 {variants}      }}}};
   return kDefinition;
 }}
 
-ge::graphStatus on_infer_shape(gert::InferShapeContext* context) {{ return infer_shape(definition(), *context); }}
-ge::graphStatus on_infer_type(gert::InferDataTypeContext* context) {{ return infer_type(definition(), *context); }}
-ge::graphStatus on_tiling(gert::TilingContext* context) {{ return choose_tiling(definition(), *context); }}
-
 }}  // namespace
+)";
+
+constexpr std::string_view kCallbacks = R"(namespace {
+
+ge::graphStatus on_infer_shape(gert::InferShapeContext* context) { return infer_shape(definition(), *context); }
+ge::graphStatus on_infer_type(gert::InferDataTypeContext* context) { return infer_type(definition(), *context); }
+ge::graphStatus on_tiling(gert::TilingContext* context) {
+  return is_arch35(*context) ? choose_tiling(arch35::definition(), *context) : choose_tiling(definition(), *context);
+}
+
+}  // namespace
 )";
 
 std::string fill(std::string_view text, const Blanks& blanks) {
@@ -160,8 +167,9 @@ std::string kernel_branches(const Blueprint& blueprint) {
     }
     text += fmt::format(
         "  {}if (TILING_KEY_IS({})) {{\n"
-        "    for (; tile.next(); tile.store()) tilecast::ascend::{}(tile);\n",
-        variant.form == 0 ? "" : "} else ", variant.form, blueprint.kernels[variant.kernel]);
+        "    for (; tile.next(); tile.store()) tilecast::ascend::{}{}(tile);\n",
+        variant.form == 0 ? "" : "} else ", variant.form, blueprint.target.scope,
+        blueprint.kernels[variant.kernel]);
   }
   return text + "  }\n#endif\n";
 }
@@ -181,27 +189,35 @@ std::string host_code(const Blueprint& blueprint, const Blanks& blanks) {
                     fmt::join(types, ", ge::"), blueprint.kernels[variant.kernel], variant.setter);
   }
   return fmt::format(
-      kHost, fmt::arg("code", blueprint.host_code), fmt::arg("type", blanks.at("type")),
+      kHost, fmt::arg("code", blueprint.host_code), fmt::arg("tiling", blueprint.tiling_type()),
       fmt::arg("name", blanks.at("name")), fmt::arg("inputs", fmt::join(inputs, ", ")),
       fmt::arg("outputs", blueprint.outputs), fmt::arg("attributes", blueprint.attributes.size()),
       fmt::arg("form", blueprint.has_forms ? "form_of" : "nullptr"),
       fmt::arg("variants", variants));
 }
 
-void add_sources(const Blueprint& blueprint, Blanks& blanks) {
+/// Adds what one architecture needs to the host's sources, and gives the blanks of its files.
+Blanks add_sources(const Blueprint& blueprint, Blanks blanks, Amalgam& host) {
+  const Target& target = blueprint.target;
   Amalgam shared;
-  shared.add("ascend/shipped/tiling.h");
+  shared.add(target.source("tiling.h"));
   blanks["shared_sources"] = shared.text();
   Amalgam kernel = shared.sequel();
   for (const std::string& header : blueprint.device_headers) kernel.add(header);
-  kernel.add_code("The formula, on one tile", blueprint.device_code);
-  kernel.add("ascend/shipped/device/tile.h");
+  kernel.add_code("The formula, on one tile", target.enclose(blueprint.device_code));
+  kernel.add(target.source("device/tile.h"));
   blanks["kernel_sources"] = kernel.text();
-  Amalgam host = shared.sequel();
+  blanks["products"] = target.products;
+  blanks["scope"] = target.scope;
+  blanks["tiling"] = blueprint.tiling_type();
+
+  host.leave_out(target.source("tiling.h"));
+  host.add(target.source("tiler.h"));
   host.add("ascend/shipped/project_host.h");
   for (const std::string& header : blueprint.host_headers) host.add(header);
-  host.add_code("The formula, as the host sees it", host_code(blueprint, blanks));
-  blanks["host_sources"] = host.text();
+  host.add_code(fmt::format("The formula, as the host sees it for {}", target.products),
+                target.enclose(host_code(blueprint, blanks)));
+  return blanks;
 }
 
 /// What `tilecast judge` needs after `--op`. A formula's text has no quotes.
@@ -235,11 +251,14 @@ std::string project_stem(const Blueprint& blueprint) {
 }
 
 std::vector<std::string> own_paths(std::string_view stem) {
-  return {fmt::format("op_graph/{}_proto.h", stem), fmt::format("op_kernel/{}.cpp", stem),
-          fmt::format("op_kernel/{}_tiling.h", stem), fmt::format("op_host/{}.cpp", stem)};
+  return {
+      fmt::format("op_graph/{}_proto.h", stem),   fmt::format("op_kernel/{}.cpp", stem),
+      fmt::format("op_kernel/{}_tiling.h", stem), fmt::format("op_kernel/{}.h", stem),
+      fmt::format("op_kernel/arch35/{}.h", stem), fmt::format("op_kernel/arch35/{}_tiling.h", stem),
+      fmt::format("op_host/{}.cpp", stem)};
 }
 
-std::vector<ProjectFile> project_files(const Blueprint& blueprint) {
+std::vector<ProjectFile> project_files(const Blueprint& blueprint, const Blueprint& arch35) {
   const std::string stem = project_stem(blueprint);
   Blanks blanks = {{"name", blueprint.op != nullptr ? blueprint.op->signature.name : stem},
                    {"formula", blueprint.formula},
@@ -249,15 +268,23 @@ std::vector<ProjectFile> project_files(const Blueprint& blueprint) {
                    {"version", TILECAST_VERSION},
                    {"types", blueprint.list_types()},
                    {"arguments", argument_rows(blueprint)},
-                   {"judge_arguments", judge_arguments(blueprint)},
-                   {"tiling", blueprint.tiling_type()},
-                   {"branches", kernel_branches(blueprint)}};
-  add_sources(blueprint, blanks);
+                   {"judge_arguments", judge_arguments(blueprint)}};
   add_tensors(blueprint, blanks);
   add_attributes(blueprint, blanks);
-  const auto file = [&blanks](const std::string& path, std::string_view pattern) {
-    return ProjectFile{
-        path, fill(shipped_text(fmt::format("api/export/project/{}.in", pattern)), blanks)};
+  Amalgam host;
+  const Blanks for_a2 = add_sources(blueprint, blanks, host);
+  const Blanks for_950 = add_sources(arch35, blanks, host);
+  host.add_code("The callbacks", kCallbacks);
+  blanks["host_sources"] = host.text();
+  blanks["branches"] = kernel_branches(blueprint);
+  blanks["arch35_branches"] = kernel_branches(arch35);
+  const auto file_with = [](const Blanks& given, const std::string& path,
+                            std::string_view pattern) {
+    return ProjectFile{path,
+                       fill(shipped_text(fmt::format("api/export/project/{}.in", pattern)), given)};
+  };
+  const auto file = [&](const std::string& path, std::string_view pattern) {
+    return file_with(blanks, path, pattern);
   };
   const std::vector<std::string> own = own_paths(stem);
   return {file("CMakeLists.txt", "CMakeLists.txt"),
@@ -266,10 +293,13 @@ std::vector<ProjectFile> project_files(const Blueprint& blueprint) {
           file("build.sh", "build.sh"),
           file("op_host/CMakeLists.txt", "host_CMakeLists.txt"),
           file("op_kernel/CMakeLists.txt", "kernel_CMakeLists.txt"),
-          file(own[3], "host.cpp"),
+          file(own.back(), "host.cpp"),
           file(own[0], "proto.h"),
           file(own[1], "kernel.cpp"),
-          file(own[2], "tiling.h")};
+          file_with(for_a2, own[2], "tiling.h"),
+          file_with(for_a2, own[3], "kernel.h"),
+          file_with(for_950, own[4], "kernel.h"),
+          file_with(for_950, own[5], "tiling.h")};
 }
 
 }  // namespace tilecast

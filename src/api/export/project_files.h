@@ -13,8 +13,9 @@ struct ProjectFile {
   std::string text;
 };
 
-/// An operator project. The first file is CMakeLists.txt, whose first line marks every export.
-std::vector<ProjectFile> project_files(const Blueprint& blueprint);
+/// An operator project for both architectures. The first file is CMakeLists.txt, whose first line
+/// marks every export.
+std::vector<ProjectFile> project_files(const Blueprint& blueprint, const Blueprint& arch35);
 
 /// As in "tilecast_add". It is part of the name of each file that is the operator's own.
 std::string project_stem(const Blueprint& blueprint);

@@ -20,6 +20,9 @@ class Amalgam {
   /// `path` is as in an #include, such as "core/axes.h".
   void add(std::string_view path);
 
+  /// Says that the text comes after this source, so that it is not added.
+  void leave_out(std::string_view path) { added_.emplace(path); }
+
   /// Adds code to the namespace tilecast::ascend. It may start with #include lines.
   void add_code(std::string_view title, std::string_view code);
 

@@ -9,6 +9,7 @@ add_library(tilecast_lowering STATIC
   integers.cpp
   lower.cpp
   maths.cpp
+  native.cpp
   trigonometry.cpp
   word_pairs.cpp)
 tilecast_compile_as_one(tilecast_lowering)

@@ -10,8 +10,12 @@ namespace {
 
 bool is_float(Lane lane) { return lane == Lane::f16 || lane == Lane::f32; }
 
-/// Arithmetic and Duplicate need no unsigned lanes, and Duplicate no floats.
-Lane signed_lane(Lane lane) { return lane_bits(lane) == 32 ? Lane::i32 : Lane::i16; }
+/// Arithmetic and Duplicate need no unsigned lanes, and Duplicate no floats. Only registers have
+/// arithmetic on bytes.
+Lane signed_lane(Lane lane) {
+  if (lane_bits(lane) == 8) return lane;
+  return lane_bits(lane) == 32 ? Lane::i32 : Lane::i16;
+}
 Lane arithmetic_lane(Lane lane) { return is_float(lane) ? lane : signed_lane(lane); }
 
 Action action_on(Opcode opcode, Lane lane, int bits, const Term& scalar = {}) {
@@ -77,7 +81,7 @@ Term Term::as(Lane other) const {
   return result;
 }
 
-Builder::Builder(std::span<const DType> inputs) {
+Builder::Builder(std::span<const DType> inputs, Operands operands) : operands_(operands) {
   lowered_.inputs = static_cast<int>(inputs.size());
   for (const DType type : inputs) lowered_.values.push_back({8 * size_of(type)});
 }
@@ -160,6 +164,7 @@ Lowered Builder::finish(std::span<const Term> outputs) {
   }
   Lowered kept;
   kept.inputs = lowered_.inputs;
+  for (const Term& output : outputs) kept.output_bits.push_back(output.bits);
   std::vector<int> renamed(lowered_.values.size(), kNoValue);
   const auto keep = [&](int value) {
     kept.values.push_back(lowered_.values[value]);
@@ -267,9 +272,9 @@ Term select(const Mask& mask, const Term& yes, const Term& no) {
   const Term first = are_plain ? builder.constant(Lane::f32, yes.number) : beside(yes, no);
   const Term second = beside(no, first);
   const Lane lane = first.bits == 16 ? Lane::f16 : Lane::f32;
-  if (!second.is_scalar()) {
+  if (!second.is_scalar() || builder.has_registers()) {
     // Turning the bits over is far less work than a tensor full of one number.
-    if (first.is_scalar()) return select({~mask.bits}, second, first);
+    if (first.is_scalar() && !builder.has_registers()) return select({~mask.bits}, second, first);
     const Action action = action_on(Opcode::select, lane, first.bits);
     return builder.call(action, {mask.bits, first, second}, first.bits).as(first.lane);
   }

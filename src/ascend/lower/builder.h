@@ -47,7 +47,9 @@ struct Mask {
 
 class Builder {
  public:
-  explicit Builder(std::span<const DType> inputs);
+  explicit Builder(std::span<const DType> inputs, Operands operands = Operands::tensors);
+
+  bool has_registers() const { return operands_ == Operands::registers; }
 
   Term input(int index, Lane lane);
   Term constant(Lane lane, double number);
@@ -67,6 +69,7 @@ class Builder {
  private:
   using Key = std::tuple<Opcode, Lane, Lane, int, int, int, std::uint32_t, std::array<int, 3>>;
 
+  Operands operands_;
   Lowered lowered_;
   std::map<Key, int> made_;
 };
@@ -100,7 +103,7 @@ Term cast(const Term& a, Lane to, Rounding rounding);
 Term axpy(const Term& a, const Term& b, const Term& scalar);      ///< a + b * scalar
 Term fused_mul_add(const Term& a, const Term& b, const Term& c);  ///< a * b + c
 
-/// For f16 and f32, and with `eq` for i32. It is false for NaN.
+/// For f16 and f32, with `eq` for i32, and in registers for any integer. It is false for NaN.
 Mask compare(const Term& a, Relation relation, const Term& b);
 inline Mask operator<(const Term& a, const Term& b) { return compare(a, Relation::lt, b); }
 inline Mask operator>(const Term& a, const Term& b) { return compare(a, Relation::gt, b); }

@@ -5,23 +5,6 @@
 namespace tilecast::ascend::lowering {
 namespace {
 
-Mask test_floats(Primitive comparison, const Term& a, const Term& b) {
-  switch (comparison) {
-    case Primitive::less:
-      return a < b;
-    case Primitive::less_equal:
-      return a <= b;
-    case Primitive::greater:
-      return a > b;
-    case Primitive::greater_equal:
-      return a >= b;
-    case Primitive::equal:
-      return equal(a, b);
-    default:
-      return ~equal(a, b);
-  }
-}
-
 /// The chip compares i32 only for equality.
 Mask word_below(const Term& a, const Term& b) {
   return b.is_scalar() ? ~equal(min(a, b), b) : ~equal(max(a, b), a);
@@ -89,11 +72,28 @@ Term choose_lanes(const Held& condition, const Term& yes, const Term& no) {
 
 }  // namespace
 
+Mask test_lanes(Primitive comparison, const Term& a, const Term& b) {
+  switch (comparison) {
+    case Primitive::less:
+      return a < b;
+    case Primitive::less_equal:
+      return a <= b;
+    case Primitive::greater:
+      return a > b;
+    case Primitive::greater_equal:
+      return a >= b;
+    case Primitive::equal:
+      return equal(a, b);
+    default:
+      return ~equal(a, b);
+  }
+}
+
 Mask test(Primitive comparison, const Held& a, const Held& b) {
-  if (a.exact && b.exact) return test_floats(comparison, *a.exact, *b.exact);
+  if (a.exact && b.exact) return test_lanes(comparison, *a.exact, *b.exact);
   if (a.type == DType::i32 || a.type == DType::i64) return test_words(comparison, a, b);
   const Term first = convert(a, DType::f32).stored;
-  return test_floats(comparison, first, convert(b, DType::f32).stored);
+  return test_lanes(comparison, first, convert(b, DType::f32).stored);
 }
 
 Held choose(const Held& condition, const Held& yes, const Held& no) {

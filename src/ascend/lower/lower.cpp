@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ascend/lower/native.h"
 #include "ascend/lower/steps.h"
 #include "formula/primitive_table.h"
 #include "formula/scalar.h"
@@ -67,11 +68,17 @@ Held lower_step(Builder& builder, const Step& step, std::span<const Held> earlie
 }  // namespace
 }  // namespace lowering
 
-Lowered lower(const formula::Program& program, std::span<const DType> inputs) {
-  lowering::Builder builder(inputs);
+Lowered lower(const formula::Program& program, std::span<const DType> inputs, Operands operands) {
+  lowering::Builder builder(inputs, operands);
   std::vector<lowering::Held> held;
-  for (const formula::Step& step : lowering::fold_constants(program.steps)) {
-    held.push_back(lowering::lower_step(builder, step, held));
+  const std::vector<formula::Step> steps = lowering::fold_constants(program.steps);
+  for (const formula::Step& step : steps) {
+    if (operands == Operands::tensors) {
+      held.push_back(lowering::lower_step(builder, step, held));
+    } else {
+      const std::optional<lowering::Held> native = lowering::native_step(builder, steps, held);
+      held.push_back(in_native_form(native ? *native : lowering::lower_step(builder, step, held)));
+    }
   }
   std::vector<lowering::Term> outputs;
   outputs.reserve(program.outputs.size());

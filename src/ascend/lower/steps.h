@@ -10,6 +10,9 @@ using formula::Primitive;
 /// Throws the TypeError of `lower`.
 [[noreturn]] void refuse(Primitive primitive, DType type, std::string_view detail = "");
 
+/// For the lanes that `compare` takes.
+Mask test_lanes(Primitive comparison, const Term& a, const Term& b);
+
 // These take any type but f64, which only `choose` moves.
 Held convert(const Held& a, DType to);
 Mask test(Primitive comparison, const Held& a, const Held& b);

@@ -1,11 +1,12 @@
-// A call as Ascend's own tools describe one: dense tensors, known by their shapes. C++14.
+// A call as Ascend's own tools describe one: dense tensors, known by their shapes. It serves
+// the tiler of either architecture. C++14.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <vector>
 
-#include "ascend/shipped/tiler.h"
+#include "ascend/shipped/resources.h"
 #include "core/axes.h"
 
 namespace tilecast {
@@ -16,7 +17,7 @@ template <class Tiling>
 struct Variant {
   int form;
   int types[Tiling::kOperands];  ///< As the caller numbers them. The outputs come first.
-  Recipe (*recipe)();
+  typename Tiling::Recipe (*recipe)();
   const char* (*set_uniforms)(const float* attributes, std::uint32_t* words);  ///< May be null.
   void (*launch)(const Tiling& tiling, void* const* operands, void* stream);
 };
@@ -32,16 +33,13 @@ struct DenseShape {
 };
 
 /// `plan` starts as zeros. This and the next give null, or what is wrong with the call.
-template <int Operands>
+template <class Recipe, int Operands>
 const char* make_dense_plan(const DenseShape* shapes, const Recipe& recipe,
                             BasicPlan<Operands>& plan) {
   std::int64_t strides[Operands] = {};  // They stay 0 for an input that is not read.
   for (int i = 0; i < Operands; ++i) {
     if (shapes[i].rank + shapes[i].trailing > shapes[0].rank) return "an output has too few axes";
-    if (i < recipe.outputs) strides[i] = 1;
-  }
-  for (const EdgeInfo& edge : recipe.edges) {
-    if (edge.slot < recipe.inputs) strides[recipe.outputs + edge.slot] = 1;
+    if (i < recipe.outputs || recipe.reads(i - recipe.outputs)) strides[i] = 1;
   }
   plan.count = 1;
   for (std::int64_t from_end = 0; from_end < shapes[0].rank; ++from_end) {
@@ -74,7 +72,7 @@ const char* make_dense_plan(const DenseShape* shapes, const Recipe& recipe,
 template <class Tiling>
 const char* tile_dense_call(const Variant<Tiling>& variant, const DenseShape* shapes,
                             const float* attributes, const Platform& platform, Tiling& tiling) {
-  static thread_local Recipe (*last_recipe)() = nullptr;
+  static thread_local decltype(variant.recipe) last_recipe = nullptr;
   static thread_local std::vector<std::int64_t> last_sizes;
   static thread_local Tiling last_tiling;
   std::vector<std::int64_t> sizes = {platform.cores, platform.ub_bytes};
@@ -84,7 +82,7 @@ const char* tile_dense_call(const Variant<Tiling>& variant, const DenseShape* sh
     sizes.insert(sizes.end(), shape->sizes, shape->sizes + shape->rank);
   }
   if (variant.recipe != last_recipe || sizes != last_sizes) {
-    const Recipe recipe = variant.recipe();
+    const auto recipe = variant.recipe();
     BasicPlan<Tiling::kOperands> plan = {};
     if (const char* problem = make_dense_plan(shapes, recipe, plan)) return problem;
     if (platform.cores < 1) return "there are no cores";

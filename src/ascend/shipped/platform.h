@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ascend/shipped/recipe.h"
+#include "ascend/shipped/resources.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace tilecast {

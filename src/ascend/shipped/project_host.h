@@ -117,6 +117,15 @@ inline Platform platform_of(gert::TilingContext& context) {
   return {chip.GetCoreNumAiv(), static_cast<std::int64_t>(ub_bytes)};
 }
 
+/// The operator is registered only for Atlas A2/A3 and Ascend 950, and CANN's name for the latter
+/// depends on its version.
+inline bool is_arch35(gert::TilingContext& context) {
+  using platform_ascendc::SocVersion;
+  const SocVersion chip =
+      platform_ascendc::PlatformAscendC(context.GetPlatformInfo()).GetSocVersion();
+  return chip != SocVersion::ASCEND910B && chip != SocVersion::ASCEND910_93;
+}
+
 /// One that is not given is 1.
 inline std::vector<float> read_attributes(gert::TilingContext& context, int count) {
   std::vector<float> values(count, 1.0F);

@@ -5,8 +5,11 @@
 // reads inputs and the results of earlier stages through *edges*, which broadcast them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
+
+#include "ascend/shipped/resources.h"
 
 namespace tilecast {
 namespace ascend {
@@ -57,11 +60,11 @@ struct Recipe {
   std::vector<SlotInfo> slots;
   std::vector<EdgeInfo> edges;
   std::vector<JoinInfo> joins;
-};
 
-struct Platform {
-  std::int64_t cores;
-  std::int64_t ub_bytes;
+  bool reads(int input) const {
+    return std::any_of(edges.begin(), edges.end(),
+                       [input](const EdgeInfo& edge) { return edge.slot == input; });
+  }
 };
 
 }  // namespace ascend

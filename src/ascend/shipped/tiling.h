@@ -82,10 +82,13 @@ struct Outline {
   std::uint32_t due[kMostWheels + 1];  ///< The operands that each wheel moves. The last has all.
 };
 
+struct Recipe;
+
 /// The sizes are at least those of the formula's Recipe. None may be 0.
 template <int Operands, int Stages, int Slots, int Edges, int Joins, int Uniforms>
 struct Tiling {
   static constexpr int kOperands = Operands;
+  using Recipe = ascend::Recipe;
 
   Outline outline;
   std::int64_t wheel_strides[Operands][kMostWheels];  ///< In elements.

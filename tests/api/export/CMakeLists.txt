@@ -8,8 +8,8 @@ add_custom_command(OUTPUT ${host} DEPENDS tilecast_cli
   COMMAND ${CMAKE_COMMAND} -E rm -rf addr
   COMMAND tilecast_cli export addr --project addr)
 
-tilecast_add_test(export_test SOURCES file_test.cpp project_test.cpp ${host}
-  LIBRARIES tilecast_sim tilecast_test_sandbox)
+tilecast_add_test(export_test SOURCES arch35_test.cpp file_test.cpp project_test.cpp ${host}
+  LIBRARIES tilecast_sim tilecast_test_sandbox nlohmann_json::nlohmann_json)
 target_include_directories(export_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(export_test PRIVATE CALLER="${CMAKE_CURRENT_SOURCE_DIR}/caller.asc")
 tilecast_add_test(export_host_test SOURCES dense_call_test.cpp number_code_test.cpp

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "ascend/shipped/recipe.h"
 #include "core/plan.h"
 
 namespace tilecast::ascend {
