@@ -74,9 +74,10 @@ Keywords listed_settings(const Layout& layout, const std::string& type) {
   return {};
 }
 
-bool matters_here(const std::string& option) {
-  return (option.starts_with("-D") && option.size() > 2 && option.find('$') == std::string::npos) ||
-         option.starts_with("--cce-simd-vf-fusion=") || option.ends_with("-reserved-ubuf");
+bool matters_on(const Architecture& architecture, const std::string& option) {
+  if (option.starts_with("-D")) return option.size() > 2 && option.find('$') == std::string::npos;
+  return architecture.has_vector_registers && option.starts_with("--cce-") &&
+         (option.starts_with("--cce-simd-vf") || option.ends_with("-reserved-ubuf"));
 }
 
 }  // namespace
@@ -94,7 +95,8 @@ Words kernel_flags(const Layout& layout, const std::string& type) {
   Keywords settings = cmake_settings(layout);
   settings.merge(listed_settings(layout, type));
   Words flags = settings["OPTIONS"];
-  std::erase_if(flags, [](const std::string& option) { return !matters_here(option); });
+  std::erase_if(
+      flags, [&](const std::string& option) { return !matters_on(layout.architecture(), option); });
   for (const std::string& value : settings["AUTO_SYNC"]) {
     if (value == "false" || value == "FALSE" || value == "False")
       flags.emplace_back("--cce-auto-sync=off");

@@ -153,6 +153,7 @@ extern "C" bool {has_key}() {{
   return NamedKey::any() ? NamedKey::ours() : TILING_KEY_VAR == 0;
 }}
 extern "C" bool {has_auto_sync}() {{ return ::tilecast_sim::kLaunchWithAutoSync; }}
+extern "C" const uint32_t {released_ub} = TILECAST_SIM_RELEASED_UB_BYTES;
 extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{ tilecast_start(tilecast_arguments); }}
 #pragma GCC visibility pop
 )";
@@ -176,9 +177,9 @@ KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::u
                   op.tiling_structs.source + runtime_header_for(tokens)),
       fmt::format(kAfter, fmt::arg("template_call", template_call(op, key)),
                   fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
-                  fmt::arg("entry", kKernelEntry), fmt::arg("workspace", count),
-                  fmt::arg("type", op.type), fmt::arg("tensors", tensors),
-                  fmt::arg("function", op.kernel_function))};
+                  fmt::arg("released_ub", kKernelReleasedUb), fmt::arg("entry", kKernelEntry),
+                  fmt::arg("workspace", count), fmt::arg("type", op.type),
+                  fmt::arg("tensors", tensors), fmt::arg("function", op.kernel_function))};
 }
 
 }  // namespace tilecast_sim::project

@@ -11,6 +11,7 @@ using KernelQuestion = bool (*)();
 inline constexpr const char* kKernelEntry = "tilecast_kernel";
 inline constexpr const char* kKernelHasKey = "tilecast_kernel_has_key";
 inline constexpr const char* kKernelHasAutoSync = "tilecast_kernel_has_auto_sync";
+inline constexpr const char* kKernelReleasedUb = "tilecast_kernel_released_ub";  ///< A uint32_t.
 
 struct KernelSource {
   std::string before;

@@ -110,7 +110,8 @@ const Kernel& Project::kernel(const opdef::Operator& op, std::size_t column, std
   const auto ask = [&](const char* name) {
     return reinterpret_cast<KernelQuestion>(dlsym(library, name))();
   };
-  Kernel kernel{nullptr, ask(kKernelHasAutoSync)};
+  Kernel kernel{nullptr, ask(kKernelHasAutoSync),
+                *static_cast<const std::uint32_t*>(dlsym(library, kKernelReleasedUb))};
   if (ask(kKernelHasKey))
     kernel.entry = reinterpret_cast<KernelEntry>(dlsym(library, kKernelEntry));
   return kernels_[variant] = kernel;

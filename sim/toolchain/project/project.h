@@ -24,6 +24,7 @@ class CannotBuild : public std::runtime_error {
 struct Kernel {
   KernelEntry entry = nullptr;  ///< Null if the source has no kernel for the key.
   bool auto_sync = true;
+  std::uint32_t released_ub_bytes = 0;
 };
 
 /// Gives the operators that the library defines. Throws opdef::Error.

@@ -113,7 +113,7 @@ void start(const Launchable& launchable, const nnopbase::Run& run) {
     call->entry(call->arguments.data());
   };
   launch({op->kernel_function.c_str(), run.site, tiling.blocks, run.stream, kernel.auto_sync, body,
-          &closure, op->architecture->number});
+          &closure, op->architecture->number, kernel.released_ub_bytes});
 }
 
 }  // namespace tilecast_sim::project

@@ -2,7 +2,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-foreach(name projects layers)
+foreach(name projects layers on_opbase)
   add_test(NAME ${name}
     COMMAND ${CMAKE_COMMAND}
       -DSOURCE=${PROJECT_SOURCE_DIR}

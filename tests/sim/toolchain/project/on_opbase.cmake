@@ -1,0 +1,33 @@
+# A project for Ascend 950, in a repository that is laid out like the vendor's.
+cmake_minimum_required(VERSION 3.22)
+
+set(WORK ${WORK}/on_opbase)
+file(REMOVE_RECURSE ${WORK})
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/on_opbase/ DESTINATION ${WORK})
+set(ENV{TILECAST_CXX} ${COMPILER})
+set(ENV{TILECAST_CACHE} ${WORK}/cache)
+unset(ENV{LD_LIBRARY_PATH})
+
+include(${CMAKE_CURRENT_LIST_DIR}/../../../support/expect.cmake)
+
+set(judge ${TILECAST} judge ops/math/plus --op add --no-broadcast --max-elements 100)
+expect(2 "^[^\n]*needs the templates of hicann/opbase[^\n]*-I\n$" ${judge})
+# Only a checkout that was found can give this error.
+file(COPY ${WORK}/templates/ DESTINATION ${WORK}/broken)
+file(WRITE ${WORK}/broken/pkg_inc/op_common/atvoss/elewise/elewise_tiling.h "#error found by -I\n")
+expect(1 "found by -I" ${judge} -I broken/pkg_inc)
+
+file(RENAME ${WORK}/templates ${WORK}/opbase)
+expect(0 "opbase/src/[^\n]*elewise_tiling.cpp.*arch35/entry.cpp.*more than 8 axes.*PASSED" ${judge})
+expect(1 "refuses the call" ${judge} --max-rank 10)
+expect(0 "Ascend950" ${TILECAST} profile add f32:9 f32:9 --kernel ops/math/plus)
+
+# A layer may pass a view only to a tiling function that reads its strides.
+expect(0 "^$" ${TILECAST} cc views.cpp ops/math/plus -o views)
+expect(0 "^1 5 9\n$" ./views 3 1)
+expect(1 "y is not contiguous" ./views 1 2)
+
+# Without options in the CMake call, those of the repository's list hold.
+file(WRITE ${WORK}/ops/math/plus/CMakeLists.txt "add_kernel_sources(KERNEL_SRC arch35/entry)\n")
+file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp "#if SIGN == -1\n#error listed\n#endif\n")
+expect(1 "error listed" ${judge} --case "f32:1 f32:1")

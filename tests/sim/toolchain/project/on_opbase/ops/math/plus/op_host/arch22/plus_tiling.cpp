@@ -1,0 +1,1 @@
+#error "the folder of another chip must be left out"

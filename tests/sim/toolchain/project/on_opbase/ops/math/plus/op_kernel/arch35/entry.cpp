@@ -1,0 +1,15 @@
+#include "atvoss/elewise/walk.h"
+#include "kernel_operator.h"
+
+static_assert(__NPU_ARCH__ == 3510);
+static_assert(!tilecast_sim::kLaunchWithAutoSync);
+
+extern "C" __global__ __aicore__ void plus(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR,
+                                           GM_ADDR tiling) {
+  GET_TILING_DATA_WITH_STRUCT(Walk, walk, tiling);
+  AscendC::TPipe pipe;
+  AscendC::TBuf<> all;
+  pipe.InitBuffer(all, 250 * 1024);  // This fits only with the memory that an option releases.
+  for (int64_t i = 0; i < walk.count; ++i)
+    ((__gm__ float*)z)[i] = ((__gm__ float*)x)[i * walk.step] + SIGN * ((__gm__ float*)y)[i];
+}

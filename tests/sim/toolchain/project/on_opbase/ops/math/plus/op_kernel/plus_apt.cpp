@@ -1,0 +1,1 @@
+#error "KERNEL_SRC names another file"
