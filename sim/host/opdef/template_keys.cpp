@@ -111,13 +111,16 @@ std::optional<Numbers> decode(const std::vector<TemplateParameter>& parameters, 
 
 }  // namespace
 
-KeyDeclaration::KeyDeclaration(const char* op, std::vector<KeyEntry> declared)
+KeyDeclaration::KeyDeclaration(const char* op, std::vector<KeyEntry> declared,
+                               KeySelections& selections)
     : type(op), entries(std::move(declared)) {
   Registry::get().keys[type].entries = entries;
+  selections.type = type;
+  if (!selections.waiting.empty()) selections.select(std::exchange(selections.waiting, {}));
 }
 
-bool KeyDeclaration::select(std::vector<std::vector<KeyEntry>> selections) const {
-  Registry::get().keys[type].selections = std::move(selections);
+bool KeySelections::select(std::vector<std::vector<KeyEntry>> selections) {
+  (type != nullptr ? Registry::get().keys[type].selections : waiting) = std::move(selections);
   return true;
 }
 

@@ -82,6 +82,11 @@ class ExtendedKernelContext : public ComputeNodeInfo {
   const CompileTimeTensorDesc* GetDynamicInputDesc(size_t i, size_t k) const { return input(i, k); }
   const CompileTimeTensorDesc* GetOutputDesc(size_t i) const { return output(i); }
 
+  const Stride* GetDynamicInputStride(size_t i, size_t k) const {
+    if (input(i, k) == nullptr) return nullptr;
+    return GetInputStride(GetInputInstanceInfo(i)->GetInstanceStart() + k);
+  }
+
   const Tensor* GetInputTensor(size_t i) const { return input(i); }
   const Tensor* GetOptionalInputTensor(size_t i) const { return input(i, 0); }
   const Tensor* GetRequiredInputTensor(size_t i) const { return input(i, 0); }

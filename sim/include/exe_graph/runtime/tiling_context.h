@@ -77,6 +77,7 @@ class TilingContext : public ExtendedKernelContext {
 
   fe::PlatFormInfos* GetPlatformInfo() const { return &platform_; }
   int32_t GetDeterministic() const { return 0; }
+  int32_t GetDeterministicLevel() const { return 0; }
   const void* GetCompileInfo() const {
     if (compile_info_ != nullptr) return compile_info_;
     return tilecast_sim::host::absent("GetCompileInfo gave null: no TilingParse is registered");
@@ -96,7 +97,7 @@ class TilingContext : public ExtendedKernelContext {
   ge::graphStatus SetTilingKey(uint64_t key) { return set(key_, key); }
   ge::graphStatus SetScheduleMode(uint32_t mode) { return set(schedule_mode_, mode); }
   ge::graphStatus SetNeedAtomic(bool atomic) { return set(atomic_, atomic); }
-  /// This sets memory aside for SIMT code, which Atlas A2 and A3 do not run.
+  /// This sets memory aside for SIMT code, which is not simulated.
   ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return set(local_memory_, bytes); }
   uint32_t GetLocalMemorySize() const { return local_memory_; }
 

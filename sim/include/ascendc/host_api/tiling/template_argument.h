@@ -63,10 +63,22 @@ struct KeyEntry {
   std::vector<KeyNumber> numbers;
 };
 
-struct KeyDeclaration {
-  KeyDeclaration(const char* op, std::vector<KeyEntry> declared);
+/// Those of one source file, where they may come before or after the declaration.
+struct KeySelections {
+  bool select(std::vector<std::vector<KeyEntry>> selections);
 
-  bool select(std::vector<std::vector<KeyEntry>> selections) const;
+  const char* type = nullptr;
+  std::vector<std::vector<KeyEntry>> waiting;
+};
+
+static inline KeySelections& selections_of_this_file() {
+  static KeySelections selections;
+  return selections;
+}
+
+struct KeyDeclaration {
+  KeyDeclaration(const char* op, std::vector<KeyEntry> declared, KeySelections& selections);
+
   uint64_t encode(const std::vector<KeyNumber>& arguments) const;
 
   const char* type;
@@ -100,13 +112,14 @@ struct KeyDeclaration {
 #define ASCENDC_TPL_KERNEL_TYPE_SEL(...) TILECAST_KEY_ENTRY("", kBuildOption, 0, )
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) TILECAST_KEY_ENTRY("", kBuildOption, 0, )
 
-#define ASCENDC_TPL_ARGS_DECL(type, ...) \
-  static const ::tilecast_sim::host::KeyDeclaration tilecast_template_key(#type, {__VA_ARGS__});
+#define ASCENDC_TPL_ARGS_DECL(type, ...)                                   \
+  static const ::tilecast_sim::host::KeyDeclaration tilecast_template_key( \
+      #type, {__VA_ARGS__}, ::tilecast_sim::host::selections_of_this_file());
 #define ASCENDC_TPL_ARGS_SEL(...) \
   std::vector<::tilecast_sim::host::KeyEntry> { __VA_ARGS__ }
 #define ASCENDC_TPL_SEL(...)                                              \
   static const bool tilecast_template_selection __attribute__((unused)) = \
-      tilecast_template_key.select({__VA_ARGS__});
+      ::tilecast_sim::host::selections_of_this_file().select({__VA_ARGS__});
 
 #define GET_TPL_TILING_KEY(...) tilecast_template_key.encode({__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
