@@ -1,4 +1,5 @@
-"""Measures the simulator against the CPU engine, and `tilecast cc` against a hello-world."""
+"""Measures the simulator against the CPU engine, `tilecast cc` against a hello-world, and
+register code against the tensor API."""
 
 import argparse
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples" / "ascend_add" / "add.asc"
+REGISTERS = ROOT / "bench" / "registers.asc"
 HELLO = '#include <iostream>\nint main() { std::cout << "hello\\n"; }\n'
 
 
@@ -29,9 +31,9 @@ def engine_seconds(tilecast: Path, elements: int) -> float:
     return float((report["large"] + report["small"])[0]["seconds"])
 
 
-def simulate(program: Path, elements: int, tile: int) -> tuple[float, int]:
+def simulate(program: Path, *arguments: int | str) -> tuple[float, int]:
     """The seconds from launch to synchronisation, and the process's peak memory in bytes."""
-    with subprocess.Popen([program, str(elements), str(tile)], stdout=subprocess.PIPE) as child:
+    with subprocess.Popen([program, *map(str, arguments)], stdout=subprocess.PIPE) as child:
         assert child.stdout is not None
         output = child.stdout.read().decode()
         _, status, usage = os.wait4(child.pid, 0)
@@ -39,6 +41,18 @@ def simulate(program: Path, elements: int, tile: int) -> tuple[float, int]:
     if status != 0 or found is None:
         sys.exit(f"the example failed: {output}")
     return float(found[1]), usage.ru_maxrss * 1024
+
+
+def compare_registers(program: Path, elements: int, tile: int, repeats: range) -> None:
+    for steps in (0, 4):
+        tensors, registers = (
+            min(simulate(program, elements // tile * tile, tile, steps, api)[0] for _ in repeats)
+            for api in ("tensors", "registers")
+        )
+        print(
+            f"{2 * steps + 1} operations in registers, tiles of {tile}: {registers:.3f} s, "
+            f"{registers / tensors:.1f} times the tensor API's {tensors:.3f} s"
+        )
 
 
 def main() -> None:
@@ -71,6 +85,11 @@ def main() -> None:
                 f"tiles of {tile}: {seconds:.3f} s, {seconds / engine:.1f} times the CPU engine's "
                 f"{engine:.3f} s; peak memory {peak / tensors:.2f} times the tensors'"
             )
+
+        build = [args.tilecast, "cc", "--npu-arch=dav-3510", REGISTERS, "-o", program, *flags]
+        subprocess.run(build, check=True)
+        for tile in args.tiles:
+            compare_registers(program, args.elements // 4, tile, repeats)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,15 @@ TEST(Rewrite, TakesQualifiersInBrackets) {
   }
 }
 
+TEST(Rewrite, OnlyAVectorFunctionOpensAScopeAndOnlyWithTheRegisterApi) {
+  const std::string api = "constexpr RegTrait RegTraitNumTwo = {2};";
+  EXPECT_THAT(rewrite(api + "__simd_vf__ void f() {}"), HasSubstr("reg::Scope"));
+  EXPECT_THAT(rewrite(api + "__simd_callee__ void f() {}"),
+              AllOf(HasSubstr(kRules), Not(HasSubstr("reg::Scope"))));
+  EXPECT_THAT([] { rewrite("__simd_vf__ void f() {}"); },
+              ThrowsMessage<SourceError>(HasSubstr("dav-3510")));
+}
+
 TEST(Rewrite, RefusesAtTheUsersLine) {
   for (const char* source : {"__cube__ void k();", "__mix__(1, 2) void k();", "__simt_vf__ f();",
                              "k<<<1, 0>>(x);", "; <<<1>>>();", "k<<<(", "a]<<<1>>>();"}) {
