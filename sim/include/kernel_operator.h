@@ -20,6 +20,7 @@
 #include "tilecast_sim/data_copy.h"
 #include "tilecast_sim/debug.h"
 #include "tilecast_sim/gated.h"
+#include "tilecast_sim/group_barrier.h"
 #include "tilecast_sim/half.h"
 #include "tilecast_sim/keywords.h"
 #include "tilecast_sim/lanes.h"

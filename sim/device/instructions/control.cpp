@@ -6,6 +6,8 @@
 namespace tilecast_sim {
 namespace {
 
+constexpr std::uint64_t kResetControl = 0x1000000000000008;
+
 constexpr int kAtomicTypeBit = 6;
 constexpr int kAtomicOperationBit = 9;
 constexpr int kInfinityBit = 48;
@@ -84,6 +86,12 @@ void write_control(uint64_t field, uint64_t bits, Site site) {
   }
   const std::uint64_t word = (control_word(core.registers) & ~field) | (bits & field);
   set_control_word(core.registers, word, {"SetCtrlSpr", site});
+}
+
+void reset_control(uint64_t field, Site site) {
+  write_control(field, kResetControl & field, site);
+  // The reset value is not a change that the kernel must undo.
+  if ((field >> kInfinityBit & 1) != 0) Core::enter(site).registers.saturation_origin = {};
 }
 
 uint32_t ub_size(Site site) { return Core::enter(site).ub().size(); }

@@ -39,7 +39,7 @@ class RegisterStateCheck final : public CoreListener {
     }
     if (core_.architecture().has_vector_registers) {
       // The next kernel's InitSocState resets the other bits.
-      if (registers_.saturates_floats)
+      if (registers_.saturates_floats && registers_.saturation_origin.name != nullptr)
         report_left_on(registers_.saturation_origin, "saturation of floats",
                        "SetCtrlSpr<48, 48> with the old value");
     } else if (registers_.saturates_floats || registers_.saturates_integers ||

@@ -149,6 +149,25 @@ TEST_F(OrderOn950, ResetGivesThePoolsIdsBack) {
   EXPECT_THAT(run(on_950(), kernel), IsEmpty());
 }
 
+TEST_F(OrderOn950, AGroupWaitsForAnotherInEachRound) {
+  const Gm<uint8_t> workspace(std::vector<uint8_t>(1024));
+  expect_error(Check::flag_misuse, on_950(3), [&](bool mended) {
+    GroupBarrier<PipeMode::MTE3_MODE> barrier(static_cast<uint8_t*>(workspace.data()), 2, 1);
+    const auto block = static_cast<uint32_t>(GetBlockIdx());
+    for (uint32_t round = 0; round < 2; ++round) {
+      const auto results = y.tensor()[uint64_t{128} * round];
+      if (block == 0) {
+        blame_next();
+        barrier.Wait(0);
+        DataCopy(ub_at(512 * round, 128), results, 128);
+      } else if (mended || round == 0 || block == 1) {
+        DataCopy(results[uint64_t{64} * (block - 1)], loaded(x, 256 * round), 64);
+        barrier.Arrive(block - 1);
+      }
+    }
+  });
+}
+
 TEST(Uncached, CoresMayShareALine) {
   const Gm<int32_t> slots(std::vector<int32_t>(16));
   expect_error(Check::cache_line, on_950(2), [&](bool mended) {
@@ -197,6 +216,8 @@ TEST(ControlRegister, Bit53SaturatesIntegersUntilInitSocState) {
     SetAtomicMax<int32_t>();
     EXPECT_EQ((GetCtrlSpr<6, 10>()), 0b01100);
     ResetCtrlSpr<6, 10>();
+    ResetCtrlSpr<48, 48>();
+    EXPECT_EQ(get_ctrl(), 0x1000000000000008);
   };
   EXPECT_THAT(run(on_950(), kernel), IsEmpty());
 }

@@ -16,11 +16,10 @@ struct Saturation {
 /// Of the running core.
 Saturation saturation(Site site);
 
-constexpr uint64_t kResetControl = 0x1000000000000008;
-
 uint64_t read_control(Site site);
 /// Replaces the bits that are set in `field`.
 void write_control(uint64_t field, uint64_t bits, Site site);
+void reset_control(uint64_t field, Site site);
 
 uint32_t ub_size(Site site);
 
@@ -66,8 +65,7 @@ TILECAST_ONLY_ON_950 int64_t GetCtrlSpr(TILECAST_HERE) {
 
 template <int8_t first, int8_t last>
 void ResetCtrlSpr(TILECAST_HERE) {
-  constexpr uint64_t kField = tilecast_sim::writable_control_field<first, last>();
-  tilecast_sim::write_control(kField, tilecast_sim::kResetControl & kField, site);
+  tilecast_sim::reset_control(tilecast_sim::writable_control_field<first, last>(), site);
 }
 
 constexpr uint32_t VECTOR_REG_WIDTH = 256;
