@@ -206,7 +206,7 @@ TEST_F(Profile, MistakesGetAClearMessage) {
       {"./prog", 2, "comes after '--'"},
       {"-- ./missing", 2, "cannot run './missing'"},
       {"-- true", 2, "launched no kernel"},
-      {"add f32:8 f32:8 --chip 950", 2, "unknown chip"},
+      {"add f32:8 f32:8 --chip 610", 2, "unknown chip"},
       {"add f32:8 f32:8 --chip 310P", 2, "Ascend310P3 has no timing data"},
       {"add f32:8 f32:8 --html no/p.html", 2, "no/p.html"},
       {"add f32:1000000x1 f32:1000000", 2, "do not fit"},
