@@ -4,7 +4,8 @@ add_library(tilecast_driver STATIC
   options.cpp projects.cpp rewrite.cpp linkage.cpp run.cpp template_names.cpp tokens.cpp
   unsupported.cpp vendor_names.cpp operations.cpp
   rules/check.cpp rules/code_rules.cpp rules/device_view.cpp rules/diagnostics.cpp
-  rules/llvm_text.cpp rules/source_map.cpp)
+  rules/llvm_text.cpp rules/source_map.cpp rules/vector_body.cpp rules/vector_rules.cpp
+  rules/vector_source.cpp)
 target_link_libraries(tilecast_driver PUBLIC tilecast_base)
 # These small files share their standard headers, which are most of their compile time.
 set_target_properties(tilecast_driver PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)

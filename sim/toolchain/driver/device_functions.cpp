@@ -62,6 +62,10 @@ bool is_function_qualifier(std::string_view word) {
          word == "__mix__" || is_register_qualifier(word);
 }
 
+bool declares_registers(const Tokens& tokens) {
+  return tokens.text().find(kRegisterMark) != std::string_view::npos;
+}
+
 Index body_opening(const Tokens& tokens, Index qualifier) {
   bool in_initializers = false;
   for (Index i = qualifier + 1; i < tokens.size() && tokens[i] != ";" && !tokens.closes(i); ++i) {
@@ -81,7 +85,7 @@ Index body_opening(const Tokens& tokens, Index qualifier) {
 }
 
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits) {
-  const bool has_registers = tokens.text().find(kRegisterMark) != std::string_view::npos;
+  const bool has_registers = declares_registers(tokens);
   Index last_body = Tokens::kNone;
   bool is_kernel = false;
   bool is_vector = false;

@@ -33,6 +33,7 @@ void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
 void count_operations(const Tokens& tokens, Tokens::Index body, std::vector<Edit>& edits);
 bool is_function_qualifier(std::string_view word);
+bool declares_registers(const Tokens& tokens);
 
 /// The brace that opens the body of the function with this qualifier, if it has one.
 Tokens::Index body_opening(const Tokens& tokens, Tokens::Index qualifier);

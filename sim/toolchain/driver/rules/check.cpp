@@ -11,6 +11,7 @@
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/rules/code_rules.h"
 #include "sim/toolchain/driver/rules/diagnostics.h"
+#include "sim/toolchain/driver/rules/vector_rules.h"
 
 namespace tilecast_sim::driver {
 namespace {
@@ -68,9 +69,12 @@ class RulesChecker {
     check_launches(map, view.landmarks().launches);
     for (const auto& [place, rule, message] : findings_) {
       if (map.owner_of(place) != Owner::user || !applies(rule, *options_.architecture)) continue;
-      (rule->is_error ? report.has_errors : report.has_warnings) = true;
-      report.findings += map.describe(place) + (rule->is_error ? ": error: " : ": warning: ") +
-                         message + " [" + rule->name + "]\n  fix: " + rule->fix + "\n";
+      if (!rule->is_only_slow) (rule->is_error ? report.has_errors : report.has_warnings) = true;
+      const char* severity = rule->is_error       ? ": error: "
+                             : rule->is_only_slow ? ": note: "
+                                                  : ": warning: ";
+      report.findings += map.describe(place) + severity + message + " [" + rule->name +
+                         "]\n  fix: " + rule->fix + "\n";
     }
     return report;
   }
@@ -134,7 +138,9 @@ class RulesChecker {
       return false;
     }
     const std::string text = tilecast::read_file(code);
-    check_code(Module(text), viewed, map, view.landmarks(), findings_);
+    const Module module(text);
+    check_code(module, viewed, map, view.landmarks(), findings_);
+    check_vector_functions(module, map, view.landmarks(), findings_);
     return true;
   }
 

@@ -71,7 +71,7 @@ class CodeChecker {
         report(function.place, rule::kResult, "a kernel cannot return a value");
       }
       // A constexpr function may never be called at run time.
-      if (is_kernel || (function.section == kDeviceSection && !is_constexpr(function))) {
+      if (is_kernel || (function.section.starts_with(kDeviceSection) && !is_constexpr(function))) {
         walk_from(function);
       }
     }
@@ -289,7 +289,7 @@ class CodeChecker {
       const auto name = [&] { return "'" + plain_name(callee->symbol) + "'"; };
       if (callee->section == kKernelSection && !landmarks_.launches.contains(place)) {
         report(place, rule::kLaunch, "the kernel " + name() + " is called without <<<>>>");
-      } else if (callee->section == kDeviceSection && !is_constexpr(*callee) &&
+      } else if (callee->section.starts_with(kDeviceSection) && !is_constexpr(*callee) &&
                  !is_generated(*callee)) {
         report(place, rule::kDeviceCall,
                "host code cannot call " + name() + ", which is an __aicore__ function");

@@ -35,6 +35,7 @@ bool follows_function_pointer(const Tokens& tokens, Tokens::Index i) {
 
 DeviceView::DeviceView(const SourceMap& map, Findings& findings)
     : map_(map), findings_(findings), tokens_(map.text()) {
+  landmarks_.has_registers = declares_registers(tokens_);
   edit_kernel_linkage(tokens_, edits_);
   edit_device_functions(tokens_, edits_);
   read_outside_device_code();
@@ -55,6 +56,9 @@ void DeviceView::read_outside_device_code() {
       i = read_function(i);
     } else if (word == "__host__") {
       replace(i, "");
+    } else if (word == "always_inline" && landmarks_.has_registers &&
+               map_.owner_of(place_of(i)) == Owner::toolkit) {
+      replace(i, "unused");  // Calls of the register API must stay calls.
     } else if (is_address_space(word) && map_.owner_of(place_of(i)) == Owner::toolkit) {
       address_spaces_.push_back(i);
       landmarks_.device_code.insert(place_of(i));
@@ -83,6 +87,8 @@ Tokens::Index DeviceView::read_function(Index qualifier) {
   std::string_view section = kDeviceSection;
   for (Index i = first; i <= last && tokens_[i] != "{"; ++i) {
     if (tokens_[i] == "__global__") section = kKernelSection;
+    if (tokens_[i] == "__simd_vf__") section = kVectorSection;
+    if (tokens_[i] == "__simd_callee__") section = kCalleeSection;
     if (is_host_qualifier(tokens_[i])) section = kSharedSection;
     if (tokens_[i] == "virtual") {
       findings_.insert({place_of(i), &rule::kVirtual, "a device function cannot be virtual"});
@@ -91,6 +97,11 @@ Tokens::Index DeviceView::read_function(Index qualifier) {
   const std::size_t at = tokens_.begin_of(qualifier);
   edits_.push_back({at, at, "__attribute__((section(" + string_literal(section) + ")))"});
   if (section == kKernelSection && body != Tokens::kNone) assert_plain_parameters(body);
+  if (landmarks_.has_registers && body != Tokens::kNone &&
+      map_.owner_of(place_of(body)) == Owner::user) {
+    read_vector_code(tokens_, body, map_, landmarks_.vectors);
+    if (section == kVectorSection) read_vector_parameters(tokens_, body, map_, findings_, edits_);
+  }
   for (Index i = qualifier; i <= last; ++i) read_inside(i);
   return last;
 }
@@ -154,7 +165,9 @@ std::string DeviceView::text(bool with_address_spaces) const {
         {tokens_.begin_of(i), tokens_.end_of(i), std::string(with_address_spaces ? space : "")});
   }
   // This takes the place of the first line marker, which another follows.
-  edits.push_back({0, tokens_.text().find('\n'), std::string(kLaunchConversions)});
+  edits.push_back({0, tokens_.text().find('\n'),
+                   std::string(kLaunchConversions) + "template <bool, class> void " +
+                       std::string(kParameterProbe) + "();"});
   return with_edits(tokens_.text(), std::move(edits));
 }
 

@@ -3,12 +3,15 @@
 
 #include "sim/toolchain/driver/edits.h"
 #include "sim/toolchain/driver/rules/source_map.h"
+#include "sim/toolchain/driver/rules/vector_source.h"
 
 namespace tilecast_sim::driver {
 
 // A function's qualifier becomes its section, which is still there in LLVM's code.
 inline constexpr std::string_view kKernelSection = "tilecast.kernel";
 inline constexpr std::string_view kDeviceSection = "tilecast.device";
+inline constexpr std::string_view kVectorSection = "tilecast.device.vector";
+inline constexpr std::string_view kCalleeSection = "tilecast.device.callee";
 inline constexpr std::string_view kSharedSection = "tilecast.shared";
 
 inline constexpr std::string_view kGlobalSpace = "__attribute__((address_space(1)))";
@@ -26,6 +29,8 @@ struct Landmarks {
   std::set<std::string> device_variables;  ///< Globals that are declared with an address space.
   bool has_plain_kernel_pointer = false;   ///< Such a parameter points to global memory too.
   bool has_cpu_launch = false;             ///< ICPU_RUN_KF, which calls a kernel directly.
+  bool has_registers = false;              ///< The register API is declared.
+  VectorLandmarks vectors;
 };
 
 class DeviceView {

@@ -18,6 +18,7 @@ struct Rule {
   const char* name;
   bool is_error;  ///< Only with the vendor's manual or a quoted diagnostic behind it.
   const char* fix;
+  bool is_only_slow = false;  ///< A note, which never fails a build.
 };
 
 struct Finding {
@@ -74,6 +75,32 @@ inline constexpr Rule kIndirectCall = {"function-pointer", false,
 inline constexpr Rule kBuiltInName = {"built-in-name", false, "choose another name"};
 inline constexpr Rule kHiddenLaunch = {"hidden-launch", false,
                                        "test the macro inside the kernel, not around its launch"};
+
+// Of vector functions.
+inline constexpr Rule kVectorArgument = {"vf-argument", true,
+                                         "pass numbers and __ubuf__ pointers, by value"};
+inline constexpr Rule kVectorCall = {"vf-call", true, "define the function with __simd_callee__"};
+inline constexpr Rule kOutsideVector = {
+    "outside-vf", true, "move the call into a __simd_vf__ function, or into a __VEC_SCOPE__ block"};
+inline constexpr Rule kVectorBreak = {"vf-break", true,
+                                      "work out the number of turns before the loop"};
+inline constexpr Rule kLoopChange = {"vf-loop-change", true, "give the loop a copy of the value"};
+inline constexpr Rule kVectorFloat = {"vf-scalar-float", true,
+                                      "compute it in a register, or before the vector function"};
+inline constexpr Rule kUnalignedRegisters = {"vf-unaligned-registers", true,
+                                             "finish one stream before the next begins"};
+inline constexpr Rule kVectorState = {"vf-struct", false,
+                                      "pass each value as an argument of its own"};
+inline constexpr Rule kSoftwareLoop = {
+    "vf-software-loop", false, "count a uint16_t from 0 in steps of 1, and choose with masks",
+    true};
+inline constexpr Rule kScalarDivision = {
+    "vf-scalar-division", false, "use one more loop, or divide before the vector function", true};
+inline constexpr Rule kRegisterSpill = {
+    "vf-register-spill", false, "split the loop, so that fewer values are needed at once", true};
+inline constexpr Rule kManyArguments = {
+    "vf-many-arguments", false, "combine the values first, or make constants template arguments",
+    true};
 
 }  // namespace rule
 }  // namespace tilecast_sim::driver

@@ -80,6 +80,7 @@ Instruction read_instruction(std::string_view line, std::string_view& rest,
   instruction.operands = text_before(text_after(line, " "), ", !");
   instruction.place = nodes.place_of(instruction.opcode == "invoke" ? take_line(rest) : line);
   instruction.column = leading_number(text_after(nodes.follow(line, "!dbg !"), "column: "));
+  instruction.closes_loop = instruction.opcode == "br" && has_text(line, "!llvm.loop");
   if (instruction.opcode == "call" || instruction.opcode == "invoke") split_call(instruction);
   return instruction;
 }

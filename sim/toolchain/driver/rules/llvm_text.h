@@ -16,6 +16,7 @@ struct Instruction {
   std::string_view callee;    ///< Empty for a call through a pointer.
   Place place;
   int column = 0;
+  bool closes_loop = false;  ///< It jumps back to the start of a loop.
 };
 
 struct Function {

@@ -3,6 +3,7 @@
 
 #include "sim/device/instructions/registers/compute/operands.h"
 #include "sim/device/instructions/registers/compute/values.h"
+#include "sim/device/instructions/vector/elements.h"
 
 namespace tilecast_sim::reg {
 namespace {
@@ -149,7 +150,7 @@ void compare_with_scalar(Form form, AscendC::CMPMODE mode, Mask& dst, const Regi
 void complex_magnitude(Form form, Register& dst, const Register* src, const Mask& mask, Site site) {
   Core& core = enter(form.name, site);
   Trail trail = note_call(core, form, Work::divide, &mask, src, nullptr, nullptr, 2);
-  const Type part = form.type == Type::c32 ? Type::f16 : Type::f32;
+  const Type part = lanewise::part_of(form.type);
   const std::uint32_t width = lane_width(form);
   const std::uint32_t part_bytes = form.element_bytes / 2;
   const Bits undefined = whole_lanes(undefined_in(form, src), width);

@@ -4,6 +4,7 @@
 #include "sim/device/instructions/registers/compute/operands.h"
 #include "sim/device/instructions/registers/compute/values.h"
 #include "sim/device/instructions/vector/conversions.h"
+#include "sim/device/instructions/vector/elements.h"
 
 namespace tilecast_sim::reg {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 bool has_four_bits(Type type) {
   return type == Type::i4 || type == Type::f4_e2m1 || type == Type::f4_e1m2;
 }
-
-bool is_integer_type(Type type) { return type >= Type::i4 && type <= Type::u64; }
 
 /// A lane holds one element of each side, or one pair if a side has 4 bits.
 struct CastLanes {
@@ -45,10 +44,11 @@ Bits lanes_by_source(const Bits& mask, const CastLanes& lanes) {
 }
 
 bool cast_saturates(const CastForm& form, const Registers& registers) {
-  if (is_integer_type(form.to) && is_integer_type(form.from) && form.to_bytes > form.from_bytes)
+  if (lanewise::is_integer(form.to) && lanewise::is_integer(form.from) &&
+      form.to_bytes > form.from_bytes)
     return true;
   if (!registers.overrides_cast_traits) return form.saturates;
-  return is_integer_type(form.to) ? registers.saturates_casts : registers.saturates_floats;
+  return lanewise::is_integer(form.to) ? registers.saturates_casts : registers.saturates_floats;
 }
 
 Work work_of(const CastForm& form) {

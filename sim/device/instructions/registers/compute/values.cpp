@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "sim/device/instructions/vector/conversions.h"
+#include "sim/device/instructions/vector/elements.h"
 #include "sim/device/instructions/vector/halves.h"
 #include "sim/device/instructions/vector/loops.h"
 
@@ -181,8 +182,8 @@ bool flushes_by_default(Lane lane) {
 
 void compute_floating(const Form& form, Lane lane, const Operands& operands, bool saturates,
                       void* to) {
-  const bool is_complex = form.type == Type::c32 || form.type == Type::c64;
-  const Type type = !is_complex ? form.type : form.type == Type::c32 ? Type::f16 : Type::f32;
+  const bool is_complex = lanewise::is_complex(form.type);
+  const Type type = is_complex ? lanewise::part_of(form.type) : form.type;
   const std::size_t count = std::size_t{lane_count(form)} * (is_complex ? 2 : 1);
   const bool flushes = flushes_by_default(lane) && !form.keeps_subnormals;
   std::array<Elements, 2> flushed;
