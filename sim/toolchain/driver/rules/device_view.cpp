@@ -125,6 +125,7 @@ void DeviceView::read_inside(Index i) {
 
 void DeviceView::read_landmark(Index i) {
   const std::string_view word = tokens_[i];
+  if (word == "__simd_vf__" || word == "tilecast_scope") landmarks_.has_vector_function = true;
   if (word == "default" && tokens_[i - 1] == "=") landmarks_.defaulted.insert(place_of(i));
   if (word == "run_kernel_function" && map_.owner_of(place_of(i)) == Owner::user) {
     landmarks_.has_cpu_launch = true;
@@ -159,8 +160,10 @@ std::string DeviceView::text(bool with_address_spaces) const {
   std::vector<Edit> edits;
   edit_launches(tokens_, edits, with_address_spaces ? "tilecast_in_gm" : "");
   edits.insert(edits.end(), edits_.begin(), edits_.end());
+  // The register API takes plain pointers.
+  const std::string_view local = landmarks_.has_vector_function ? "" : kLocalSpace;
   for (const Index i : address_spaces_) {
-    const std::string_view space = tokens_[i] == "__gm__" ? kGlobalSpace : kLocalSpace;
+    const std::string_view space = tokens_[i] == "__gm__" ? kGlobalSpace : local;
     edits.push_back(
         {tokens_.begin_of(i), tokens_.end_of(i), std::string(with_address_spaces ? space : "")});
   }

@@ -30,6 +30,7 @@ struct Landmarks {
   bool has_plain_kernel_pointer = false;   ///< Such a parameter points to global memory too.
   bool has_cpu_launch = false;             ///< ICPU_RUN_KF, which calls a kernel directly.
   bool has_registers = false;              ///< The register API is declared.
+  bool has_vector_function = false;
   VectorLandmarks vectors;
 };
 

@@ -106,10 +106,7 @@ class BodyChecker {
       const bool stores = instruction.opcode == "store" && !values.empty();
       const std::string_view result = stores ? values.back() : instruction.result;
       if (stores) values.pop_back();
-      const bool reads_ub =
-          instruction.opcode == "load" && (has_text(instruction.operands, "addrspace(2)* %") ||
-                                           has_text(instruction.operands, "addrspace(2) %"));
-      if (reads_ub ||
+      if (reads_ub(i) ||
           std::ranges::any_of(values, [&](auto value) { return varying.contains(value); })) {
         varying.insert(result);
         check_varying(i);
@@ -171,6 +168,13 @@ class BodyChecker {
       if (read.contains(values.back())) carried.insert(values.back());
     }
     return carried;
+  }
+
+  /// The only pointers to numbers that a vector function has are those into UB.
+  bool reads_ub(std::size_t i) const {
+    if (i == 0 || code_[i].opcode != "load" || code_[i - 1].opcode != "getelementptr") return false;
+    const std::string_view address = code_[i - 1].operands;
+    return address.starts_with("inbounds float,") || address.starts_with("inbounds i");
   }
 
   void check_varying(std::size_t i) {

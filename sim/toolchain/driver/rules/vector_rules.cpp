@@ -48,35 +48,34 @@ class CallChecker {
     return landmarks_.constant_functions.contains(function.place);
   }
 
-  /// Returns the end of the block. Code that has no line, and cleanups, may lie within it.
-  std::size_t end_of_scope(const Function& function, std::size_t opening) const {
-    std::size_t end = opening + 1;
-    for (std::size_t i = end; i < function.body.size() && !opens_scope(function.body[i]); ++i) {
-      if (landmarks_.vectors.scopes.contains(function.body[i].place)) end = i + 1;
+  /// Blocks are told by their lines, since code for exceptions lies in and after them.
+  void check_outside(const Function& function) {
+    std::map<Place, std::vector<Instruction>> blocks;
+    for (const Instruction& instruction : function.body) {
+      const auto scope = landmarks_.vectors.scopes.find(instruction.place);
+      if (scope != landmarks_.vectors.scopes.end() &&
+          (opens_scope(instruction) || blocks.contains(scope->second))) {
+        blocks[scope->second].push_back(instruction);
+      } else {
+        check_scalar_call(instruction);
+      }
     }
-    return end;
+    for (const auto& [place, block] : blocks) check_inside(function, block);
   }
 
-  void check_outside(const Function& function) {
-    for (std::size_t i = 0; i < function.body.size(); ++i) {
-      const Instruction& instruction = function.body[i];
-      const Function* callee = users_callee(instruction);
-      if (opens_scope(instruction)) {
-        const std::size_t end = end_of_scope(function, i);
-        check_inside(function, std::span(function.body).subspan(i, end - i));
-        i = end - 1;
-      } else if (callee == nullptr) {
-        const std::string name = register_call_name(instruction.callee);
-        if (!name.empty())
-          report(instruction.place, rule::kOutsideVector,
-                 "'" + name + "' is called outside a vector function");
-      } else if (callee->section == kCalleeSection && !is_constexpr(*callee)) {
+  void check_scalar_call(const Instruction& instruction) {
+    const Function* callee = users_callee(instruction);
+    if (callee == nullptr) {
+      const std::string name = register_call_name(instruction.callee);
+      if (!name.empty())
         report(instruction.place, rule::kOutsideVector,
-               "'" + plain_name(callee->symbol) +
-                   "' is a __simd_callee__, and is called outside a vector function");
-      } else if (callee->section != kVectorSection) {
-        visit(*callee, false);
-      }
+               "'" + name + "' is called outside a vector function");
+    } else if (callee->section == kCalleeSection && !is_constexpr(*callee)) {
+      report(instruction.place, rule::kOutsideVector,
+             "'" + plain_name(callee->symbol) +
+                 "' is a __simd_callee__, and is called outside a vector function");
+    } else if (callee->section != kVectorSection) {
+      visit(*callee, false);
     }
   }
 
@@ -108,8 +107,7 @@ class CallChecker {
         report(function.place, rule::kVectorState,
                "a struct as an argument of a vector function is undefined");
       }
-      if (instruction.opcode == "load" && !has_text(operands, "addrspace"))
-        pointers.insert(instruction.result);
+      if (instruction.opcode == "load") pointers.insert(instruction.result);
       if (instruction.opcode != "getelementptr" || !operands.starts_with("inbounds %") ||
           has_text(operands, "::Reg") || has_text(operands, "tilecast_sim::"))
         continue;

@@ -169,9 +169,10 @@ void read_vector_code(const Tokens& tokens, Tokens::Index body, const SourceMap&
   LoopReader(tokens, map, landmarks.in_loops).read(whole);
   for (Tokens::Index i = whole.first; i < whole.end; ++i) {
     if (tokens[i] != "tilecast_scope") continue;
+    const Place first = map.place_of(tokens.begin_of(i));
     const Stretch block = statement_at(tokens, i + 4);  // After `{})`.
     for (; i < std::min(block.end, whole.end); ++i)
-      landmarks.scopes.insert(map.place_of(tokens.begin_of(i)));
+      landmarks.scopes.emplace(map.place_of(tokens.begin_of(i)), first);
     --i;
   }
 }

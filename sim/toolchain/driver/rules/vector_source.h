@@ -11,7 +11,8 @@ namespace tilecast_sim::driver {
 inline constexpr std::string_view kParameterProbe = "tilecast_parameter";
 
 struct VectorLandmarks {
-  std::set<Place> scopes;  ///< The lines of `__VEC_SCOPE__` blocks.
+  /// The lines of `__VEC_SCOPE__` blocks, each with the first line of its block.
+  std::map<Place, Place> scopes;
   /// Faults of loops, which count only on lines that turn out to be in a loop of a vector function.
   Findings in_loops;
 };
