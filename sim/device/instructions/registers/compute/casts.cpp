@@ -1,5 +1,6 @@
 // Conversions between the types of registers.
 #include <cmath>
+#include <span>
 
 #include "sim/device/instructions/registers/compute/operands.h"
 #include "sim/device/instructions/registers/compute/values.h"
@@ -44,9 +45,6 @@ Bits lanes_by_source(const Bits& mask, const CastLanes& lanes) {
 }
 
 bool cast_saturates(const CastForm& form, const Registers& registers) {
-  if (lanewise::is_integer(form.to) && lanewise::is_integer(form.from) &&
-      form.to_bytes > form.from_bytes)
-    return true;
   if (!registers.overrides_cast_traits) return form.saturates;
   return lanewise::is_integer(form.to) ? registers.saturates_casts : registers.saturates_floats;
 }
@@ -98,6 +96,10 @@ void convert_lanes(const Core& core, const CastForm& form, const CastLanes& lane
                    Elements& to) {
   lanewise::convert({form.from, form.to, form.rounding, cast_saturates(form, core.registers)}, from,
                     &to, std::size_t{kBytes} / lanes.width * lanes.elements);
+  if (form.from != Type::i16 || form.to != Type::u32) return;
+  // This cast always saturates.
+  for (std::int32_t& value : std::span(to.as<std::int32_t>(), kBytes / 4))
+    value = std::max(value, 0);
 }
 
 constexpr Form kFloatLanes = {"", Type::f32, 4, 1};
