@@ -58,7 +58,8 @@ bool is_declared_at(const Tokens& tokens, Tokens::Index i) {
 
 bool is_changed_at(const Tokens& tokens, Tokens::Index i) {
   const auto counts = [&](Tokens::Index at) {
-    return (tokens[at] == "+" || tokens[at] == "-") && tokens[at + 1] == tokens[at];
+    return (tokens[at] == "+" || tokens[at] == "-") && tokens[at + 1] == tokens[at] &&
+           tokens.touches_next(at);
   };
   if (counts(i + 1) || counts(i - 2)) return true;
   if (tokens[i + 1] == "=") return tokens[i + 2] != "=";
