@@ -70,14 +70,14 @@ struct Buffers {
     if (!knows_all_pointed_to) pointed_to.clear();
   }
 
-  /// Gives `tensor` the bounds of the one of those around its address that ends last, if any.
-  void narrow(Local& tensor) const {
+  /// Of those that hold the address, the one that ends last. Null if there is none.
+  const Local* pointed_to_at(std::uint64_t address) const {
     const Local* best = nullptr;
     for (const Local& known : pointed_to) {
-      const bool holds = known.begin <= tensor.address && tensor.address < known.end;
+      const bool holds = known.begin <= address && address < known.end;
       if (holds && (best == nullptr || known.end > best->end)) best = &known;
     }
-    if (best != nullptr) tensor = {tensor.address, best->begin, best->end, Local::kByHand};
+    return best;
   }
 
   /// Null for a tensor placed by hand.

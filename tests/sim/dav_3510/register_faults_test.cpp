@@ -314,6 +314,22 @@ TEST_F(VectorFaults, ATailMayRunIntoBytesThatAnotherPipeIsWriting) {
   EXPECT_THAT(run(on_950(), kernel), IsEmpty());
 }
 
+TEST_F(VectorFaults, PastThePipesBuffersOnlyATensorPlacedByHandIsMemory) {
+  expect_error(Check::out_of_bounds, on_950(), [&](bool mended) {
+    AscendC::TPipe pipe;
+    AscendC::TBuf<> buffer;
+    pipe.InitBuffer(buffer, 256);
+    Word* start = pointer_into(buffer.Get<Word>());
+    Word* beyond = mended ? pointer_into(ub_at<Word>(4096)) : start + 1024;
+    __VEC_SCOPE__ {
+      RegTensor<Word> value;
+      LoadAlign(value, start);
+      blame_next();
+      StoreAlign(beyond, value, CreateMask<Word>());
+    }
+  });
+}
+
 TEST_F(VectorFaults, ScalarWorkInsideIsNotTheScalarPipes) {
   run(on_950(), [] {
     add_work(3);
