@@ -83,11 +83,15 @@ class LoopReader {
       if (word == "break" && !enclosing.empty() && enclosing.back().second) {
         report(i, rule::kVectorBreak, "a loop of a vector function cannot have 'break'");
       }
+      if (word == "do") {
+        const Tokens::Index end = statement_at(tokens_, i + 1).end;
+        enclosing.emplace_back(end, !never_repeats(end));
+      }
       if ((word != "for" && word != "while" && word != "switch") || tokens_[i + 1] != "(") continue;
       const Stretch heading = {i + 2, std::max(i + 2, tokens_.partner(i + 1))};
       const Stretch inside = statement_at(tokens_, heading.end + 1);
       enclosing.emplace_back(inside.end, word != "switch");
-      if (word == "while") slow(i, "it is not a 'for' loop");
+      if (word == "while" && !never_repeats(i)) slow(i, "it is not a 'for' loop");
       if (word == "for") read_for(i, split_at(tokens_, heading, ";"), inside);
     }
   }
@@ -95,6 +99,12 @@ class LoopReader {
  private:
   void report(Tokens::Index i, const Rule& rule, const std::string& message) {
     findings_.insert({map_.place_of(tokens_.begin_of(i)), &rule, message});
+  }
+
+  /// As the `while (0)` that ends a macro.
+  bool never_repeats(Tokens::Index keyword) const {
+    return (tokens_[keyword + 2] == "0" || tokens_[keyword + 2] == "false") &&
+           tokens_[keyword + 3] == ")";
   }
 
   void slow(Tokens::Index i, const std::string& reason) {

@@ -1,5 +1,6 @@
 # Compiles SOURCE once, and looks in the errors for each of its "says:" comments.
-execute_process(COMMAND ${COMPILER} -std=c++14 -fsyntax-only -I${INCLUDE} -x c++ ${SOURCE}
+separate_arguments(FLAGS)
+execute_process(COMMAND ${COMPILER} -std=c++14 ${FLAGS} -fsyntax-only -I${INCLUDE} -x c++ ${SOURCE}
   ERROR_VARIABLE errors)
 file(STRINGS ${SOURCE} lines REGEX "says: ")
 string(REGEX MATCHALL "says: [^;]*" expected "${lines}")
