@@ -46,7 +46,10 @@ class BoundsCheck final : public CoreListener {
               core_.error(Check::ub_overflow, it.site_for(access), "{}, but UB ends after {} bytes",
                           summary(it, access), access.ub_bytes),
               access)
-          .fix("use smaller tiles");
+          .fix(core_.architecture().has_vector_registers && access.hull.end <= kMostUbBytes
+                   ? "use smaller tiles, or release the reserved 8 KiB with "
+                     "--cce-disable-vf-stack-reserved-ubuf and --cce-disable-asc-reserved-ubuf"
+                   : "use smaller tiles");
       return;
     }
     // Extra lanes do no harm unless their results are used, which `uninitialized` follows.

@@ -229,7 +229,7 @@ TEST_F(CopiesOn950, BoundsAreCheckedAtTheAccess) {
     blame_next();
     DataCopy(ub_at(kLastRepeat, 256), x.tensor(), mended ? 64 : 72);
   });
-  EXPECT_THAT(text, HasSubstr("253952"));
+  EXPECT_THAT(text, AllOf(HasSubstr("253952"), HasSubstr("release the reserved")));
   expect_error(Check::out_of_bounds, on_950(), [&](bool mended) {
     auto tile = ub_at(0, 256);
     tile.SetBufferLen(mended ? 72 : 64);
