@@ -1,5 +1,7 @@
 // Arithmetic, bit operations and comparisons on registers.
 #include <cmath>
+#include <cstring>
+#include <functional>
 
 #include "sim/device/instructions/registers/compute/operands.h"
 #include "sim/device/instructions/registers/compute/values.h"
@@ -76,9 +78,39 @@ Bits undefined_after_shift(const Form& form, Lane lane, const Register& a, std::
   return gather_bits(&shifted);
 }
 
+template <class Each>
+void on_floats(Register& dst, const void* a, const void* b, Each each) {
+  constexpr std::size_t kLanes = kBytes / sizeof(float);
+  std::array<float, kLanes> result;
+  for (std::size_t i = 0; i < kLanes; ++i)
+    result[i] = each(static_cast<const float*>(a)[i], static_cast<const float*>(b)[i]);
+  std::memcpy(dst.bytes, result.data(), kBytes);
+}
+
+/// Most calls add or multiply whole registers of defined floats, which needs no masks and no modes.
+bool compute_plainly(const Form& form, Lane lane, Register& dst, const Register& a,
+                     const Register* b, const void* scalar, const Mask& mask, Site site) {
+  const bool is_simple = lane == Lane::add || lane == Lane::subtract || lane == Lane::multiply;
+  if (!is_simple || form.type != Type::f32 || form.merges) return false;
+  const Trail& second = b != nullptr ? b->trail : a.trail;
+  if (any(a.trail.undefined | second.undefined | mask.trail.undefined |
+          (lane_starts(sizeof(float)) & ~mask.bits)))
+    return false;
+  const Trail trail = derive(enter(form.name, site), {work_of(form, lane), sizeof(float)},
+                             {&a.trail, b != nullptr ? &second : nullptr, &mask.trail});
+  Elements room;
+  const void* right = b != nullptr ? b->bytes : copies_of(form, scalar, room);
+  if (lane == Lane::add) on_floats(dst, a.bytes, right, std::plus());
+  if (lane == Lane::subtract) on_floats(dst, a.bytes, right, std::minus());
+  if (lane == Lane::multiply) on_floats(dst, a.bytes, right, std::multiplies());
+  dst.trail = trail;
+  return true;
+}
+
 /// The second operand is `b`, or else `scalar`, or else there is none.
 void compute_lanes(const Form& form, Lane lane, Register* dst, const Register* a, const Register* b,
                    const void* scalar, const Mask& mask, Site site) {
+  if (compute_plainly(form, lane, *dst, *a, b, scalar, mask, site)) return;
   Core& core = enter(form.name, site);
   const Register* old = reads_old_result(lane) ? dst : nullptr;
   Trail trail = note_call(core, form, work_of(form, lane), &mask, a, b, form.merges ? dst : old,
