@@ -85,7 +85,10 @@ class Parser {
         throw std::invalid_argument("unknown option '" + word_ + "' (see --help)");
       }
     }
-    if (!register_flags_.empty()) apply_register_flags();
+    // CMake passes its flags to the step that only links too, and names no architecture there.
+    const auto is_source = [](const Input& input) { return input.language != Language::linker; };
+    if (!register_flags_.empty() && std::ranges::any_of(options_.inputs, is_source))
+      apply_register_flags();
     return options_;
   }
 

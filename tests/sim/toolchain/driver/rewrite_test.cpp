@@ -152,6 +152,8 @@ TEST(Options, RefusesWhatItCannotHonour) {
                            "--cce-auto-sync=maybe", "--run-mode=fast", "--what", "-xrust"}) {
     EXPECT_THROW(parse_options({"a.asc", flag}), std::invalid_argument) << flag;
   }
+  EXPECT_THROW(parse_options({"a.asc", "--cce-simd-vf-fusion=true"}), std::invalid_argument);
+  EXPECT_NO_THROW(parse_options({"a.o", "--cce-simd-vf-fusion=true"}));
   EXPECT_THROW(parse_options({}), std::invalid_argument);
   EXPECT_THROW(parse_options({"-c", "a.asc", "b.asc", "-o", "a.o"}), std::invalid_argument);
 }
