@@ -81,6 +81,15 @@ TEST_F(VectorFaults, TheSameRegisterMakesAMissingBarrierAWarning) {
   });
 }
 
+TEST_F(VectorFaults, AReversedBarrierIsAWarning) {
+  expect(Severity::warning, Check::local_mem_bar, [](Scene& s, bool mended) {
+    StoreAlign(s.out, s.high, s.all);
+    mended ? LocalMemBar<VEC_STORE, VEC_LOAD>() : LocalMemBar<VEC_LOAD, VEC_STORE>();
+    blame_next();
+    LoadAlign(s.other, s.out);
+  });
+}
+
 TEST_F(VectorFaults, AStoreNeedsABarrierAfterAStore) {
   error(Check::local_mem_bar, [](Scene& s, bool mended) {
     StoreAlign(s.out, s.low, s.all);

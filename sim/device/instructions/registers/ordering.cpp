@@ -61,8 +61,10 @@ Ordering::Conflict Ordering::before_load(std::uint32_t address, const Bits& byte
   Conflict conflict;
   for_each_block(address, bytes, [&](std::uint32_t block, std::uint32_t own) {
     const Mark& store = stores_[block];
-    if ((store.bytes & own) != 0 && is_pending(store, kind))
-      add_bytes(conflict, address, block, store.bytes & own, store.actor);
+    if ((store.bytes & own) == 0 || !is_pending(store, kind)) return;
+    if (!any(conflict.bytes))
+      conflict.has_reversed_barrier = store.time < ordered_[kind][store.actor.kind];
+    add_bytes(conflict, address, block, store.bytes & own, store.actor);
   });
   return conflict;
 }

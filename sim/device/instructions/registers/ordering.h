@@ -27,6 +27,8 @@ class Ordering {
   struct Conflict {
     Bits bytes = {};
     Actor earlier = {};
+    /// A load follows a store, with a barrier from loads to stores between them.
+    bool has_reversed_barrier = false;
   };
 
   /// Forgets all earlier accesses.

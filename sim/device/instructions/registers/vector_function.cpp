@@ -12,6 +12,11 @@ bool is_store(Ordering::Kind kind) {
   return kind == Ordering::kVectorStore || kind == Ordering::kScalarStore;
 }
 
+/// The vendor's manual accepts one register, and its timed softmax has a reversed barrier.
+bool is_disputed_by_sources(const Ordering::Conflict& conflict, const Ordering::Actor& later) {
+  return conflict.earlier.owner == later.owner || conflict.has_reversed_barrier;
+}
+
 Bits bits_between(std::uint64_t begin, std::uint64_t end) {
   return first_bits(static_cast<std::uint32_t>(end)) &
          ~first_bits(static_cast<std::uint32_t>(begin));
@@ -232,11 +237,11 @@ Bits VectorFunction::find_unordered(const Call& call, Range bytes, const Orderin
       static_cast<std::uint32_t>(bytes.begin), bits_between(0, bytes.size()), loader.kind);
   if (!any(conflict.bytes)) return kNoBits;
   if (sure && test(conflict.bytes, 0)) {
-    report(call, loader, conflict.earlier);
+    report(call, loader, conflict);
     return kNoBits;
   }
   // Later lanes may be a tail that nothing uses. If one is used, `uninitialized` follows it.
-  if (core_->validity == nullptr || conflict.earlier.owner == loader.owner) return kNoBits;
+  if (core_->validity == nullptr || is_disputed_by_sources(conflict, loader)) return kNoBits;
   if (trail.origin == Validity::kUnwrittenRegister)
     trail.origin = core_->validity->reason_for(Validity::Fault::unordered, call.name, call.site);
   return conflict.bytes;
@@ -288,7 +293,7 @@ void VectorFunction::check_order(const Call& call, std::uint32_t address, const 
     changes =
         changes || std::memcmp(core_->ub(address + begin), stored.bytes + begin, end - begin) != 0;
   });
-  if (changes) report(call, storer, conflict.earlier);
+  if (changes) report(call, storer, conflict);
 }
 
 void VectorFunction::access_on_scalar_unit(std::uint32_t address, std::uint32_t size, Mode mode,
@@ -307,7 +312,7 @@ void VectorFunction::access_on_scalar_unit(std::uint32_t address, std::uint32_t 
   const Bits own = bits_between(0, bytes.size());
   const Ordering::Conflict conflict = writes ? ordering_.before_store(address, own, self, 0, loads_)
                                              : ordering_.before_load(address, own, self.kind);
-  if (any(conflict.bytes)) report(call, self, conflict.earlier);
+  if (any(conflict.bytes)) report(call, self, conflict);
   if (writes) {
     ordering_.note_store(address, own, bytes, self);
     core_->expose_ub(bytes);
@@ -320,19 +325,22 @@ void VectorFunction::access_on_scalar_unit(std::uint32_t address, std::uint32_t 
 }
 
 void VectorFunction::report(const Call& call, const Ordering::Actor& later,
-                            const Ordering::Actor& earlier) {
+                            const Ordering::Conflict& conflict) {
+  const Ordering::Actor& earlier = conflict.earlier;
   const Call& other = footprint_.call_of(earlier.stream);
   constexpr const char* kMessage =
       "{} {} bytes that {} may still be {} in the same vector function";
   const char* verb = is_store(later.kind) ? "writes" : "reads";
   const char* doing = is_store(earlier.kind) ? "writing" : "reading";
-  const bool is_disputed = later.owner == earlier.owner;
+  const bool is_disputed = is_disputed_by_sources(conflict, later);
   Notes notes = is_disputed ? core_->warning(Check::local_mem_bar, call.site, kMessage, call.name,
                                              verb, other.name, doing)
                             : core_->error(Check::local_mem_bar, call.site, kMessage, call.name,
                                            verb, other.name, doing);
   notes.note_at(other.site, "the other access is");
-  if (is_disputed)
+  if (conflict.has_reversed_barrier)
+    notes.note("the barrier between them has its two types the other way round");
+  if (later.owner == earlier.owner)
     notes.note(
         "both name one register, which is enough by the vendor's manual but not its samples");
   notes.note("fix: put LocalMemBar<MemType::{}, MemType::{}>() between them",

@@ -69,7 +69,7 @@ class VectorFunction {
                       Trail& trail);
   void check_order(const Call& call, std::uint32_t address, const Stored& stored,
                    const Ordering::Actor& storer);
-  void report(const Call& call, const Ordering::Actor& later, const Ordering::Actor& earlier);
+  void report(const Call& call, const Ordering::Actor& later, const Ordering::Conflict& conflict);
   void report_past_ub(const Call& call, std::uint64_t byte);
 
   Core* core_ = nullptr;
