@@ -87,6 +87,8 @@ TEST(Tensors950, AScalarStandsOnEitherSideOrInATensor) {
     Compares(bits, x, 5.0F, CMPMODE::NE, 3); expect_first(bits, {0b101});
     Compares(bits, 2.0F, x, CMPMODE::LT, 3); expect_first(bits, {0b010});
     Select(z, bits, 7.0F, x, SELMODE::VSEL_TENSOR_SCALAR_MODE, 2); expect_first(z, {1, 7});
+    Compares(blank<uint8_t>(4), filled<uint8_t>(3), uint8_t{0}, CMPMODE::EQ, 128, 1, {});
+    expect_first(blank<uint8_t>(4), std::vector<long double>(32, 255));
     const auto l = filled<int64_t>(3, {3, 4});
     Select(l, bits, l, int64_t{-1}, SELMODE::VSEL_TENSOR_SCALAR_MODE, 2); expect_first(l, {-1, 4});
   });

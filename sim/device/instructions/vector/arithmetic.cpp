@@ -244,12 +244,11 @@ void compute(Op op, const Call& given) {
 
 void duplicate(const Call& given) {
   Call call = given;
-  // A pair of 4-bit elements is the value, and the count is still of single ones.
-  if (element_width(call.dst.type) == 4) {
-    call.dst.type = Type::u8;
-    call.layout.lanes.mask[0] /= 2;
-  }
-  Walk walk = walk_of_result(Core::enter(call.site), call);
+  Core& core = Core::enter(call.site);
+  if (lacks_strided_form(core, call, call.dst.type)) return;
+  // Of 4-bit elements, the value is a pair, and the count is of pairs.
+  if (element_width(call.dst.type) == 4) call.dst.type = Type::u8;
+  Walk walk = walk_of_result(core, call);
   if (!walk.issue(call.name, Family::move, call.site)) return;
   if (element_width(call.dst.type) == 16) {
     fill(walk, scalar_as<std::uint16_t>(call.src0));

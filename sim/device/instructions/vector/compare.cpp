@@ -25,10 +25,13 @@ MaskBits compare_mask(Core& core, const char* name, Site site) {
 /// the mask.
 Extent whole_repeats(Core& core, const Call& call) {
   const Lanes& lanes = call.layout.lanes;
-  if (lanes.form != Lanes::Form::count)
-    return Extent::of_mask(kAllLanes, take_repeats(core, lanes.repeats, call.name, call.site));
   const std::uint32_t width = element_width(call.src0.type);
   const std::uint64_t step = 8 * kRepeatBytes / width;
+  if (lanes.form != Lanes::Form::count) {
+    const std::uint64_t repeats = take_repeats(core, lanes.repeats, call.name, call.site);
+    // A repeat of bytes has more lanes than a mask has bits.
+    return width == 8 ? Extent::of_count(repeats * step) : Extent::of_mask(kAllLanes, repeats);
+  }
   const std::uint64_t count = take_count(core, lanes.mask[0], call.name, call.site).count;
   if (core.architecture().has_vector_registers) return Extent::of_count(count);
   if (core.architecture().compares_any_count) return Extent::of_count((count + 7) / 8 * 8);
