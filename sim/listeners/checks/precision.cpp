@@ -20,7 +20,8 @@ class PrecisionCheck final : public CoreListener {
   explicit PrecisionCheck(Core& core) : core_(core) {}
 
   void on_instruction(const Instruction& it) override {
-    if (it.family != Family::unary) return;
+    // With vector registers, both are good to the last bit but one.
+    if (it.family != Family::unary || core_.architecture().has_vector_registers) return;
     for (const auto& [name, advice] : kCoarseInstructions) {
       if (name != it.name) continue;
       core_

@@ -67,6 +67,7 @@ TEST(Tensors950, FloatsRoundOnceAndOnlySomeCallsFlush) {
     const auto tiny = filled<float>(2, {0x1p-126F}), four = filled<float>(3, {4});
     Muls(z, tiny, 0.25F, 1); expect_first(z, {0x1p-128});
     Div(z, tiny, four, 1); expect_first(z, {0});
+    Reciprocal(z, four, 1); expect_first(z, {0.25});
     static constexpr DivConfig kExact = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
     Div<float, kExact>(z, tiny, four, 1); expect_first(z, {0x1p-128});
     const auto b = filled<bfloat16_t>(4, {256, 258});
