@@ -35,6 +35,11 @@ bool is_automatic(const Hazard& hazard) {
          (pipe == Pipe::vector && hazard.earlier_pipe == Pipe::vector);
 }
 
+bool is_of_tbuf(const Local& tensor, const Buffers& buffers) {
+  const Buffer* buffer = buffers.of(tensor);
+  return buffer != nullptr && buffer->state == Buffer::State::plain;
+}
+
 }  // namespace
 
 Core::Core(Attempt& attempt, std::int64_t index)
@@ -100,7 +105,13 @@ Access Core::access(const char* name, Mode mode, const Local& tensor,
                     std::span<const Bursts> bursts) const {
   Access access = bare_access(name, Space::ub, mode, bursts);
   access.tensor = tensor;
-  access.allowed = Range{tensor.begin, tensor.end} & Range{0, ub_.size()};
+  // Ascend 950 keeps nothing of its own in the UB after the last buffer, so a tile that was cut
+  // from too small a TBuf works there.
+  const bool is_in_unused_ub = tensor.address >= tensor.end &&
+                               tensor.address >= buffers.next_address &&
+                               architecture().has_vector_registers && is_of_tbuf(tensor, buffers);
+  access.allowed =
+      Range{tensor.begin, is_in_unused_ub ? ub_.size() : tensor.end} & Range{0, ub_.size()};
   access.alignment = kBlockBytes;
   access.ub_bytes = ub_.size();
   return access;

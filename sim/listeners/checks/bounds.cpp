@@ -39,7 +39,14 @@ class BoundsCheck final : public CoreListener {
               access)
           .fix("offset a LocalTensor only by whole blocks: 8 floats, or 16 halves");
     }
-    if (access.allowed.holds(access.hull)) return;
+    if (access.allowed.holds(access.hull)) {
+      if (access.hull.end > access.tensor.end && access.writes()) {
+        explain(core_.warning(Check::out_of_bounds, it.site_for(access),
+                              "{}, in UB that no buffer has", summary(it, access)),
+                access);
+      }
+      return;
+    }
     if (access.tensor.end > access.ub_bytes && access.hull.end > access.ub_bytes) {
       core_
           .note_memory(

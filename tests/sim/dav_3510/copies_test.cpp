@@ -238,5 +238,25 @@ TEST_F(CopiesOn950, BoundsAreCheckedAtTheAccess) {
   });
 }
 
+TEST_F(CopiesOn950, ATilePastItsTBufIsAnErrorOnlyIfABufferFollows) {
+  const auto through_second_tile = [&](bool is_followed) {
+    return [&, is_followed](bool mended) {
+      TPipe pipe;
+      TBuf<> tiles;
+      TBuf<> next;
+      pipe.InitBuffer(tiles, mended ? 512 : 256);
+      if (is_followed) pipe.InitBuffer(next, 256);
+      const LocalTensor<float> second = tiles.Get<float>()[64];
+      blame_next();
+      DataCopy(second, x.tensor(), 64);
+      if (is_followed) return;
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(y.tensor(), second, 64);
+    };
+  };
+  expect_warning(Check::out_of_bounds, on_950(), through_second_tile(false));
+  expect_error(Check::out_of_bounds, on_950(), through_second_tile(true));
+}
+
 }  // namespace
 }  // namespace tilecast_sim::test
