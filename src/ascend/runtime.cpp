@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <new>
+#include <string_view>
 
 #include "tilecast/error.h"
 
@@ -27,6 +28,13 @@ Session::Session() {
     const aclError status = aclInit(nullptr);
     if (status != ACL_ERROR_REPEAT_INITIALIZE) check(status, "aclInit");
     check(aclrtSetDevice(0), "aclrtSetDevice");
+  }
+  const char* chip = aclrtGetSocName();
+  if (chip != nullptr && std::string_view(chip).starts_with("Ascend950")) {
+    throw DeviceError(fmt::format(
+        "this back end runs on Atlas A2/A3, but the chip is {}. For Ascend 950 use `tilecast "
+        "export`, `judge` or `profile` with `--chip 950`, and here leave TILECAST_SIM_CHIP unset",
+        chip));
   }
   check(aclrtCreateStream(&stream_), "aclrtCreateStream");
 }

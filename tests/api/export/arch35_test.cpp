@@ -46,5 +46,13 @@ TEST_F(ExportFor950, NoKindOfBroadcastIsFarFromTheRoofline) {
   EXPECT_THAT(strided.err, HasSubstr("only dense tensors"));
 }
 
+TEST_F(ExportFor950, TheBackEndPointsToTheExport) {
+  write_file("a.npy", npy_file("<f4", "(4,)", bytes(std::vector<float>(4))));
+  const Outcome outcome =
+      shell("TILECAST_SIM_CHIP=950 tilecast run add a.npy a.npy --backend sim -o y.npy");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("`--chip 950`"));
+}
+
 }  // namespace
 }  // namespace tilecast
