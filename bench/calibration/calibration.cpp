@@ -23,7 +23,9 @@ void launch(int blocks, const std::function<void()>& kernel, bool may_race) {
     AscendC::InitSocState();
     kernel();
   };
-  const Outcome outcome = Device::get().run({"calibration", Site::here(), blocks, body});
+  Launch it = {"calibration", Site::here(), blocks, body};
+  it.architecture = &architecture_of(*Device::get().settings().chip);
+  const Outcome outcome = Device::get().run(it);
   for (const Finding& finding : outcome.findings.list()) {
     if (!may_race || finding.check != Check::pipe_race) throw std::runtime_error(to_text(finding));
   }

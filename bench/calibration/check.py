@@ -20,13 +20,17 @@ def describe(ratios: list[float]) -> str:
     )
 
 
+def shown(us: float) -> str:
+    return f"{us:,.1f}" if us >= 1 else f"{us:.2f}"
+
+
 def print_table(points: list[Point], ratios: list[float]) -> None:
     print("| Kernel | Published µs | Error of each time, in % |\n|---|---|---|")
     for source, group in groupby(zip(points, ratios, strict=True), lambda pair: pair[0].source):
         rows = list(group)
         times = [point.published_us for point, _ in rows]
         errors = ", ".join(f"{round(100 * (ratio - 1)):+}" for _, ratio in rows)
-        print(f"| {source} | {min(times):,.1f} to {max(times):,.1f} | {errors} |")
+        print(f"| {source} | {shown(min(times))} to {shown(max(times))} | {errors} |")
 
 
 def complaints(table: Constants, fitted: Constants, figures: Constants) -> list[str]:
@@ -42,11 +46,12 @@ def complaints(table: Constants, fitted: Constants, figures: Constants) -> list[
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="tilecast_calibration")
+    parser.add_argument("architecture", choices=timings.ARCHITECTURES)
     parser.add_argument("--all", action="store_true", help="also model the slow points")
     options = parser.parse_args()
-    folds = json.loads(timings.FOLDS_FILE.read_text(encoding="utf-8"))
+    folds = json.loads(timings.folds_file(options.architecture).read_text(encoding="utf-8"))
     fitted = folds[timings.ALL_SOURCES]
-    points = [point for point in timings.read_points() if options.all or not point.is_slow]
+    points = [p for p in timings.read_points(options.architecture) if options.all or not p.is_slow]
     jobs = [(p, [folds.get(p.source, fitted), folds.get(p.publisher, fitted)]) for p in points]
     results = dict(zip(points, timings.model(options.program, jobs), strict=True))
     print_table(points, [ratios[0] for ratios in results.values()])
@@ -55,7 +60,8 @@ def main() -> int:
     print("\nWithout their kernel:", describe([results[point][0] for point in restated]))
     print("Without their publisher:", describe([results[point][1] for point in restated]))
     figures = timings.error_figures([results[point][0] for point in restated])
-    found = complaints(timings.table_constants(options.program), fitted, figures)
+    table = timings.table_constants(options.program, options.architecture)
+    found = complaints(table, fitted, figures)
     for complaint in found:
         print(f"check.py: {complaint}; run fit.py after changing the model", file=sys.stderr)
     return 1 if found else 0

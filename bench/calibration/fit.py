@@ -1,6 +1,6 @@
 """Fits the timing model's constants, to all sources and then without each in turn.
 
-Writes folds.json, and prints the lines for sim/arch/dav_2201.h.
+Writes folds_*.json, and prints the lines for the architecture's `pace` in sim/arch.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from timings import Constants, Point
 Array: TypeAlias = NDArray[np.float64]
 
 # Every fit starts here, and a constant that its points say nothing about stays here. These are
-# round numbers, or come from the vendor's cost models pto and ge.
-PRIORS = {
+# round numbers, or come from the vendor's cost models pto, ge and autofuse.
+PRIORS_2201: Constants = {
     "launch_us": 1,
     "counter_mode_cycles": 16,  # pto
     "queue_call_cycles": 10,
@@ -31,6 +31,21 @@ PRIORS = {
     "turnaround_penalty": 0.5,
     "same_line_us": 0.01,
 }
+PRIORS_3510: Constants = {
+    "launch_us": 1,
+    "dma_call_cycles": 34,  # autofuse
+    "core_bytes_per_cycle": 128,
+    "l2_latency_us": 0.35,  # autofuse, for a store
+    "hbm_latency_us": 0.47,  # autofuse, for a small load
+    "small_call_penalty": 0.2,
+    "turnaround_penalty": 0.5,
+    "same_line_us": 0.01,
+    "function_start_cycles": 20,  # pto's 35, less the latencies of a load and a store
+    "load_cycles": 1,
+    "window": 58,  # pto
+    "forwarding_cycles": 1,
+}
+PRIORS = {"2201": PRIORS_2201, "3510": PRIORS_3510}
 # A constant that is off by a factor of e weighs as much as a source that is off by this share.
 PRIOR_WEIGHT = 0.03
 # Beyond this error a point pulls no harder, so that one odd kernel cannot bend the rest.
@@ -39,10 +54,10 @@ NUDGE = 0.1
 LONGEST_STEP = 0.5
 
 
-def constants_at(place: Array) -> Constants:
+def constants_at(priors: Constants, place: Array) -> Constants:
     """A place holds the logarithm of each constant over its prior."""
-    values = np.array(list(PRIORS.values())) * np.exp(place)
-    return {name: float(f"{value:.3g}") for name, value in zip(PRIORS, values, strict=True)}
+    values = np.array(list(priors.values())) * np.exp(place)
+    return {name: float(f"{value:.3g}") for name, value in zip(priors, values, strict=True)}
 
 
 def weights_without(left_out: str, points: list[Point]) -> Array:
@@ -60,13 +75,13 @@ def step_from(place: Array, errors: Array, slopes: Array, weights: Array) -> Arr
     return step.clip(-LONGEST_STEP, LONGEST_STEP)
 
 
-def fit(program: str, points: list[Point], rounds: int) -> dict[str, Constants]:
+def fit(program: str, priors: Constants, points: list[Point], rounds: int) -> dict[str, Constants]:
     """Each fit sees only its own errors. To save time, all share the slopes of the first."""
     groups = [point.source for point in points] + [point.publisher for point in points]
-    places = {name: np.zeros(len(PRIORS)) for name in [timings.ALL_SOURCES, *groups]}
+    places = {name: np.zeros(len(priors)) for name in [timings.ALL_SOURCES, *groups]}
     for number in range(rounds):
-        nudged = places[timings.ALL_SOURCES] + NUDGE * np.eye(len(PRIORS))
-        sets = [constants_at(place) for place in [*places.values(), *nudged]]
+        nudged = places[timings.ALL_SOURCES] + NUDGE * np.eye(len(priors))
+        sets = [constants_at(priors, place) for place in [*places.values(), *nudged]]
         errors = np.log(timings.model(program, [(point, sets) for point in points]))
         slopes = (errors[:, len(places) :] - errors[:, :1]) / NUDGE
         print(f"round {number}: mean error {np.abs(errors[:, 0]).mean():.1%}", file=sys.stderr)
@@ -75,18 +90,21 @@ def fit(program: str, points: list[Point], rounds: int) -> dict[str, Constants]:
         for column, (name, place) in enumerate(places.items()):
             weights = weights_without(name, points)
             places[name] = place + damping * step_from(place, errors[:, column], slopes, weights)
-    return {name: constants_at(place) for name, place in places.items()}
+    return {name: constants_at(priors, place) for name, place in places.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="tilecast_calibration")
+    parser.add_argument("architecture", choices=timings.ARCHITECTURES)
     parser.add_argument("--rounds", type=int, default=8)
     options = parser.parse_args()
-    points = [point for point in timings.read_points() if point.publisher != timings.NEVER_FITTED]
-    folds = fit(options.program, [point for point in points if not point.is_slow], options.rounds)
+    listed = timings.read_points(options.architecture)
+    points = [point for point in listed if point.publisher != timings.NEVER_FITTED]
+    quick = [point for point in points if not point.is_slow]
+    folds = fit(options.program, PRIORS[options.architecture], quick, options.rounds)
     lines = [f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in folds.items()]
-    timings.FOLDS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    timings.folds_file(options.architecture).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     held_out = timings.model(options.program, [(p, [folds[p.source]]) for p in points])
     figures = timings.error_figures([ratios[0] for ratios in held_out])
     for name, value in folds[timings.ALL_SOURCES].items():

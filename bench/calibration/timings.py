@@ -1,4 +1,4 @@
-"""The published times in timings.json, and what the model makes of them."""
+"""The published times in timings_*.json, and what the model makes of them."""
 
 import json
 import math
@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-# For each source and each publisher, the constants that were fitted without it.
-FOLDS_FILE = HERE / "folds.json"
+ARCHITECTURES = ("2201", "3510")
 ALL_SOURCES = "nothing"
 # Our own kernels are set against these times, so they must not shape the model.
 NEVER_FITTED = "cann-bench"
@@ -34,8 +33,13 @@ def settings(values: Constants) -> list[str]:
     return [f"{name}={value}" for name, value in values.items()]
 
 
-def read_points() -> list[Point]:
-    sources = json.loads((HERE / "timings.json").read_text(encoding="utf-8"))["sources"]
+def folds_file(architecture: str) -> Path:
+    """For each source and each publisher, it has the constants that were fitted without it."""
+    return HERE / f"folds_{architecture}.json"
+
+
+def read_points(architecture: str) -> list[Point]:
+    text = (HERE / f"timings_{architecture}.json").read_text(encoding="utf-8")
     return [
         Point(
             source["name"],
@@ -43,12 +47,13 @@ def read_points() -> list[Point]:
             point["name"],
             point["us"],
             (
+                architecture,
                 point.get("kernel") or source["kernel"],
                 *settings(source["arguments"] | point["arguments"]),
             ),
             point.get("slow", False),
         )
-        for source in sources
+        for source in json.loads(text)["sources"]
         for point in source["points"]
     ]
 
@@ -58,8 +63,9 @@ def run(command: Sequence[str], text: str = "") -> list[str]:
     return done.stdout.split()
 
 
-def table_constants(program: str) -> Constants:
-    return {name: float(value) for name, value in (word.split("=") for word in run([program]))}
+def table_constants(program: str, architecture: str) -> Constants:
+    pairs = (word.split("=") for word in run([program, architecture]))
+    return {name: float(value) for name, value in pairs}
 
 
 def model(program: str, jobs: Sequence[tuple[Point, Sequence[Constants]]]) -> list[list[float]]:
