@@ -6,7 +6,9 @@
 #include <deque>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <queue>
+#include <utility>
 #include <string_view>
 #include <unordered_map>
 
@@ -70,7 +72,10 @@ class Scheduler {
     const double cycles = cycles_of(step, cost);
     const double start = unit.book(ready, cycles);
     const double result = start + std::max(cost.latency + pace_.forwarding_cycles, cycles);
-    if (cost.unit == Unit::store) latest_store_ = std::max(latest_store_, result);
+    if (cost.unit == Unit::store) {
+      latest_store_ = std::max(latest_store_, result);
+      store_before_ = step.place;
+    }
     waiting_.push(start);
     results_.push_back(result);
     end_ = std::max(end_, start + cycles);
@@ -87,12 +92,15 @@ class Scheduler {
       now_ = std::max(now_, waiting_.top());
       waiting_.pop();
     }
-    // A call gets another successor twice in each run of an inner loop: as it loops, and as it
-    // ends.
-    const auto [known, is_new] = successors_.try_emplace(place_, step.place);
-    if (!is_new && std::exchange(known->second, step.place) != step.place)
+    if (store_before_) follow_loops(*std::exchange(store_before_, std::nullopt), step.place);
+  }
+
+  /// The store that ends an inner loop gets another successor twice in each run of the loop: as it
+  /// goes round, and as it ends. Other calls tell nothing, since a helper may be called many times.
+  void follow_loops(std::uint32_t store, std::uint32_t next) {
+    const auto [known, is_new] = successors_.try_emplace(store, next);
+    if (!is_new && std::exchange(known->second, next) != next)
       latest_turn_ = now_ = std::max(now_, latest_turn_ + pace_.inner_loop_cycles / 2);
-    place_ = step.place;
   }
 
   double cycles_of(const RegisterStep& step, const WorkCost& cost) {
@@ -108,7 +116,7 @@ class Scheduler {
   std::priority_queue<double, std::vector<double>, std::greater<>> waiting_;
   std::vector<double> results_;
   std::unordered_map<std::uint32_t, std::uint32_t> successors_;
-  std::uint32_t place_ = 0;
+  std::optional<std::uint32_t> store_before_;  ///< The place of the last step, if it was a store.
   double now_ = 0;
   double latest_turn_ = 0;
   double latest_store_ = 0;
