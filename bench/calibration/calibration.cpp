@@ -25,6 +25,8 @@ void launch(int blocks, const std::function<void()>& kernel, bool may_race) {
   };
   Launch it = {"calibration", Site::here(), blocks, body};
   it.architecture = &architecture_of(*Device::get().settings().chip);
+  // The vendor's Add sample for Ascend 950 also takes what the compiler usually keeps back.
+  if (it.architecture->has_vector_registers) it.released_ub_bytes = it.architecture->scratch_bytes;
   const Outcome outcome = Device::get().run(it);
   for (const Finding& finding : outcome.findings.list()) {
     if (!may_race || finding.check != Check::pipe_race) throw std::runtime_error(to_text(finding));

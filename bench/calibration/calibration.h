@@ -13,8 +13,8 @@ namespace calibration {
 
 void use_chip(const tilecast_sim::Chip& chip);
 
-/// Runs on the chip in use. Throws std::runtime_error if a check finds fault with the kernel, except for a race between
-/// pipes if `may_race`.
+/// Runs on the chip in use. Throws std::runtime_error if a check finds fault with the kernel,
+/// except for a race between pipes if `may_race`.
 void launch(int blocks, const std::function<void()>& kernel, bool may_race = false);
 
 /// Launches the kernel with a cold L2.

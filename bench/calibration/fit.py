@@ -32,7 +32,6 @@ PRIORS_2201: Constants = {
     "same_line_us": 0.01,
 }
 PRIORS_3510: Constants = {
-    "launch_us": 1,
     "dma_call_cycles": 34,  # autofuse
     "core_bytes_per_cycle": 128,
     "l2_latency_us": 0.35,  # autofuse, for a store
@@ -42,6 +41,7 @@ PRIORS_3510: Constants = {
     "same_line_us": 0.01,
     "function_start_cycles": 20,  # pto's 35, less the latencies of a load and a store
     "load_cycles": 1,
+    "steps_per_cycle": 3,
     "window": 58,  # pto
     "forwarding_cycles": 1,
 }
@@ -104,7 +104,9 @@ def main() -> None:
     quick = [point for point in points if not point.is_slow]
     folds = fit(options.program, PRIORS[options.architecture], quick, options.rounds)
     lines = [f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in folds.items()]
-    timings.folds_file(options.architecture).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    timings.folds_file(options.architecture).write_text(
+        "{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8"
+    )
     held_out = timings.model(options.program, [(p, [folds[p.source]]) for p in points])
     figures = timings.error_figures([ratios[0] for ratios in held_out])
     for name, value in folds[timings.ALL_SOURCES].items():

@@ -33,6 +33,7 @@ const std::map<std::string, double Pace::*>& constants() {
       {"same_line_us", &Pace::same_line_us},
       {"function_start_cycles", &Pace::function_start_cycles},
       {"load_cycles", &Pace::load_cycles},
+      {"steps_per_cycle", &Pace::steps_per_cycle},
       {"window", &Pace::window},
       {"forwarding_cycles", &Pace::forwarding_cycles},
       {"median_error", &Pace::median_error},
@@ -140,9 +141,11 @@ int main(int argc, char** argv) try {
   }
   Trial trial;
   for (int i = 3; i < argc; ++i) trial.arguments.insert(parse_setting(argv[i]));
-  if (trial.divisor() * trial.share() == 0) throw std::invalid_argument("the divisor or the share is 0");
+  if (trial.divisor() * trial.share() == 0)
+    throw std::invalid_argument("the divisor or the share is 0");
   std::vector<Pace> paces;
-  for (std::string line; std::getline(std::cin, line);) paces.push_back(parse_pace(architecture, line));
+  for (std::string line; std::getline(std::cin, line);)
+    paces.push_back(parse_pace(architecture, line));
   print_times(architecture, argv[2], trial, paces);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());

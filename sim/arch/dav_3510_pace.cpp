@@ -84,11 +84,11 @@ WorkCost work_cost(const RegisterStep& step, const Pace& pace) {
 Pace pace() {
   // What is not set here is ASSUMED to be as on Atlas A2.
   Pace it = dav_2201::pace();
+  it.launch_us = 1.2;  // What cann-samples' Gelu and Softmax spend outside their cores.
   it.vector = nullptr;
   it.counter_mode_cycles = 0;
   it.work = work_cost;
   it.function_call_cycles = 12;  // gelu: what the scalar pipe spends on each further call.
-  it.steps_per_cycle = 5;        // pto
   it.inner_loop_cycles = 7;      // pto
   it.gather_cycles = 4.5;        // ASSUMED: between the 2 of rates and the 10 of ptoas.
 
@@ -99,7 +99,6 @@ Pace pace() {
   it.nddma_share = 0.76;         // autofuse: its rate for NDDMA over that for a plain copy.
 
   // bench/calibration/fit.py prints the rest.
-  it.launch_us = 1.2;
   it.dma_call_cycles = 34;
   it.core_bytes_per_cycle = 128;
   it.l2_latency_us = 0.25;
@@ -109,6 +108,7 @@ Pace pace() {
   it.same_line_us = 0.01;
   it.function_start_cycles = 22;
   it.load_cycles = 1;
+  it.steps_per_cycle = 3;
   it.window = 58;
   it.forwarding_cycles = 0.5;
   it.median_error = 0.20;
