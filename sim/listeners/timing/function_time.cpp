@@ -8,9 +8,9 @@
 #include <numeric>
 #include <optional>
 #include <queue>
-#include <utility>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 namespace tilecast_sim::timing {
 namespace {
