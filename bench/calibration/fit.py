@@ -33,21 +33,17 @@ PRIORS_2201: Constants = {
 }
 PRIORS_3510: Constants = {
     "dma_call_cycles": 34,  # autofuse
-    "core_bytes_per_cycle": 128,
-    "l2_latency_us": 0.35,  # autofuse, for a store
     "hbm_latency_us": 0.47,  # autofuse, for a small load
     "small_call_penalty": 0.2,
     "turnaround_penalty": 0.5,
-    "same_line_us": 0.01,
-    "function_start_cycles": 20,  # pto's 35, less the latencies of a load and a store
     "load_cycles": 1,
-    "steps_per_cycle": 3,
-    "window": 58,  # pto
+    "steps_per_cycle": 2.5,
     "forwarding_cycles": 1,
 }
 PRIORS = {"2201": PRIORS_2201, "3510": PRIORS_3510}
 # A constant that is off by a factor of e weighs as much as a source that is off by this share.
-PRIOR_WEIGHT = 0.03
+# Ascend 950 has few independent kernels, so its priors count for more.
+PRIOR_WEIGHTS = {"2201": 0.03, "3510": 0.15}
 # Beyond this error a point pulls no harder, so that one odd kernel cannot bend the rest.
 OUTLIER = 0.1
 NUDGE = 0.1
@@ -66,17 +62,18 @@ def weights_without(left_out: str, points: list[Point]) -> Array:
     return np.array([(left_out not in (p.source, p.publisher)) / sizes[p.source] for p in points])
 
 
-def step_from(place: Array, errors: Array, slopes: Array, weights: Array) -> Array:
+def step_from(place: Array, errors: Array, slopes: Array, weights: Array, pull: float) -> Array:
     """A Gauss-Newton step for Huber's loss."""
     rows = np.sqrt(weights * OUTLIER / np.maximum(np.abs(errors), OUTLIER))
-    matrix = np.vstack([slopes * rows[:, None], PRIOR_WEIGHT * np.eye(len(place))])
-    wanted = np.concatenate([-errors * rows, -PRIOR_WEIGHT * place])
+    matrix = np.vstack([slopes * rows[:, None], pull * np.eye(len(place))])
+    wanted = np.concatenate([-errors * rows, -pull * place])
     step: Array = np.linalg.lstsq(matrix, wanted, rcond=None)[0]
     return step.clip(-LONGEST_STEP, LONGEST_STEP)
 
 
-def fit(program: str, priors: Constants, points: list[Point], rounds: int) -> dict[str, Constants]:
+def fit(program: str, architecture: str, points: list[Point], rounds: int) -> dict[str, Constants]:
     """Each fit sees only its own errors. To save time, all share the slopes of the first."""
+    priors, pull = PRIORS[architecture], PRIOR_WEIGHTS[architecture]
     groups = [point.source for point in points] + [point.publisher for point in points]
     places = {name: np.zeros(len(priors)) for name in [timings.ALL_SOURCES, *groups]}
     for number in range(rounds):
@@ -89,7 +86,8 @@ def fit(program: str, priors: Constants, points: list[Point], rounds: int) -> di
         damping = 1 if number < rounds - 2 else 0.5
         for column, (name, place) in enumerate(places.items()):
             weights = weights_without(name, points)
-            places[name] = place + damping * step_from(place, errors[:, column], slopes, weights)
+            step = step_from(place, errors[:, column], slopes, weights, pull)
+            places[name] = place + damping * step
     return {name: constants_at(priors, place) for name, place in places.items()}
 
 
@@ -102,7 +100,7 @@ def main() -> None:
     listed = timings.read_points(options.architecture)
     points = [point for point in listed if point.publisher != timings.NEVER_FITTED]
     quick = [point for point in points if not point.is_slow]
-    folds = fit(options.program, PRIORS[options.architecture], quick, options.rounds)
+    folds = fit(options.program, options.architecture, quick, options.rounds)
     lines = [f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in folds.items()]
     timings.folds_file(options.architecture).write_text(
         "{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8"

@@ -98,21 +98,22 @@ Pace pace() {
   it.nddma_call_cycles = 419;    // autofuse
   it.nddma_share = 0.76;         // autofuse: its rate for NDDMA over that for a plain copy.
 
-  // bench/calibration/fit.py prints the rest.
-  it.dma_call_cycles = 34;
-  it.core_bytes_per_cycle = 128;
-  it.l2_latency_us = 0.25;
-  it.hbm_latency_us = 0.4;
-  it.small_call_penalty = 0.2;
-  it.turnaround_penalty = 0.4;
-  it.same_line_us = 0.01;
-  it.function_start_cycles = 22;
-  it.load_cycles = 1;
-  it.steps_per_cycle = 3;
-  it.window = 58;
-  it.forwarding_cycles = 0.5;
-  it.median_error = 0.20;
-  it.ninth_decile_error = 0.50;
+  it.function_start_cycles = 22;  // Makes up pto's 35 with the latencies of a load and an Add.
+  it.window = 58;                 // pto
+  it.core_bytes_per_cycle = 128;  // ASSUMED. trait shows that it is at least about 70.
+  it.l2_latency_us = 0.25;        // ASSUMED.
+  it.same_line_us = 0.01;         // ASSUMED. copy shows that it is small.
+
+  // bench/calibration/fit.py prints the rest. The two errors are rounded up.
+  it.dma_call_cycles = 37.8;
+  it.hbm_latency_us = 0.391;
+  it.small_call_penalty = 0.208;
+  it.turnaround_penalty = 0.459;
+  it.load_cycles = 1.03;
+  it.steps_per_cycle = 2.24;
+  it.forwarding_cycles = 1.33;
+  it.median_error = 0.13;
+  it.ninth_decile_error = 0.41;
   return it;
 }
 
