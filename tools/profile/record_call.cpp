@@ -171,6 +171,7 @@ void run_theirs(const std::string& source, const ProfileOptions& options, const 
   interface.inputs = c.inputs.size();
   c.attributes = interface.attributes;
   judge::Submission submission(source, interface, options.toolkit);
+  follow_chip(submission, 0, c, recording);
   work.fill_inputs();
   record_case(source, submission, c, recording);
 }

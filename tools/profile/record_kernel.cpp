@@ -44,6 +44,19 @@ void add_findings(const std::vector<sim::Finding>& findings, Recording& recordin
   }
 }
 
+void follow_chip(const judge::Submission& submission, int cores, judge::Case& c,
+                 Recording& recording) {
+  const sim::Chip& chip = submission.chip();
+  if (c.chip == chip.name) return;
+  judge::choose_chip(chip.name);
+  recording.chip = c.chip = chip.name;
+  recording.cores = c.cores = cores != 0 ? cores : sim::settings_from_environment().cores;
+  if (const auto costs = sim::timing::costs_of(chip)) {
+    recording.roofline_us =
+        sim::timing::roofline_of(bytes_of(c.inputs), bytes_of(c.outputs), *costs).microseconds;
+  }
+}
+
 void record_case(const std::string& source, judge::Submission& submission, judge::Case c,
                  Recording& recording) {
   require_timing_data(submission.chip());
@@ -81,6 +94,7 @@ void record_problem(const ProfileOptions& options, const sim::Settings& settings
   }
   judge::Submission submission(source, judge::KernelFile::interface_of(*problem, options.project),
                                options.toolkit);
+  follow_chip(submission, recipe.cores, c, recording);
   record_case(source, submission, c, recording);
 }
 

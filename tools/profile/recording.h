@@ -54,6 +54,11 @@ void record_problem(const ProfileOptions& options, const tilecast_sim::Settings&
 void record_program(const ProfileOptions& options, const tilecast_sim::Settings& settings,
                     Recording& recording);
 
+/// A project that is not for the default chip runs on its own. `cores` is 0 unless the case has
+/// some.
+void follow_chip(const judge::Submission& submission, int cores, judge::Case& c,
+                 Recording& recording);
+
 /// Runs a user's kernel on a case that has its tensors, attributes and cores.
 void record_case(const std::string& source, judge::Submission& submission, judge::Case c,
                  Recording& recording);

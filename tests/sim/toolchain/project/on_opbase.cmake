@@ -20,7 +20,7 @@ expect(1 "found by -I" ${judge} -I broken/pkg_inc)
 file(RENAME ${WORK}/templates ${WORK}/opbase)
 expect(0 "opbase/src/[^\n]*elewise_tiling.cpp.*arch35/entry.cpp.*more than 8 axes.*PASSED" ${judge})
 expect(1 "refuses the call" ${judge} --max-rank 10)
-expect(0 "Ascend950" ${TILECAST} profile add f32:9 f32:9 --kernel ops/math/plus)
+expect(0 "Ascend950[^\n]*64 vector cores" ${TILECAST} profile add f32:9 f32:9 --kernel ops/math/plus)
 
 # A layer may pass a view only to a tiling function that reads its strides.
 expect(0 "^$" ${TILECAST} cc views.cpp ops/math/plus -o views)
