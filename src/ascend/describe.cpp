@@ -38,8 +38,8 @@ std::string describe(const Problem& problem, const Draft& draft, int operand) {
   const Transfer& transfer = draft.transfer(operand);
   const Transfer::Extent& extent = transfer.extents[0];
   std::string text =
-      fmt::format("{} of {}{}{}", counted(Count{extent.block_count} * extent.calls, "burst"),
-                  counted(extent.block_len, "byte"), transfer.bypasses_l2 ? " past L2" : "",
+      fmt::format("{} with blockCount {} and blockLen {}{}{}", counted(extent.calls, "call"),
+                  extent.block_count, extent.block_len, transfer.bypasses_l2 ? ", past L2" : "",
                   describe_moves(problem.recipe, draft, operand));
   const Wheels& wheels = draft.wheels();
   Count kept = 1;

@@ -69,7 +69,7 @@ std::string stall_table(const Summary& summary) {
                         name_of(stall.pipe), short_place(line.cost.place), source_of(line), "",
                         cause.name, short_place(cause.place));
   }
-  return text.empty() ? "" : "\nLongest stalls\n  modelled us  share  pipe  line\n" + text;
+  return text.empty() ? "" : "\nLongest stalls\n  modelled us  share  pipe  source line\n" + text;
 }
 
 std::string comparison_table(const Comparison& comparison) {
@@ -128,7 +128,8 @@ std::string line_table(const Summary& summary) {
   const auto shown = std::span(summary.lines).first(std::min(summary.lines.size(), kMostRows));
   std::size_t width = 0;
   for (const Line& line : shown) width = std::max(width, short_place(line.cost.place).size());
-  std::string text = "\nCostliest lines\n  modelled us  share  pipe      calls  line\n";
+  std::string text =
+      "\nCostliest source lines\n  modelled us  share  pipe      calls  source line\n";
   for (const Line& line : shown) {
     const sim::LineCost& cost = line.cost;
     text += fmt::format("  {:>11.2f}{:>6.0f}%  {:<4}{:>11}  {:<{}}  {}\n", cost.microseconds,
@@ -161,7 +162,7 @@ std::string text_report(const Recording& recording) {
   text += fmt::format("Bottleneck     {}: {}\n", name_of(summary.bound), meaning_of(summary.bound));
   if (!recording.form.empty()) {
     text +=
-        fmt::format("Form           {}: {}\n", recording.form, printable(recording.form_detail));
+        fmt::format("Kernel         {}: {}\n", recording.form, printable(recording.form_detail));
   }
   if (summary.counts.scalar_gm_accesses != 0) {
     text += fmt::format("Scalar GM      {} accesses\n", summary.counts.scalar_gm_accesses);

@@ -55,7 +55,7 @@ bool gaps_fit(Core& core, const Transfer& transfer, bool loads, Site site) {
     if (gap >= least && gap <= most) return true;
     core.error(Check::bad_parameter, site, "{} has {} {}, which must be from {} to {}",
                name_of(transfer), name, gap, least, most)
-        .fix("give the gap after a burst: in bytes in GM, and in 32-byte blocks in UB");
+        .fix("give srcStride and dstStride as gaps: in bytes in GM, and in 32-byte blocks in UB");
     return false;
   };
   constexpr std::int64_t kMostInGm = (std::int64_t{1} << 40) - 1;

@@ -17,7 +17,7 @@ void set_first_lanes(Core& core, std::uint64_t lanes, std::uint32_t width, const
   if (lanes > most && !core.registers.counter_mode) {
     core.error(Check::bad_parameter, site, "{} has mask {}, but a repeat has {} lanes of this type",
                name, static_cast<std::int64_t>(lanes), most)
-        .fix("use more repeats, or the form that takes a count");
+        .fix("use a larger repeatTime, or the overload that takes a count");
   }
   core.registers.set_mask(lanes_as_bits(lanes), {name, site, false, lanes});
 }
@@ -69,7 +69,7 @@ std::uint64_t take_repeats(Core& core, std::int64_t repeats, const char* name, S
     core.error(Check::truncated, site,
                "{} has repeatTime {}, which has only 8 bits, so it runs {} times", name, repeats,
                kept)
-        .fix("use at most 255 repeats a call, or the form that takes a count");
+        .fix("use a repeatTime of at most 255, or the overload that takes a count");
   }
   return kept;
 }

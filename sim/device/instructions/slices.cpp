@@ -84,12 +84,13 @@ const char* slice_fault(const SliceCopy& what, const Sliced& in_ub) {
   const Slicing src(what, what.src);
   if (const char* fault = src.fault()) return fault;
   if (const char* fault = dst.fault()) return fault;
-  if (src.span(0) % src.step(0) != 0) return "the first dimension does not end where a piece ends";
+  if (src.span(0) % src.step(0) != 0)
+    return "the first dimension does not end after a whole burstLen";
   if (dst.piece_bytes() != src.piece_bytes()) return "the two sides differ in burstLen";
   if (src.rows() > kMostSliceRows) return "it has more than 1536 rows";
   // The source alone says how much is copied, so the destination's last piece need only start.
   if (dst.rows() < src.rows() || dst.started_pieces() < src.pieces(0))
-    return "the destination has fewer pieces than the source";
+    return "the slice of the destination is smaller than that of the source";
   if (Slicing(what, in_ub).gap_bytes() % kBlockBytes != 0)
     return "the stride in UB is not a multiple of 32 bytes";
   return nullptr;

@@ -7,10 +7,10 @@ namespace tilecast_sim {
 namespace {
 
 constexpr std::string_view kUseDma =
-    "write the results with DataCopyPad, which is exact to the byte, or give each 64-byte line to "
-    "one core";
+    "write the results with DataCopyPad, which is exact to the byte, or give each 64-byte cache "
+    "line to one core";
 constexpr std::string_view kFlush =
-    "call DataCacheCleanAndInvalid on the line between the two, after the first is complete";
+    "call DataCacheCleanAndInvalid on the cache line between the two, after the first is complete";
 
 Range lines_of(Range bytes) {
   return {bytes.begin / kCacheLineBytes * kCacheLineBytes, round_up(bytes.end, kCacheLineBytes)};
@@ -32,12 +32,12 @@ void report_shared_line(Findings& findings, const Writer& store, const Writer& o
   findings
       .error(
           Check::cache_line, store.site,
-          "{} stores into a 64-byte line that {} also writes, so writing the line back may undo {}",
+          "{} stores into a 64-byte cache line that {} also writes, so its write-back may undo {}",
           store.name, who, describe(overwritten, *store.allocation))
       .note_at(other.site, "the other write is {}", other.name)
       .note_at(store.allocation->site, "the allocation was made")
-      .fix(other.block == store.block ? "wait for the copy (MTE3_S) before the line is first "
-                                        "touched, or flush the line before the copy"
+      .fix(other.block == store.block ? "wait for the copy (MTE3_S) before the cache line is "
+                                        "first touched, or flush it before the copy"
                                       : kUseDma);
 }
 
@@ -103,10 +103,9 @@ class ScalarCache final : public CoreListener {
       return;
     }
     core_
-        .error(
-            Check::cache_line, access.site,
-            "{} may get an old value of {}, from a line that was cached before they were written",
-            access.name, describe(stale->range, *access.allocation))
+        .error(Check::cache_line, access.site,
+               "{} may get an old value of {}, from a cache line loaded before they were written",
+               access.name, describe(stale->range, *access.allocation))
         .note_at(stale->value.site, "{} on core {} wrote them", stale->value.name,
                  stale->value.block)
         .fix(kFlush);

@@ -53,8 +53,8 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
        "copy in or compute every element that is used; a buffer starts as garbage"},
       {Check::uninitialized, "global memory that nothing has written",
        "copy the input in, or clear it with aclrtMemset; aclrtMalloc does not"},
-      {Check::uninitialized, "the filler that DataCopyPad puts after a burst",
-       "leave the filler out, or choose it with isPad, rightPadding and paddingValue"},
+      {Check::uninitialized, "the padding that DataCopyPad puts after blockLen bytes",
+       "leave the padding out, or give it a value with isPad, rightPadding and paddingValue"},
       {Check::uninitialized, "garbage from a temporary buffer or a misaligned Gather",
        "keep no data in a work buffer or sharedTmpBuffer, and count offsets in bytes"},
       {Check::out_of_bounds, "past the end of its buffer",
@@ -74,11 +74,11 @@ void report(Findings& findings, const Origin& origin, std::string_view consequen
   notes.fix(wording.fix);
 }
 
-void warn_of_filler(Findings& findings, const Origin& origin, Range bytes,
-                    const Allocation& allocation) {
+void warn_of_padding(Findings& findings, const Origin& origin, Range bytes,
+                     const Allocation& allocation) {
   findings
       .warning(Check::uninitialized, origin.stored,
-               "{} stores undefined filler beside a result, in {}", origin.storer,
+               "{} stores undefined padding beside a result, in {}", origin.storer,
                describe(bytes, allocation))
       .note_at(allocation.site, "the allocation was made")
       .fix("make sure that nothing uses those bytes, or store only the result with DataCopyPad");
@@ -440,7 +440,7 @@ class UninitializedCheck final : public Listener {
         if (origin.storer == nullptr) return;
         // It stays undefined, so a later kernel that depends on it gets an error.
         if (origin.is_beside_result && !allocation.is_all_results)
-          return warn_of_filler(findings, origin, in_bytes(bits), allocation);
+          return warn_of_padding(findings, origin, in_bytes(bits), allocation);
         report(findings, origin, "the value reaches global memory",
                fmt::format("it ends in {}, made", describe(in_bytes(bits), allocation)),
                allocation.site);

@@ -140,7 +140,7 @@ TEST_F(Profile, TheWalkerStandsInAndSaysWhy) {
   EXPECT_THAT(transposed["form_detail"].dump(), HasSubstr("only dense"));
   const Outcome outcome = shell("TILECAST_CXX=missing-compiler tilecast profile add f32:8 2");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("Form           walked: "));
+  EXPECT_THAT(outcome.out, HasSubstr("Kernel         walked: "));
   EXPECT_THAT(outcome.out, HasSubstr("missing-compiler"));
 }
 

@@ -75,7 +75,7 @@ bool may_merge(Core& core, const Local* lists, const AscendC::MrgSort4Info& info
   bool can_repeat = info.validBit == 15 && !info.ifExhaustedSuspension;
   for (int i = 0; i < std::popcount(info.validBit); ++i) {
     if (info.elementLengths[i] > kLongestList)
-      return refuse("has a list of more than 4095 scores", "merge it in pieces");
+      return refuse("has a list of more than 4095 scores", "split it into shorter lists");
     can_repeat = can_repeat && info.elementLengths[i] == first &&
                  lists[i].address == lists[0].address + i * first * kPairBytes;
   }

@@ -101,7 +101,7 @@ Notes UnalignedRegisters::report_lost(const Rest& rest) {
       ->error(Check::register_misuse, rest.call.site,
               "{} leaves its last {} bytes in the unaligned register, and they never reach UB",
               rest.call.name, rest.bytes.size())
-      .fix("call StoreUnAlignPost after the last store of each run of bytes");
+      .fix("call StoreUnAlignPost after the last store of each contiguous range of bytes");
 }
 
 void UnalignedRegisters::check_count(Mode mode) {

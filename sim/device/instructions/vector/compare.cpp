@@ -273,7 +273,7 @@ Call with_mask_set(Core& core, Call call) {
   if (!lanes.sets_mask && lanes.mask[0] == 0 && lanes.mask[1] == 0) {
     core.warning(
             Check::register_state, call.site,
-            "this form of Select ignores isSetMask, so it sets the placeholder as its mask and "
+            "this overload of Select ignores isSetMask, so it sets the placeholder as its mask and "
             "has no lane on")
         .fix("pass the real mask, or use SetCmpMask and a Select that takes no mask");
   }

@@ -26,7 +26,7 @@ inline bool lacks_strided_form(Core& core, const Call& call, Type type) {
     return false;
   core.error(Check::bad_parameter, call.site, "on {}, {} takes {} only with a count",
              core.architecture().products, call.name, spelling(type))
-      .fix("use the form that takes a count");
+      .fix("use the overload that takes a count");
   return true;
 }
 

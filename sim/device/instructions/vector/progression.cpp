@@ -163,7 +163,7 @@ std::uint64_t checked_lanes(Core& core, const Progression& it, const lanewise::C
                  "{} has mask {}, which is less than a block, so the vendor's routine computes its "
                  "result from the bytes before dst",
                  call.name, lanes)
-        .fix("use the form that takes a count, or an array as the mask");
+        .fix("use the overload that takes a count, or an array as the mask");
   }
   return std::min(lanes, it.in_repeat());
 }

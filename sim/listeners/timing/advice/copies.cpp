@@ -84,8 +84,8 @@ void study_copies(Study& study) {
   const double saves_us =
       study.saving([&](const Recording& block) { return with_joined_copies(block, lines); });
   study.offer("small_copies", lines,
-              "This line makes many small copies in a row. Make them in one call, with blockCount "
-              "and a stride.",
+              "This source line makes many small copies, one after another. Make them in one "
+              "call, with blockCount and a stride.",
               saves_us);
   study_alignment(study);
 }

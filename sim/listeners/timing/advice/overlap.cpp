@@ -143,7 +143,7 @@ void study_overlap(Study& study) {
       "scalar_wait", lines,
       study.line(longest).name +
           " makes the scalar pipe wait for the vector pipe, and no copy can start meanwhile. Copy "
-          "the next tile in before this line, with two buffers for each input and output.",
+          "the next tile in before this call, with two buffers for each input and output.",
       saves_us);
 }
 

@@ -67,7 +67,7 @@ void Study::offer(const char* kind, const std::vector<Place>& places, std::strin
     list += fmt::format("{}{}{}", list.empty() ? "" : ", ", prefix, number);
   }
   if (!list.empty())
-    message += fmt::format(" Do the same at line{} {}.", others.size() > 1 ? "s" : "", list);
+    message += fmt::format(" Do the same at source line{} {}.", others.size() > 1 ? "s" : "", list);
   offer(kind, first, std::move(message), saves_us);
 }
 
