@@ -22,6 +22,13 @@ bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
 bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input,
                         gert::Shape& values);
 
+/// Some projects name the type of the context.
+template <typename Context>
+bool GetConstIntToShape(const Context* context, int64_t input, gert::Shape& values) {
+  const gert::ExtendedKernelContext* base = context;
+  return GetConstIntToShape(base, input, values);
+}
+
 template <typename T>
 bool GetConstInt(const gert::ExtendedKernelContext* context, int64_t input, T& value) {
   gert::Shape values;
