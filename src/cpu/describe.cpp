@@ -75,8 +75,8 @@ std::string describe_tiled(const Job& job, std::span<const std::string> names) {
       tiling.run.by_rows ? fmt::format(" in rows of {}", tiling.run.inner) : "";
   return fmt::format("{}; {} of {}, each {} of {}{}\n", counted(tiling.threads, "thread"),
                      counted(tiling.tiles, "tile"), to_string(tile),
-                     counted(tiling.runs_per_tile, "run"), counted(tiling.run.count(), "element"),
-                     rows) +
+                     counted(tiling.runs_per_tile, "loop call"),
+                     counted(tiling.run.count(), "element"), rows) +
          list_operands(pass, names, [&](int operand) {
            return operand < pass.output_count() ? describe_output(tiling, operand)
                                                 : describe_input(pass, tiling, operand);

@@ -157,7 +157,7 @@ std::string text_report(const Recording& recording) {
     text += fmt::format("Baseline       {:.2f} us, so this is {}\n", comparison->total.before_us,
                         verdict_on(comparison->total));
   }
-  text += fmt::format("Roofline       {:.2f} us, of whose speed this reaches {:.1f}%\n",
+  text += fmt::format("Roofline       {:.2f} us, which is {:.1f}% of the modelled time\n",
                       summary.roofline_us, 100 * summary.share(summary.roofline_us));
   text += fmt::format("Bottleneck     {}: {}\n", name_of(summary.bound), meaning_of(summary.bound));
   if (!recording.form.empty()) {
