@@ -1,6 +1,7 @@
 #include "sim/device/instructions/registers/vector_function.h"
 
 #include <cstring>
+#include <memory>
 
 namespace tilecast_sim::reg {
 namespace {
@@ -63,8 +64,10 @@ void VectorFunction::open(Core& core, Site site) {
     ++outer.depth_;
     return;
   }
-  // Its tables are large, and serve one block after another.
-  static thread_local VectorFunction function;
+  // Its tables are large, and serve one block after another. It is on the heap because all our
+  // thread-local data must fit in the small reserve that glibc keeps for dlopen, as by Python.
+  static thread_local const auto owned = std::make_unique<VectorFunction>();
+  VectorFunction& function = *owned;
   core.vector_function = &function;
   function.core_ = &core;
   function.site_ = site;
