@@ -9,6 +9,7 @@
 #include <new>
 
 #include "api/export/command.h"
+#include "api/starter/command.h"
 #include "base/posix.h"
 #include "tools/bench/command.h"
 #include "tools/cli/explain.h"
@@ -152,6 +153,25 @@ Command add_export(CLI::App& app) {
   return {parser, [options] { return export_command(*options); }};
 }
 
+Command add_new(CLI::App& app) {
+  CLI::App* parser =
+      app.add_subcommand("new", "Write a first kernel to edit, with its problem file");
+  const auto options = std::make_shared<starter::NewOptions>();
+  options->toolkit = toolkit_folder();
+  parser->add_option("folder", options->folder, "Where to write")->type_name("")->required();
+  parser->add_option("--op", options->op, "The operator or formula to compute (see below)")
+      ->type_name("TEXT")
+      ->transform(unshield)
+      ->required();
+  parser
+      ->add_option("--dtypes", options->dtypes,
+                   "Such as bf16 or u8+f32+number (default f32,f16, and i32 for an operator)")
+      ->type_name("LIST");
+  parser->add_flag("--project", options->project, "Write an operator project, not kernel.asc");
+  parser->footer(callees_help());
+  return {parser, [options] { return new_command(*options); }};
+}
+
 void add_project(CLI::App& parser, judge::ProjectOptions& project) {
   parser.add_option("--type", project.type, "Which of a project's operators")->type_name("NAME");
   parser.add_option("-I", project.includes, "A folder of headers")
@@ -276,7 +296,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = {
       add_run(app), add_explain(app), add_bench(app), add_profile(app, take_program(argc, argv)),
-      add_cc(app),  add_export(app),  add_judge(app)};
+      add_cc(app),  add_export(app),  add_judge(app), add_new(app)};
   app.footer(operators_help() + "\nFor a command's options: tilecast COMMAND --help");
 
   if (argc > 1) check_command_name(commands, argv[1]);

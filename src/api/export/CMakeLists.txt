@@ -1,6 +1,7 @@
 # What is exported is made from the real sources, which the program carries as text.
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/src/ascend/shipped/* project/*.in)
+  ${PROJECT_SOURCE_DIR}/src/ascend/shipped/* project/*.in
+  ${PROJECT_SOURCE_DIR}/src/api/starter/templates/*.in)
 foreach(name core/axes core/broadcast core/integers core/partial_shape core/signature formula/meanings)
   list(APPEND shipped ${PROJECT_SOURCE_DIR}/src/${name}.h)
 endforeach()

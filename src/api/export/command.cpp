@@ -23,12 +23,6 @@ bool is_earlier_export(const fs::path& folder, const ProjectFile& marked) {
   return marked.text.starts_with(first_line(folder / marked.path) + "\n");
 }
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw ValueError("cannot make the folder " + folder.string() + ": " + error.message());
-}
-
 /// Leaves whatever no export has written.
 void remove_other_operators(const fs::path& folder, const std::string& kept) {
   std::vector<std::string> stems;
@@ -54,15 +48,11 @@ void write_project(const Callee& callee, const std::vector<std::string>& dtypes,
   make_folder(folder);
   if (!fs::is_empty(folder) && !is_earlier_export(folder, files.front()))
     throw ValueError(folder.string() + " is neither empty nor an earlier export");
-  for (const ProjectFile& file : files) {
-    const fs::path path = folder / file.path;
-    make_folder(path.parent_path());
-    save_file(path.string(), file.text);
-    if (file.text.starts_with("#!"))
-      fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add);
-  }
+  for (const ProjectFile& file : files) save_project_file(folder, file);
   remove_other_operators(folder, project_stem(blueprint));
 }
+
+}  // namespace
 
 std::vector<std::string> split_entries(const std::string& list) {
   std::vector<std::string> entries;
@@ -73,8 +63,6 @@ std::vector<std::string> split_entries(const std::string& list) {
   }
   return entries;
 }
-
-}  // namespace
 
 int export_command(const ExportOptions& options) {
   const Callee callee(options.op);

@@ -7,14 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <map>
 
 #include "api/export/sources.h"
+#include "base/output_file.h"
 
 namespace tilecast {
 namespace {
-
-using Blanks = std::map<std::string_view, std::string>;
 
 /// In the order of DType.
 constexpr std::array kGeTypes = {"DT_FLOAT", "DT_FLOAT16", "DT_BF16",  "DT_DOUBLE", "DT_INT8",
@@ -47,32 +45,6 @@ ge::graphStatus on_tiling(gert::TilingContext* context) {
 
 }  // namespace
 )";
-
-std::string fill(std::string_view text, const Blanks& blanks) {
-  std::string filled;
-  for (std::size_t open = text.find('@'); open != std::string_view::npos; open = text.find('@')) {
-    const std::size_t close = text.find('@', open + 1);
-    filled.append(text.substr(0, open)).append(blanks.at(text.substr(open + 1, close - open - 1)));
-    text.remove_prefix(close + 1);
-  }
-  return filled.append(text);
-}
-
-std::string upper_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
-  return text;
-}
-
-/// As in "TilecastFusedMulAddAdd".
-std::string camel_case(std::string_view stem) {
-  std::string name;
-  bool starts_word = true;
-  for (const char letter : stem) {
-    if (letter != '_') name += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
-    starts_word = letter == '_';
-  }
-  return name;
-}
 
 /// The vendor's tools paste these into C, C++ and Python, and fold their case. So a formula's
 /// inputs go by their positions.
@@ -235,7 +207,53 @@ std::string judge_arguments(const Blueprint& blueprint) {
   return fmt::format("'{}' --dtypes {}", blueprint.formula, fmt::join(entries, ","));
 }
 
+ProjectFile file_with(const Blanks& blanks, const std::string& path, std::string_view pattern) {
+  return {path,
+          fill_blanks(shipped_text(fmt::format("api/export/project/{}.in", pattern)), blanks)};
+}
+
 }  // namespace
+
+std::string upper_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
+  return text;
+}
+
+std::string camel_case(std::string_view stem) {
+  std::string name;
+  bool starts_word = true;
+  for (const char letter : stem) {
+    if (letter != '_') name += starts_word ? static_cast<char>(std::toupper(letter)) : letter;
+    starts_word = letter == '_';
+  }
+  return name;
+}
+
+std::string_view ge_type(DType dtype) { return kGeTypes[index_of(dtype)]; }
+
+std::vector<ProjectFile> build_files(const std::string& stem) {
+  const Blanks blanks = {{"stem", stem}};
+  return {file_with(blanks, "CMakeLists.txt", "CMakeLists.txt"),
+          file_with(blanks, "CMakePresets.json", "CMakePresets.json"),
+          file_with(blanks, "build.sh", "build.sh"),
+          file_with(blanks, "op_host/CMakeLists.txt", "host_CMakeLists.txt"),
+          file_with(blanks, "op_kernel/CMakeLists.txt", "kernel_CMakeLists.txt")};
+}
+
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw ValueError("cannot make the folder " + folder.string() + ": " + error.message());
+}
+
+void save_project_file(const std::filesystem::path& folder, const ProjectFile& file) {
+  namespace fs = std::filesystem;
+  const fs::path path = folder / file.path;
+  make_folder(path.parent_path());
+  save_file(path.string(), file.text);
+  if (file.text.starts_with("#!"))
+    fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add);
+}
 
 std::string project_stem(const Blueprint& blueprint) {
   if (blueprint.op != nullptr) return fmt::format("tilecast_{}", blueprint.op->signature.name);
@@ -278,28 +296,17 @@ std::vector<ProjectFile> project_files(const Blueprint& blueprint, const Bluepri
   blanks["host_sources"] = host.text();
   blanks["branches"] = kernel_branches(blueprint);
   blanks["arch35_branches"] = kernel_branches(arch35);
-  const auto file_with = [](const Blanks& given, const std::string& path,
-                            std::string_view pattern) {
-    return ProjectFile{path,
-                       fill(shipped_text(fmt::format("api/export/project/{}.in", pattern)), given)};
-  };
   const auto file = [&](const std::string& path, std::string_view pattern) {
     return file_with(blanks, path, pattern);
   };
   const std::vector<std::string> own = own_paths(stem);
-  return {file("CMakeLists.txt", "CMakeLists.txt"),
-          file("CMakePresets.json", "CMakePresets.json"),
-          file("README.md", "README.md"),
-          file("build.sh", "build.sh"),
-          file("op_host/CMakeLists.txt", "host_CMakeLists.txt"),
-          file("op_kernel/CMakeLists.txt", "kernel_CMakeLists.txt"),
-          file(own.back(), "host.cpp"),
-          file(own[0], "proto.h"),
-          file(own[1], "kernel.cpp"),
-          file_with(for_a2, own[2], "tiling.h"),
-          file_with(for_a2, own[3], "kernel.h"),
-          file_with(for_950, own[4], "kernel.h"),
-          file_with(for_950, own[5], "tiling.h")};
+  std::vector<ProjectFile> files = build_files(stem);
+  files.insert(files.end(),
+               {file("README.md", "README.md"), file(own.back(), "host.cpp"),
+                file(own[0], "proto.h"), file(own[1], "kernel.cpp"),
+                file_with(for_a2, own[2], "tiling.h"), file_with(for_a2, own[3], "kernel.h"),
+                file_with(for_950, own[4], "kernel.h"), file_with(for_950, own[5], "tiling.h")});
+  return files;
 }
 
 }  // namespace tilecast

@@ -58,6 +58,16 @@ std::string as_comment(std::string_view text) {
   return comment;
 }
 
+std::string fill_blanks(std::string_view text, const Blanks& blanks) {
+  std::string filled;
+  for (std::size_t open = text.find('@'); open != std::string_view::npos; open = text.find('@')) {
+    const std::size_t close = text.find('@', open + 1);
+    filled.append(text.substr(0, open)).append(blanks.at(text.substr(open + 1, close - open - 1)));
+    text.remove_prefix(close + 1);
+  }
+  return filled.append(text);
+}
+
 void Amalgam::add(std::string_view path) {
   if (added_.emplace(path).second) append(path, shipped_text(path), 0);
 }

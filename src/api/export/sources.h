@@ -1,6 +1,7 @@
 // The sources that ship inside exported kernels.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +13,11 @@ std::string_view shipped_text(std::string_view path);
 
 /// Each line of `text` after "// ".
 std::string as_comment(std::string_view text);
+
+using Blanks = std::map<std::string_view, std::string>;
+
+/// A blank looks like @name@.
+std::string fill_blanks(std::string_view text, const Blanks& blanks);
 
 /// Joins sources into one text, each after those that it includes, and each once. Our namespaces
 /// stay open from one to the next.
