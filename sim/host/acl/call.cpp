@@ -3,6 +3,9 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
+#include <mutex>
+#include <thread>
 
 #include "sim/device/machine/core.h"
 #include "sim/device/machine/device.h"
@@ -14,15 +17,23 @@ namespace {
 struct LastError {
   aclError code = ACL_SUCCESS;
   bool is_unread = false;
-  std::array<char, 1024> message{};
 };
 
 thread_local LastError last_error;
 
+/// Not thread-local: a library that is loaded late has little room for such variables.
+std::array<char, 1024>& last_message() {
+  static std::mutex mutex;
+  static auto& of_thread = *new std::map<std::thread::id, std::array<char, 1024>>;
+  const std::lock_guard lock(mutex);
+  return of_thread[std::this_thread::get_id()];
+}
+
 aclError fail(aclError code, const char* name, const char* reason) {
   last_error.code = code;
   last_error.is_unread = true;
-  std::snprintf(last_error.message.data(), last_error.message.size(), "%s: %s", name, reason);
+  auto& message = last_message();
+  std::snprintf(message.data(), message.size(), "%s: %s", name, reason);
   return code;
 }
 
@@ -60,7 +71,7 @@ aclError call(const char* name, const std::function<void()>& body) noexcept {
   }
 }
 
-const char* last_failure() { return last_error.message.data(); }
+const char* last_failure() { return last_message().data(); }
 
 void refuse(aclError code, const Findings& findings) {
   Device::get().report(findings);
@@ -79,9 +90,10 @@ std::string first_error(const Findings& findings) {
 }  // namespace tilecast_sim::acl
 
 using tilecast_sim::acl::last_error;
+using tilecast_sim::acl::last_message;
 
 const char* aclGetRecentErrMsg() {
-  return std::exchange(last_error.is_unread, false) ? last_error.message.data() : nullptr;
+  return std::exchange(last_error.is_unread, false) ? last_message().data() : nullptr;
 }
 
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level) {

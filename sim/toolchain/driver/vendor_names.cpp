@@ -11,6 +11,14 @@
 #include "sim/toolchain/driver/tokens.h"
 
 namespace tilecast_sim::driver {
+namespace {
+
+bool is_header_for_950(const std::filesystem::path& path) {
+  return path.string().find("/tilecast_sim/a5/") != std::string::npos ||
+         path.filename().string().starts_with("a5_");
+}
+
+}  // namespace
 
 VendorNames::VendorNames(std::string toolkit) : toolkit_(std::move(toolkit)) {
   std::ifstream file(toolkit_ + "/libexec/vendor_names.txt");
@@ -51,7 +59,7 @@ bool VendorNames::is_in_headers(const std::string& name, bool with_950) const {
   for (const auto& entry :
        Walk(toolkit_ + "/include", std::filesystem::directory_options::follow_directory_symlink)) {
     if (!entry.is_regular_file()) continue;
-    if (!with_950 && entry.path().string().find("/tilecast_sim/a5/") != std::string::npos) continue;
+    if (!with_950 && is_header_for_950(entry.path())) continue;
     const std::string text = tilecast::read_file(entry.path());
     if (text.find(name) == std::string::npos) continue;
     if (text.find("#define " + name + "(") != std::string::npos) return true;

@@ -17,7 +17,7 @@ TEST(Lack, NamesWhatEitherCompilerDoesNotKnow) {
       {"k.asc: In function ‘void k()’:\nk.asc:3:9: error: ‘RpSort16’ is not a member of ‘AscendC’",
        "'RpSort16' is a part"},
       {"\033[01m\033[Kk.asc:3:1: \033[31merror: \033[0mno member named 'Hypot' in namespace 'A'",
-       "'Hypot' is a part"},
+       "'Hypot' needs Ascend 950"},
       {"k.asc:3:1: error: 'AscendC::MutexID' has not been declared", "'MutexID' needs Ascend 950"},
       {"k.asc:3:1: error: use of undeclared identifier 'vadd'", "'vadd' is a raw intrinsic"},
       {"k.asc:3:8: error: expected primary-expression before '>'\n 3 | Hypot<T>(a);", "'Hypot'"},

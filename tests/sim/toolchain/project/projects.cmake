@@ -58,7 +58,7 @@ expect_compiled(1)
 
 # Tiling and kernel code from another operator of the repository.
 expect(0 "PASSED" ${TILECAST} judge repository/sum --op add --case "f32:5 f32:5")
-expect_compiled(5)
+expect_compiled(6)
 
 # A plain struct and template keys.
 expect(0 "^$" ${TILECAST} cc add_project/main.cpp add_project -o add)

@@ -59,7 +59,9 @@ inline bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& re
   if (length <= 0 || parts <= 0) return false;
   const int64_t each = CeilDiv<int64_t>(length, parts);
   const int64_t count = CeilDiv(length, each);
-  result = {static_cast<int32_t>(count), each, length - (count - 1) * each};
+  result.splitCount = static_cast<int32_t>(count);
+  result.splitFactor = each;
+  result.splitTailFactor = length - (count - 1) * each;
   return true;
 }
 
@@ -67,7 +69,9 @@ inline bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& re
 inline bool SplitIntoEqualByFactor(int64_t length, int32_t factor, SplitResult& result) {
   if (length <= 0 || factor <= 0) return false;
   const int64_t count = CeilDiv<int64_t>(length, factor);
-  result = {static_cast<int32_t>(count), count > 1 ? factor : 0, length - (count - 1) * factor};
+  result.splitCount = static_cast<int32_t>(count);
+  result.splitFactor = count > 1 ? factor : 0;
+  result.splitTailFactor = length - (count - 1) * factor;
   return true;
 }
 
