@@ -71,7 +71,7 @@ expect(2 "none of the chosen dtypes" ${judge} --dtypes i32)
 expect(2 "has 2 inputs" ${TILECAST} judge add_project --op where)
 expect_compiled(0)
 expect(0 "" ${judge} --no-broadcast --max-elements 2000)
-expect_compiled(1)
+expect_compiled(2) # The f16 kernel, and our own for the comparison.
 edit(add_project/op_kernel/add_sample_tiling.h "2048" "1024")
 expect(0 "" ${judge} --case "f32:5000 f32:5000 cores=2")
 expect_compiled(2)
