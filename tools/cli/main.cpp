@@ -234,7 +234,7 @@ Command add_judge(CLI::App& app) {
   const auto count = [&](const char* name, auto& value, int most, const char* help) {
     text(name, value, "N", help)->check(CLI::Range(1, most).description(""));
   };
-  text("submission", options->submission, "", "A kernel.asc, or an operator project's folder")
+  text("submission", options->submissions, "", "One or more kernel.asc files or project folders")
       ->required();
   text("--op", options->op, "TEXT", "The problem is this operator or formula (see below)")
       ->transform(unshield);
@@ -251,7 +251,9 @@ Command add_judge(CLI::App& app) {
   text("--chip", options->chip, "NAME", "Such as 310B4 (default: 910B1, or a project's own)");
   count("--cores", options->cores, 1024, "Vector cores (default: several counts)");
   text("--seed", options->seed, "N", "Other values, and some other shapes (default 0)");
-  text("--case", options->only_case, "TEXT", "Run one case, such as 'f32:3x5 f32:5 cores=2'");
+  text("--case", options->cases, "TEXT", "Run this case, such as 'f32:3x5 f32:5'. May be repeated")
+      ->allow_extra_args(false);
+  parser->add_flag("--all-cases", options->all_cases, "After a pass, list every case's time");
   count("--time-limit", options->time_limit, 1 << 20, "Seconds for each case (default 23)");
   count("--memory-limit", options->memory_limit, 1 << 24, "MiB for the submission (default 4096)");
   parser->add_flag("--strict", options->strict, "A warning fails the submission");

@@ -6,7 +6,7 @@ add_library(tilecast_judge STATIC
   array.cpp build_cache.cpp case_text.cpp cases.cpp command.cpp compare.cpp elements.cpp
   expectation.cpp formula_problem.cpp json_report.cpp junit_report.cpp operator_problem.cpp
   own_kernel.cpp python_problem.cpp server.cpp step_errors.cpp submission.cpp text_report.cpp
-  values.cpp verdict.cpp)
+  sizes.cpp values.cpp verdict.cpp)
 target_include_directories(tilecast_judge PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 tilecast_compile_as_one(tilecast_judge)
 target_link_libraries(tilecast_judge PUBLIC tilecast_base tilecast_export tilecast_internal)

@@ -46,7 +46,8 @@ struct Tensor {
 };
 
 using IntegerList = std::vector<std::int64_t>;
-using Attribute = std::variant<bool, std::int64_t, float, std::string, IntegerList>;
+using FloatList = std::vector<float>;
+using Attribute = std::variant<bool, std::int64_t, float, std::string, IntegerList, FloatList>;
 
 /// Nothing for a string or a list.
 inline std::optional<double> number_in(const Attribute& attribute) {

@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "tilecast/error.h"
@@ -11,6 +10,8 @@
 
 namespace tilecast::judge {
 namespace {
+
+constexpr std::size_t kMostAxes = 64;
 
 template <class T>
 T parse_whole_text(const std::string& text) {
@@ -31,22 +32,22 @@ std::int64_t parse_count(const std::string& text, std::int64_t most) {
   return count;
 }
 
-IntegerList parse_list(const std::string& text) {
+template <class Item>
+std::vector<Item> parse_list(const std::string& text) {
   if (!text.starts_with('[') || !text.ends_with(']')) {
     throw ValueError("'" + text + "' is not a list like [0,1]");
   }
-  IntegerList list;
+  std::vector<Item> list;
   for (const std::string& item : split(text.substr(1, text.size() - 2), ',')) {
-    list.push_back(parse_whole_text<std::int64_t>(item));
+    list.push_back(parse_whole_text<Item>(item));
   }
   return list;
 }
 
-/// Cases and messages are words between spaces, and a replay is a shell command.
+/// Cases and messages are words between spaces.
 std::string parse_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (text.empty() || !std::ranges::all_of(text, is_plain)) {
-    throw ValueError("'" + text + "' is not a word of letters, digits and _");
+  if (!std::ranges::all_of(text, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw ValueError("'" + text + "' is not a word of printable ASCII characters");
   }
   return text;
 }
@@ -67,6 +68,17 @@ void parse_setting(const Problem& problem, const std::string& name, const std::s
   }
 }
 
+/// Python prints a list as [0, 1], which is still one word.
+std::vector<std::string> words_of_case(const std::string& text) {
+  std::string joined;
+  bool is_in_list = false;
+  for (const char c : text) {
+    if (c == '[' || c == ']') is_in_list = c == '[';
+    if (c != ' ' || !is_in_list || !joined.ends_with(',')) joined += c;
+  }
+  return split(joined, ' ');
+}
+
 void parse_input(const std::string& word, Recipe& recipe) {
   const std::size_t colon = word.find(':');
   if (colon == std::string::npos) throw ValueError("'" + word + "' is not an input like f32:3x5");
@@ -74,6 +86,9 @@ void parse_input(const std::string& word, Recipe& recipe) {
   Shape& shape = recipe.shapes.emplace_back();
   for (const std::string& size : split(word.substr(colon + 1), 'x')) {
     shape.push_back(parse_count(size, kMostElements));
+  }
+  if (shape.size() > kMostAxes) {
+    throw ValueError(fmt::format("an input has more than {} axes", kMostAxes));
   }
   if (count_of(shape) > kMostElements) {
     throw ValueError(fmt::format("'{}' has more than {} elements", word, kMostElements));
@@ -94,7 +109,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
 
 std::string to_text(const Attribute& attribute) {
   const auto text = []<class T>(const T& value) {
-    if constexpr (std::is_same_v<T, IntegerList>) {
+    if constexpr (std::is_same_v<T, IntegerList> || std::is_same_v<T, FloatList>) {
       return fmt::format("[{}]", fmt::join(value, ","));
     } else {
       return fmt::format("{}", value);
@@ -106,7 +121,8 @@ std::string to_text(const Attribute& attribute) {
 Attribute parse_attribute(const std::string& text, const Attribute& like) {
   if (std::holds_alternative<float>(like)) return parse_whole_text<float>(text);
   if (std::holds_alternative<std::int64_t>(like)) return parse_whole_text<std::int64_t>(text);
-  if (std::holds_alternative<IntegerList>(like)) return parse_list(text);
+  if (std::holds_alternative<IntegerList>(like)) return parse_list<std::int64_t>(text);
+  if (std::holds_alternative<FloatList>(like)) return parse_list<float>(text);
   if (std::holds_alternative<std::string>(like)) return parse_word(text);
   if (text == "true" || text == "True") return true;
   if (text == "false" || text == "False") return false;
@@ -163,7 +179,7 @@ Recipe parse_case(const Problem& problem, const std::string& text) {
   Recipe recipe;
   for (const AttributeRule& rule : problem.attributes) recipe.attributes.push_back(rule.choices[0]);
   std::set<std::string> named;
-  for (const std::string& word : split(text, ' ')) {
+  for (const std::string& word : words_of_case(text)) {
     const std::size_t equals = word.find('=');
     if (equals == std::string::npos) {
       parse_input(word, recipe);
@@ -180,7 +196,9 @@ Recipe parse_case(const Problem& problem, const std::string& text) {
     return std::equal(recipe.column.begin(), recipe.column.end(), known.begin());
   });
   if (column == problem.columns.end()) throw ValueError("the problem lacks the case's dtypes");
-  if (!fits(problem, recipe.shapes)) throw ValueError("the case's shapes do not fit the problem");
+  if (const std::string why = misfit(problem, recipe); !why.empty()) {
+    throw ValueError("the case's shapes do not fit the problem: " + why);
+  }
   recipe.column = *column;
   return recipe;
 }

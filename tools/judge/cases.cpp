@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "tools/judge/values.h"
-
-#include "core/broadcast.h"
 
 namespace tilecast::judge {
 namespace {
@@ -28,32 +25,44 @@ struct Sketch {
   std::vector<Attribute> attributes = {};  ///< Empty to draw them.
 };
 
-bool is_free(const InputRule& rule) { return rule.axes.front() == "*"; }
-bool is_open(const InputRule& rule) { return rule.axes.front() == "..."; }
 bool has_range(const InputRule& rule) { return rule.range.has_value(); }
-bool is_fixed(const std::string& axis) { return axis[0] >= '0' && axis[0] <= '9'; }
+bool fits(const Problem& problem, const Recipe& recipe) { return misfit(problem, recipe).empty(); }
 
-/// The names of the axes, the innermost last.
-std::vector<std::string> axis_names(const Problem& problem) {
-  std::vector<std::string> names;
-  for (const InputRule& rule : problem.inputs) {
-    for (const std::string& axis : rule.axes) {
-      if (axis == "*" || axis == "..." || is_fixed(axis)) continue;
-      if (std::ranges::find(names, axis) == names.end()) names.push_back(axis);
-    }
-  }
-  return names;
+/// Sizes that are too small move up by the lower bound, so that they still differ.
+std::int64_t moved_into(AxisRange range, std::int64_t size) {
+  return std::min(size < range.low ? range.low + size - 1 : size, range.high);
 }
 
-std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch) {
+void fold_first_axis(Shape& shape) {
+  if (shape.size() > 1) shape[1] *= shape[0];
+  shape.erase(shape.begin());
+}
+
+/// The axes of "...", and then one for each name, all within their ranges.
+Shape whole_shape(const Problem& problem, const std::vector<std::string>& names, Shape whole) {
+  const AxisRange leading = range_of(problem, "...");
+  while (std::ssize(whole) < std::ssize(names) + leading.low) whole.insert(whole.begin(), 1);
+  while (std::ssize(whole) > std::ssize(names) + leading.high) fold_first_axis(whole);
+  auto size = whole.end() - std::ssize(names);
+  for (const std::string& name : names) {
+    *size = moved_into(range_of(problem, name), *size);
+    ++size;
+  }
+  return whole;
+}
+
+std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch,
+                              const std::vector<Attribute>& attributes) {
   const std::vector<std::string> names = axis_names(problem);
-  Shape whole = sketch.shape;
-  if (whole.size() < names.size()) whole.insert(whole.begin(), names.size() - whole.size(), 1);
+  const Shape whole = whole_shape(problem, names, sketch.shape);
   const auto named = whole.end() - std::ssize(names);
+  Sizes sizes = attribute_sizes(problem, attributes);
+  for (std::ptrdiff_t i = 0; i < std::ssize(names); ++i) sizes[names[i]] = named[i];
   std::vector<Shape> shapes;
   for (const InputRule& rule : problem.inputs) {
-    const std::string pattern =
+    std::string pattern =
         shapes.size() < sketch.patterns.size() ? sketch.patterns[shapes.size()] : "";
+    if (pattern.size() > whole.size()) pattern.erase(0, pattern.size() - whole.size());
     Shape& shape = shapes.emplace_back();
     if (is_free(rule)) {
       const auto start = pattern.empty() ? names.empty() ? whole.begin() : named
@@ -68,8 +77,7 @@ std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch) {
       if (axis == "...") {
         shape.assign(whole.begin(), named);
       } else {
-        shape.push_back(is_fixed(axis) ? std::stoll(axis)
-                                       : named[std::ranges::find(names, axis) - names.begin()]);
+        shape.push_back(size_of_axis(axis, sizes));
       }
     }
   }
@@ -151,6 +159,21 @@ void add_other_values(const Problem& problem, std::vector<Sketch>& sketches) {
   add(Values::zeros, {2, kRun});
 }
 
+/// Each named axis in turn is long, and at each end of its range, while the others are short.
+void add_axis_ends(const Problem& problem, std::int64_t block, std::vector<Sketch>& sketches) {
+  const std::vector<std::string> names = axis_names(problem);
+  Shape short_axes = {2};
+  for (std::int64_t i = 0; i < std::ssize(names); ++i) short_axes.push_back(3 - i % 2);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const AxisRange range = range_of(problem, names[i]);
+    for (const std::int64_t size : {range.low, 4 * block + 1, range.high}) {
+      if (size == kMostElements) continue;  // It has no upper bound.
+      sketches.push_back({short_axes, 3});
+      sketches.back().shape[i + 1] = size;
+    }
+  }
+}
+
 std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std::int64_t block) {
   const auto random = [&](int which, int most) {
     return static_cast<std::int64_t>(1 + scramble(scope.seed * 8 + which + block * 64) % most);
@@ -178,6 +201,7 @@ std::vector<Sketch> sketches_for(const Problem& problem, const Scope& scope, std
     sketches.push_back({{kManyRows, 3}, 1});
     sketches.push_back({{3, kBlocksInTile * block + 3}, 2});
   }
+  if (has_size_rules(problem)) add_axis_ends(problem, block, sketches);
   add_other_values(problem, sketches);
   if (scope.broadcasts) {
     add_broadcasts(problem, block, sketches);
@@ -200,8 +224,7 @@ bool narrow(Sketch& sketch, const Scope& scope) {
   Shape& shape = sketch.shape;
   while (std::ssize(shape) > scope.max_rank) {
     if (!sketch.patterns.empty()) return false;
-    shape[1] *= shape[0];
-    shape.erase(shape.begin());
+    fold_first_axis(shape);
   }
   shape.back() = (shape.back() + scope.multiple - 1) / scope.multiple * scope.multiple;
   shape.back() = std::min(shape.back(), scope.max_last_axis / scope.multiple * scope.multiple);
@@ -228,12 +251,75 @@ std::int64_t weight_of(const Recipe& recipe) {
   return elements;
 }
 
-}  // namespace
-
-bool join_shapes(Shape& whole, const Shape& shape) {
-  if (whole.size() < shape.size()) whole.insert(whole.begin(), shape.size() - whole.size(), 1);
-  return broadcast_into(whole.data(), std::ssize(whole), {shape.data(), std::ssize(shape)});
+/// The limits on rank and on the last axis, for an input with the most axes.
+bool keeps_axis_limits(const Recipe& recipe, const Scope& scope, int max_rank) {
+  const auto order = [](const Shape& shape) { return std::pair(shape.size(), count_of(shape)); };
+  const Shape& shape = *std::ranges::max_element(recipe.shapes, {}, order);
+  const std::int64_t last = shape.empty() ? scope.multiple : shape.back();
+  return std::ssize(shape) <= max_rank && last <= scope.max_last_axis && last % scope.multiple == 0;
 }
+
+bool has_sizes_up_to(const Recipe& recipe, std::int64_t elements) {
+  return std::ranges::all_of(recipe.shapes, [&](const Shape& shape) {
+    return std::ranges::all_of(shape, [](std::int64_t size) { return size > 0; }) &&
+           count_of(shape) <= elements;
+  });
+}
+
+bool broadcasts(const Problem& problem, const Recipe& recipe) {
+  std::set<Shape> shapes;
+  for (std::size_t i = 0; i < recipe.shapes.size(); ++i) {
+    if (is_free(problem.inputs[i])) shapes.insert(recipe.shapes[i]);
+  }
+  return shapes.size() > 1;
+}
+
+std::vector<Recipe> generated_cases(const Problem& problem, const Scope& scope) {
+  std::vector<Recipe> recipes;
+  std::set<std::string> known;
+  for (const Column& column : scope.columns) {
+    const auto block = static_cast<std::int64_t>(32 / size_of(column[problem.inputs.size() - 1]));
+    for (Sketch& sketch : sketches_for(problem, scope, block)) {
+      if (!is_worth_trying(problem, column, sketch.values) || !narrow(sketch, scope)) continue;
+      if (sketch.attributes.empty()) {
+        sketch.attributes = attributes_for(problem, column, scramble(scope.seed) + recipes.size());
+      }
+      Recipe recipe = {column, shapes_for(problem, sketch, sketch.attributes), sketch.attributes,
+                       scope.cores > 0 ? scope.cores : std::min(sketch.cores, scope.chip_cores),
+                       sketch.values};
+      if (!has_sizes_up_to(recipe, scope.max_elements) || !fits(problem, recipe)) continue;
+      // Ranges and computed sizes may have undone what `narrow` did.
+      if (has_size_rules(problem) && !keeps_axis_limits(recipe, scope, scope.max_rank)) continue;
+      if (known.insert(to_text(problem, recipe)).second) recipes.push_back(std::move(recipe));
+    }
+  }
+  return recipes;
+}
+
+bool is_listed(const Problem& problem, const Recipe& recipe) {
+  return std::ranges::any_of(problem.cases, [&](const Recipe& listed) {
+    return listed.shapes == recipe.shapes && listed.attributes == recipe.attributes;
+  });
+}
+
+/// Sizes such as n and 2*n stay in step only if the name itself shrinks.
+void add_shorter_axes(const Problem& problem, const Scope& scope, const Recipe& recipe,
+                      std::vector<Recipe>& simpler) {
+  const Sizes sizes = sizes_in(problem, recipe);
+  for (const std::string& name : axis_names(problem)) {
+    const std::int64_t size = sizes.at(name);
+    for (std::int64_t step = size - range_of(problem, name).low; step > 0; step /= 2) {
+      Recipe next = resized(problem, recipe, name, size - step);
+      if (has_sizes_up_to(next, scope.max_elements) && fits(problem, next) &&
+          keeps_axis_limits(next, scope, scope.max_rank) &&
+          std::ranges::count(simpler, next) == 0) {
+        simpler.push_back(std::move(next));
+      }
+    }
+  }
+}
+
+}  // namespace
 
 ContestType main_type(const Column& column) {
   const auto found =
@@ -241,58 +327,26 @@ ContestType main_type(const Column& column) {
   return found == column.end() ? column.front() : *found;
 }
 
-bool fits(const Problem& problem, const std::vector<Shape>& shapes) {
-  std::map<std::string, std::int64_t> sizes;
-  std::optional<Shape> leading;
-  Shape whole;
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    const InputRule& rule = problem.inputs[i];
-    const Shape& shape = shapes[i];
-    if (is_free(rule)) {
-      if (!join_shapes(whole, shape)) return false;
+std::vector<Recipe> listed_cases(const Problem& problem, const Scope& scope) {
+  std::vector<Recipe> recipes;
+  for (Recipe recipe : problem.cases) {
+    if (std::ranges::count(scope.columns, recipe.column) == 0 ||
+        !has_sizes_up_to(recipe, scope.max_listed_elements) ||
+        !keeps_axis_limits(recipe, scope, scope.max_listed_rank) ||
+        (!scope.broadcasts && broadcasts(problem, recipe))) {
       continue;
     }
-    const std::ptrdiff_t own = std::ssize(rule.axes) - (is_open(rule) ? 1 : 0);
-    if (is_open(rule) ? std::ssize(shape) < own : std::ssize(shape) != own) return false;
-    if (is_open(rule)) {
-      const Shape start(shape.begin(), shape.end() - own);
-      if (leading.value_or(start) != start) return false;
-      leading = start;
-    }
-    for (std::ptrdiff_t back = 1; back <= own; ++back) {
-      const std::string& axis = rule.axes.end()[-back];
-      const std::int64_t size = shape.end()[-back];
-      const std::int64_t wanted = is_fixed(axis) ? std::stoll(axis) : size;
-      if (sizes.try_emplace(axis, wanted).first->second != size) return false;
-    }
+    recipe.cores = scope.cores > 0 ? scope.cores : std::min(recipe.cores, scope.chip_cores);
+    recipes.push_back(std::move(recipe));
   }
-  if (sizes.empty() && !leading) return count_of(whole) <= kMostElements;
-  // Beside inputs with rules, the free ones must expand to the shape that those give.
-  Shape given = leading.value_or(Shape());
-  for (const std::string& name : axis_names(problem)) given.push_back(sizes[name]);
-  Shape joined = given;
-  return join_shapes(joined, whole) && joined == given && count_of(given) <= kMostElements;
+  return recipes;
 }
 
 std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {
   std::vector<Recipe> recipes;
-  std::set<std::string> known;
-  for (const Column& column : scope.columns) {
-    const auto block = static_cast<std::int64_t>(32 / size_of(column[problem.inputs.size() - 1]));
-    for (Sketch& sketch : sketches_for(problem, scope, block)) {
-      if (!is_worth_trying(problem, column, sketch.values) || !narrow(sketch, scope)) continue;
-      Recipe recipe = {column, shapes_for(problem, sketch),
-                       attributes_for(problem, column, scramble(scope.seed) + recipes.size()),
-                       scope.cores > 0 ? scope.cores : std::min(sketch.cores, scope.chip_cores),
-                       sketch.values};
-      if (!sketch.attributes.empty()) recipe.attributes = sketch.attributes;
-      const bool is_small = std::ranges::all_of(
-          recipe.shapes, [&](const Shape& shape) { return count_of(shape) <= scope.max_elements; });
-      if (is_small && fits(problem, recipe.shapes) &&
-          known.insert(to_text(problem, recipe)).second) {
-        recipes.push_back(std::move(recipe));
-      }
-    }
+  if (problem.generates_cases) recipes = generated_cases(problem, scope);
+  for (Recipe& recipe : listed_cases(problem, scope)) {
+    if (std::ranges::count(recipes, recipe) == 0) recipes.push_back(std::move(recipe));
   }
   std::ranges::stable_sort(recipes, {}, weight_of);
   return recipes;
@@ -301,6 +355,8 @@ std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope) {
 std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope,
                                   const Recipe& recipe) {
   std::vector<Recipe> simpler;
+  // A case may be listed because its attributes suit only its own shapes.
+  if (is_listed(problem, recipe)) return simpler;
   const auto offer = [&](auto change) {
     Recipe next = recipe;
     for (Shape& shape : next.shapes) {
@@ -308,7 +364,7 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope,
       change(shape);
       if (!shape.empty() && shape.back() != last && shape.back() % scope.multiple != 0) return;
     }
-    if (next.shapes != recipe.shapes && fits(problem, next.shapes)) simpler.push_back(next);
+    if (next.shapes != recipe.shapes && fits(problem, next)) simpler.push_back(next);
   };
   std::set<std::int64_t, std::greater<>> sizes;
   std::size_t rank = 0;
@@ -330,6 +386,7 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope,
       offer([&](Shape& shape) { std::ranges::replace(shape, size, next); });
     }
   }
+  if (has_size_rules(problem)) add_shorter_axes(problem, scope, recipe, simpler);
   return simpler;
 }
 

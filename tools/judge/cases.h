@@ -3,21 +3,11 @@
 
 #include <limits>
 
-#include "tools/judge/problem.h"
+#include "tools/judge/sizes.h"
 
 namespace tilecast::judge {
 
-/// With a seed, it decides a case.
-struct Recipe {
-  Column column;
-  std::vector<Shape> shapes;  ///< Of the inputs.
-  std::vector<Attribute> attributes;
-  int cores = 0;  ///< 0 for the chip's.
-  Values values = Values::plain;
-};
-
 inline constexpr std::int64_t kUsualElements = 300000;
-inline constexpr std::int64_t kMostElements = 67108864;
 inline constexpr int kMostCores = 1024;
 
 /// What the problem promises.
@@ -31,9 +21,15 @@ struct Scope {
   std::uint64_t seed = 0;
   std::int64_t max_last_axis = kMostElements;
   int chip_cores = std::numeric_limits<int>::max();  ///< The several counts stay within this.
+  /// The problem's own cases are held only to limits that the user gave.
+  int max_listed_rank = std::numeric_limits<int>::max();
+  std::int64_t max_listed_elements = kMostElements;
 };
 
-/// Small ones first.
+/// Those of the problem's own cases that are within the scope.
+std::vector<Recipe> listed_cases(const Problem& problem, const Scope& scope);
+
+/// The problem's own cases and generated ones, small ones first.
 std::vector<Recipe> choose_cases(const Problem& problem, const Scope& scope);
 
 /// Simpler cases within the scope, the boldest first.
@@ -41,12 +37,6 @@ std::vector<Recipe> simpler_cases(const Problem& problem, const Scope& scope, co
 
 /// A column goes by the type of its first input that is not a condition.
 ContestType main_type(const Column& column);
-
-/// Joins `shape` into `whole`, or says that they do not broadcast.
-bool join_shapes(Shape& whole, const Shape& shape);
-
-/// Whether the shapes obey the problem's rules.
-bool fits(const Problem& problem, const std::vector<Shape>& shapes);
 
 /// As in "f32:3x5 f32:5 alpha=2 cores=3 values=special".
 std::string to_text(const Problem& problem, const Recipe& recipe);

@@ -1,10 +1,12 @@
 #include "tools/judge/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
 
 #include "base/cache.h"
 #include "base/output_file.h"
@@ -38,8 +40,12 @@ std::unique_ptr<Problem> load_problem(const JudgeOptions& options) {
   if (options.op.empty()) return python_problem(options.problem);
   const Callee callee(options.op);
   if (callee.op() != nullptr) return operator_problem(options.op);
-  if (options.dtypes.empty() && options.only_case) {
-    return formula_problem(callee, dtypes_of_case(callee.input_names(), *options.only_case));
+  if (options.dtypes.empty() && !options.cases.empty()) {
+    std::set<std::string> entries;
+    for (const std::string& text : options.cases) {
+      entries.insert(dtypes_of_case(callee.input_names(), text));
+    }
+    return formula_problem(callee, fmt::format("{}", fmt::join(entries, ",")));
   }
   return formula_problem(callee, wanted_dtypes(options));
 }
@@ -73,24 +79,29 @@ Plan make_plan(const JudgeOptions& options, const Problem& problem) {
   scope.columns = choose_columns(problem, wanted_dtypes(options));
   scope.broadcasts = !options.no_broadcast;
   scope.max_rank = options.max_rank.value_or(scope.max_rank);
-  plan.may_limit_rank = !options.max_rank && !options.only_case;
+  plan.may_limit_rank = !options.max_rank && options.cases.empty();
+  scope.max_listed_rank = options.max_rank.value_or(scope.max_listed_rank);
+  scope.max_listed_elements = options.max_elements.value_or(scope.max_listed_elements);
   scope.max_elements = options.max_elements.value_or(scope.max_elements);
   scope.max_last_axis = options.max_last_axis.value_or(scope.max_last_axis);
   scope.multiple = options.multiple_of;
   scope.cores = options.cores;
   scope.seed = options.seed;
   std::int64_t elements = scope.max_elements;
-  if (options.only_case) {
-    Recipe& only = plan.only.emplace(parse_case(problem, *options.only_case));
+  for (const std::string& text : options.cases) {
+    Recipe& only = plan.only.emplace_back(parse_case(problem, text));
     if (only.cores == 0) only.cores = options.cores;
-    for (const auto& shape : only.shapes) elements = std::max(elements, count_of(shape));
+  }
+  for (const Recipe& recipe : plan.only.empty() ? listed_cases(problem, scope) : plan.only) {
+    for (const auto& shape : recipe.shapes) elements = std::max(elements, count_of(shape));
   }
   plan.limits.time = std::chrono::seconds(options.time_limit.value_or(20 + elements / 100000));
   if (options.memory_limit)
     plan.limits.memory_bytes = std::uint64_t{1024} * 1024 * *options.memory_limit;
   const char* strict = std::getenv("TILECAST_SIM_STRICT");
   plan.is_strict = options.strict || (strict != nullptr && std::string_view(strict) == "1");
-  plan.show_progress = show_progress;
+  const std::string name = options.submissions.size() > 1 ? options.submission + ": " : "";
+  plan.show_progress = [name](const std::string& text) { show_progress(printable(name) + text); };
   return plan;
 }
 
@@ -106,7 +117,10 @@ bool is_our_export(const std::string& path, const Problem& problem,
 
 void compare_with_ours(const JudgeOptions& options, const Problem& problem, const Subject& subject,
                        Plan& plan) {
-  std::vector<Column> columns = plan.only ? std::vector(1, plan.only->column) : plan.scope.columns;
+  std::vector<Column> columns = plan.only.empty() ? plan.scope.columns : std::vector<Column>();
+  for (const Recipe& recipe : plan.only) {
+    if (std::ranges::count(columns, recipe.column) == 0) columns.push_back(recipe.column);
+  }
   std::erase_if(columns, [&](const Column& column) { return !subject.takes(column); });
   plan.is_ours = is_our_export(options.submission, problem, columns, subject.chip().name);
   plan.our_time =
@@ -139,7 +153,9 @@ std::string replay_command(const JudgeOptions& options) {
 /// Before the run, which may be long.
 void check_junit_path(const JudgeOptions& options, const std::string& path) {
   std::error_code ignored;
-  for (const std::string& input : {options.submission, options.problem}) {
+  std::vector<std::string> inputs = options.submissions;
+  inputs.push_back(options.problem);
+  for (const std::string& input : inputs) {
     if (std::filesystem::equivalent(path, input, ignored)) {
       throw ValueError("--junit would overwrite '" + input + "'");
     }
@@ -149,38 +165,95 @@ void check_junit_path(const JudgeOptions& options, const std::string& path) {
   if (!std::filesystem::is_other(path, ignored)) const OutputFile trial(path, 0);
 }
 
+Verdict judge_submission(const JudgeOptions& options, Problem& problem, Plan plan) {
+  try {
+    plan.show_progress("compiling");
+    const auto subject = build_subject(options, problem);
+    plan.scope.chip_cores = subject->chip().vector_cores;
+    compare_with_ours(options, problem, *subject, plan);
+    Verdict verdict = reach_verdict(problem, *subject, plan);
+    show_progress("");
+    return verdict;
+  } catch (...) {
+    show_progress("");
+    throw;
+  }
+}
+
+Report report_of(const JudgeOptions& options, const Problem& problem, const Verdict& verdict) {
+  const bool has_cases = !options.cases.empty();
+  return {problem,
+          verdict,
+          options.submission,
+          replay_command(options),
+          options.all_cases || has_cases,
+          has_cases};
+}
+
+/// It may quote the compiler, so it has several lines.
+void print_obstacle(const std::string& obstacle) {
+  std::fputs("tilecast: ", stderr);
+  for (const std::string& line : split(obstacle, '\n')) fmt::print(stderr, "{}\n", printable(line));
+}
+
+int judge_one(JudgeOptions options) {
+  options.submission = options.submissions.at(0);
+  const auto problem = load_problem(options);
+  Verdict verdict;
+  try {
+    verdict = judge_submission(options, *problem, make_plan(options, *problem));
+  } catch (const CannotJudge& obstacle) {
+    print_obstacle(obstacle.what());
+    return 2;
+  }
+  const Report report = report_of(options, *problem, verdict);
+  std::fputs((options.json ? json_report(report) : text_report(report)).c_str(), stdout);
+  if (options.junit) save_file(*options.junit, junit_report(report));
+  return verdict.passed() ? 0 : 1;
+}
+
+/// A failure outranks a submission that was not judged.
+int status_of(const std::vector<Entrant>& entrants) {
+  const auto has_failed = [](const Entrant& e) { return e.report && !e.passed(); };
+  if (std::ranges::any_of(entrants, has_failed)) return 1;
+  return std::ranges::all_of(entrants, &Entrant::passed) ? 0 : 2;
+}
+
+/// What stops one submission does not stop the others.
+int judge_several(JudgeOptions options) {
+  std::vector<std::unique_ptr<Problem>> problems;
+  std::list<Verdict> verdicts;  // Reports refer to them.
+  std::vector<Entrant> entrants;
+  for (const std::string& submission : options.submissions) {
+    options.submission = submission;
+    // Python starts slowly, but a formula's dtypes depend on the submission.
+    if (problems.empty() || !options.op.empty()) problems.push_back(load_problem(options));
+    Problem& problem = *problems.back();
+    const Plan plan = make_plan(options, problem);
+    Entrant& entrant = entrants.emplace_back();
+    entrant.submission = submission;
+    try {
+      verdicts.push_back(judge_submission(options, problem, plan));
+    } catch (const std::exception& obstacle) {
+      entrant.obstacle = obstacle.what();
+      print_obstacle(submission + ": " + entrant.obstacle);
+      continue;
+    }
+    const Report& report = entrant.report.emplace(report_of(options, problem, verdicts.back()));
+    if (!options.json) fmt::print("== {}\n{}\n", printable(submission), text_report(report));
+    std::fflush(stdout);
+  }
+  std::fputs((options.json ? json_report(entrants) : text_summary(entrants)).c_str(), stdout);
+  if (options.junit) save_file(*options.junit, junit_report(entrants));
+  return status_of(entrants);
+}
+
 }  // namespace
 
 int judge_command(const JudgeOptions& options) {
   if (options.junit) check_junit_path(options, *options.junit);
   if (!options.chip.empty()) choose_chip(options.chip);
-  const auto problem = load_problem(options);
-  Plan plan = make_plan(options, *problem);
-  Verdict verdict;
-  try {
-    show_progress("compiling");
-    const auto subject = build_subject(options, *problem);
-    plan.scope.chip_cores = subject->chip().vector_cores;
-    compare_with_ours(options, *problem, *subject, plan);
-    verdict = reach_verdict(*problem, *subject, plan);
-  } catch (const CannotJudge& obstacle) {
-    show_progress("");
-    // It may quote the compiler, so it has several lines.
-    std::fputs("tilecast: ", stderr);
-    for (const std::string& line : split(obstacle.what(), '\n')) {
-      fmt::print(stderr, "{}\n", printable(line));
-    }
-    return 2;
-  } catch (...) {
-    show_progress("");
-    throw;
-  }
-  show_progress("");
-
-  const Report report = {*problem, verdict, options.submission, replay_command(options)};
-  std::fputs((options.json ? json_report(report) : text_report(report)).c_str(), stdout);
-  if (options.junit) save_file(*options.junit, junit_report(report));
-  return verdict.passed() ? 0 : 1;
+  return options.submissions.size() == 1 ? judge_one(options) : judge_several(options);
 }
 
 }  // namespace tilecast::judge

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tools/judge/project.h"
 
@@ -11,7 +12,8 @@ namespace tilecast::judge {
 
 struct JudgeOptions {
   std::string toolkit;  ///< The folder that holds bin/bisheng.
-  std::string submission;
+  std::vector<std::string> submissions;
+  std::string submission;  ///< The one whose turn it is. `judge_command` sets it.
   ProjectOptions project;
   std::string op;
   std::string problem;
@@ -24,7 +26,8 @@ struct JudgeOptions {
   std::string chip;
   int cores = 0;
   std::uint64_t seed = 0;
-  std::optional<std::string> only_case;
+  std::vector<std::string> cases;
+  bool all_cases = false;
   std::optional<int> time_limit;
   std::optional<int> memory_limit;
   bool strict = false;

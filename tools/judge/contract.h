@@ -17,7 +17,7 @@ struct TensorGroupInfo {
   std::int64_t count;
 };
 
-/// Calls `run_kernel`. Inputs come before outputs, and each attribute is passed by its address.
+/// Calls `run_kernel`. Inputs come before outputs, and attributes are as in attributes.h.
 using Entry = void (*)(void* const* data, const TensorGroupInfo* groups, std::int64_t cores,
                        void* stream, const void* const* attributes);
 inline constexpr const char* kEntryName = "tilecast_call_submission";

@@ -18,6 +18,7 @@
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/listeners/timing/profiler.h"
 #include "tilecast_sim/launch.h"
+#include "tools/judge/attributes.h"
 #include "tools/judge/contract.h"
 #include "tools/judge/host_pointers.h"
 #include "tools/judge/host_work.h"
@@ -229,10 +230,7 @@ Callee load_library(const char* library) {
       reinterpret_cast<Entry>(handle != nullptr ? dlsym(handle, kEntryName) : nullptr);
   if (entry == nullptr) throw std::runtime_error(dlerror());
   return [entry](const Case& c, const DeviceTensors& tensors, void* stream) {
-    std::vector<const void*> attributes(c.attributes.size());
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-      std::visit([&](const auto& value) { attributes[i] = &value; }, c.attributes[i]);
-    }
+    const AttributeAddresses attributes(c.attributes);
     entry(tensors.addresses(), tensors.groups(), sim::Device::get().settings().cores, stream,
           attributes.data());
     return std::nullopt;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/json.h"
@@ -76,9 +77,7 @@ Json json_trial(const Report& report, const Trial& trial) {
   return json;
 }
 
-}  // namespace
-
-std::string json_report(const Report& report) {
+Json json_verdict(const Report& report) {
   const Verdict& verdict = report.verdict;
   Json json = {{"passed", verdict.passed()},
                {"chip", verdict.chip},
@@ -89,6 +88,22 @@ std::string json_report(const Report& report) {
                {"cases", Json::array()}};
   for (const Fault& fault : verdict.faults) json["failures"].push_back(json_fault(report, fault));
   for (const Trial& trial : verdict.trials) json["cases"].push_back(json_trial(report, trial));
+  return json;
+}
+
+}  // namespace
+
+std::string json_report(const Report& report) { return json_text(json_verdict(report), 2) + "\n"; }
+
+std::string json_report(const std::vector<Entrant>& entrants) {
+  Json json = {{"passed", std::ranges::all_of(entrants, &Entrant::passed)},
+               {"submissions", Json::array()}};
+  for (const Entrant& entrant : entrants) {
+    json["submissions"].push_back(
+        {{"submission", json_string(entrant.submission)},
+         {"report", entrant.report ? json_verdict(*entrant.report) : Json()},
+         {"error", entrant.report ? Json() : json_string(entrant.obstacle)}});
+  }
   return json_text(json, 2) + "\n";
 }
 

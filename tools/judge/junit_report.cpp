@@ -6,6 +6,8 @@
 namespace tilecast::judge {
 namespace {
 
+constexpr const char* kXmlStart = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
 /// The length of the UTF-8 character that starts `text`, if XML 1.0 forbids it, and otherwise 0.
 /// `printable` has dealt with control characters, but iconv lets code points past U+10FFFF through.
 std::size_t forbidden_length(std::string_view text) {
@@ -45,9 +47,7 @@ std::string xml_failure(const std::string& type, const std::string& message,
                      xml_lines(details));
 }
 
-}  // namespace
-
-std::string junit_report(const Report& report) {
+std::string xml_suite(const Report& report) {
   const Verdict& verdict = report.verdict;
   const std::string suite = xml_line(report.submission);
   std::string cases;
@@ -72,10 +72,29 @@ std::string junit_report(const Report& report) {
     }
   }
   return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<testsuite name=\"{}\" tests=\"{}\" failures=\"{}\">\n{}"
       "  <system-out>{}</system-out>\n</testsuite>\n",
       suite, tests, failures, cases, xml_lines(text_report(report)));
+}
+
+std::string xml_unjudged_suite(const Entrant& entrant) {
+  return fmt::format(R"(<testsuite name="{0}" tests="1" failures="0" errors="1">
+  <testcase classname="{0}" name="judge"><error message="not judged">{1}</error></testcase>
+</testsuite>
+)",
+                     xml_line(entrant.submission), xml_lines(entrant.obstacle));
+}
+
+}  // namespace
+
+std::string junit_report(const Report& report) { return kXmlStart + xml_suite(report); }
+
+std::string junit_report(const std::vector<Entrant>& entrants) {
+  std::string suites;
+  for (const Entrant& entrant : entrants) {
+    suites += entrant.report ? xml_suite(*entrant.report) : xml_unjudged_suite(entrant);
+  }
+  return fmt::format("{}<testsuites>\n{}</testsuites>\n", kXmlStart, suites);
 }
 
 }  // namespace tilecast::judge

@@ -17,6 +17,25 @@ using Column = std::vector<ContestType>;
 /// has one of them among many plain ones.
 enum class Values { plain, special, large, small, negative, ties, zeros, rare };
 
+/// With a seed, it decides a case.
+struct Recipe {
+  Column column;
+  std::vector<Shape> shapes;  ///< Of the inputs.
+  std::vector<Attribute> attributes;
+  int cores = 0;  ///< 0 for the chip's.
+  Values values = Values::plain;
+
+  bool operator==(const Recipe&) const = default;
+};
+
+inline constexpr std::int64_t kMostElements = 67108864;
+
+/// Both ends are allowed.
+struct AxisRange {
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+};
+
 /// From `low`, up to but without `high`.
 struct Interval {
   double low = 0;
@@ -25,10 +44,13 @@ struct Interval {
 
 /// In `axes`, a name stands for the same size in every input, and a number for itself. "..." may
 /// come first, for any further axes. A lone "*" is any shape that broadcasts with the others.
+/// Names and numbers may be joined by *, + and -. A lone "?" is any shape at all.
 struct InputRule {
   std::string name;
   std::vector<std::string> axes;
   std::optional<Interval> range{};  ///< Of all its values. Without one, they are the contest's.
+  /// Sizes, such as "n", that take the place of the range's ends. Empty where an end is a number.
+  std::string low_size{}, high_size{};
 };
 
 struct AttributeRule {
@@ -71,6 +93,9 @@ class Problem {
   }
 
   std::vector<InputRule> inputs;
+  std::map<std::string, AxisRange> axis_ranges;
+  std::vector<Recipe> cases;  ///< Those that the problem lists.
+  bool generates_cases = true;
   std::vector<AttributeRule> attributes;
   /// If there are any, each of these is tried on special values, and no others are.
   std::vector<std::vector<Attribute>> special_attributes;

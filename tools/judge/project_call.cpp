@@ -56,6 +56,11 @@ project::Operand operand_for(const Attribute& value, aclDataType dtype) {
     const auto bytes = project::bytes_at(list->data(), list->size() * sizeof(std::int64_t));
     return {tensor, project::converted(bytes, ACL_INT64, dtype)};
   }
+  if (const auto* list = std::get_if<FloatList>(&value)) {
+    tensor.shape = {std::ssize(*list)};
+    const auto bytes = project::bytes_at(list->data(), list->size() * sizeof(float));
+    return {tensor, project::converted(bytes, ACL_FLOAT, dtype)};
+  }
   const double number = number_in(value).value_or(0);
   tensor.shape = {1};
   return {tensor, project::converted(project::bytes_at(&number, sizeof number), ACL_DOUBLE, dtype)};
@@ -78,6 +83,7 @@ bool assign(opdef::Value& target, const Attribute& source) {
 
 const char* kind_of(const Attribute& attribute) {
   if (number_in(attribute)) return "a number";
+  if (std::holds_alternative<FloatList>(attribute)) return "a list of floats";
   return std::holds_alternative<std::string>(attribute) ? "a string" : "a list of integers";
 }
 

@@ -1,5 +1,6 @@
 // A problem from a Python file. One process, problem_server.py, serves all the cases.
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 
@@ -13,12 +14,28 @@
 namespace tilecast::judge {
 namespace {
 
+/// The reference gets the very floats that the kernel gets.
+std::string exact_text(const Attribute& value) {
+  if (const auto* real = std::get_if<float>(&value)) return fmt::format("{}", double{*real});
+  if (const auto* list = std::get_if<FloatList>(&value)) {
+    return fmt::format("[{}]", fmt::join(std::vector<double>(list->begin(), list->end()), ","));
+  }
+  return to_text(value);
+}
+
 class PythonProblem : public Problem {
  public:
   explicit PythonProblem(std::string file) : file_(std::move(file)) {
     if (access(file_.c_str(), R_OK) != 0) throw_errno("cannot read '" + file_ + "'");
     start();
-    for (const std::string& line : split(await_reply(), '\n')) declare(split(line, ' '));
+    const std::string description = await_reply();
+    try {
+      for (const std::string& line : split(description, '\n')) declare(split(line, ' '));
+      check_sizes(*this);
+      for (const std::string& text : case_texts_) add_case(text);
+    } catch (const ValueError& error) {
+      throw ValueError(file_ + ": " + error.what());
+    }
   }
 
   std::vector<Array> reference(const Column& column, const std::vector<Array>& tensors,
@@ -43,10 +60,7 @@ class PythonProblem : public Problem {
       request += fmt::format("output {}\n", name_of(column[i]));
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const float* real = std::get_if<float>(&values[i]);
-      request +=
-          fmt::format("attribute {} {}\n", attributes[i].name,
-                      real != nullptr ? fmt::format("{}", double{*real}) : to_text(values[i]));
+      request += fmt::format("attribute {} ={}\n", attributes[i].name, exact_text(values[i]));
     }
     set_content(messages_.get(), request);
     python_->give_turn();
@@ -76,34 +90,55 @@ class PythonProblem : public Problem {
     return reply;
   }
 
+  void add_case(const std::string& text) {
+    try {
+      cases.push_back(parse_case(*this, text));
+    } catch (const ValueError& error) {
+      throw ValueError(fmt::format("in the case '{}': {}", text, error.what()));
+    }
+  }
+
   void declare(const std::vector<std::string>& words) {
     const std::string& kind = words.at(0);
+    const std::string rest = fmt::format("{}", fmt::join(words.begin() + 1, words.end(), " "));
     if (kind == "input") {
       inputs.push_back({words.at(1), {words.begin() + 2, words.end()}});
     } else if (kind == "range") {
       inputs.back().range = {std::stod(words.at(1)), std::stod(words.at(2))};
+    } else if (kind == "low-size") {
+      inputs.back().low_size = words.at(1);
+    } else if (kind == "high-size") {
+      inputs.back().high_size = words.at(1);
     } else if (kind == "tolerance") {
       tolerances[type_named(words.at(1))] = {std::stod(words.at(2)), std::stod(words.at(3)),
                                              std::stod(words.at(4))};
     } else if (kind == "skip") {
       skipped_values.insert(values_named(words.at(1)));
-    } else if (kind == "misspelt") {
-      warnings.push_back(
-          fmt::format("{}: '{}' is ignored; did you mean '{}'?", file_, words.at(1), words.at(2)));
+    } else if (kind == "axis") {
+      axis_ranges[words.at(1)] = {std::stoll(words.at(2)), std::stoll(words.at(3))};
+    } else if (kind == "case") {
+      case_texts_.push_back(rest);
+    } else if (kind == "listed-only") {
+      generates_cases = false;
+    } else if (kind == "warning") {
+      warnings.push_back(file_ + ": " + rest);
     } else if (kind == "column") {
       Column& column = columns.emplace_back();
       for (std::size_t i = 1; i < words.size(); ++i) column.push_back(type_named(words[i]));
     } else {
-      Attribute like = 0.0F;
-      if (kind == "bool") like = false;
-      if (kind == "int") like = std::int64_t{0};
-      if (kind == "str") like = std::string();
-      if (kind == "list") like = IntegerList();
-      AttributeRule& rule = attributes.emplace_back();
-      rule.name = words.at(1);
-      for (std::size_t i = 2; i < words.size(); ++i) {
-        rule.choices.push_back(parse_attribute(words[i], like));
-      }
+      declare_attribute(words);
+    }
+  }
+
+  /// Each choice starts with "=", so that an empty string is a word too.
+  void declare_attribute(const std::vector<std::string>& words) {
+    const std::map<std::string, Attribute> kinds = {
+        {"bool", false},        {"int", std::int64_t{0}}, {"float", 0.0F},
+        {"str", std::string()}, {"list", IntegerList()},  {"floats", FloatList()}};
+    AttributeRule& rule = attributes.emplace_back();
+    rule.name = words.at(1);
+    for (std::size_t i = 2; i < words.size(); ++i) {
+      rule.choices.push_back(parse_attribute(words[i].substr(1), kinds.at(words[0])));
     }
   }
 
@@ -148,6 +183,7 @@ class PythonProblem : public Problem {
   }
 
   std::string file_;
+  std::vector<std::string> case_texts_;
   Descriptor messages_ = memory_file();
   Descriptor tensors_ = memory_file();
   std::optional<Server> python_;

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "sim/device/machine/settings.h"
 #include "sim/listeners/timing/profile_file.h"
 #include "sim/toolchain/driver/unsupported.h"
 #include "tilecast/error.h"
+#include "tools/judge/attributes.h"
 #include "tools/judge/build_cache.h"
 #include "tools/judge/contract.h"
 #include "tools/judge/wire.h"
@@ -34,31 +34,25 @@ struct TensorInfo { const int64_t* shape; int64_t numDims; int32_t dtype; };
 struct TensorGroupInfo { const TensorInfo* tensors; int64_t numTensors; };
 )";
 
-constexpr std::array kAttributeTypes = {"bool", "int64_t", "float"};
-
 std::string parameters_for(const Interface& interface) {
   std::string text = fmt::format(
       "a GM_ADDR and a TensorGroupInfo for each of {} tensors, then int64_t cores, aclrtStream",
       interface.inputs + interface.outputs);
   for (const Attribute& attribute : interface.attributes) {
-    text.append(", ").append(kAttributeTypes.at(attribute.index()));
+    text.append(", ").append(kAttributeSpellings.at(attribute.index()).parameter);
   }
   return text;
 }
 
 std::string driver_for(const Interface& interface) {
-  for (const Attribute& attribute : interface.attributes) {
-    if (number_in(attribute)) continue;
-    throw ValueError("only an operator project takes a string or a list as an attribute");
-  }
   std::string arguments;
   for (std::size_t i = 0; i < interface.inputs + interface.outputs; ++i) {
     arguments += fmt::format("(uint8_t*)data_[{0}], groups_[{0}], ", i);
   }
   arguments += "cores_, stream_";
   for (std::size_t i = 0; i < interface.attributes.size(); ++i) {
-    arguments += fmt::format(", *(const {}*)attributes_[{}]",
-                             kAttributeTypes.at(interface.attributes[i].index()), i);
+    const char* argument = kAttributeSpellings.at(interface.attributes[i].index()).argument;
+    arguments += ", " + fmt::format(fmt::runtime(argument), fmt::format("attributes_[{}]", i));
   }
   return fmt::format(R"(#line 1 "the judge's driver"
 extern "C" void {}(void* const* data_, const TensorGroupInfo* groups_, int64_t cores_,

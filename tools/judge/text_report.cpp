@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/shell.h"
 #include "base/source_text.h"
@@ -27,17 +28,45 @@ std::string source_text(const tilecast_sim::SourceLine& source) {
                      SourceText().line(source.file, source.line));
 }
 
+std::string time_row(const Trial& trial, const std::string& name) {
+  return fmt::format("{:10.2f}{:10.2f}{:>10}{:7}  {}\n", trial.microseconds, trial.roofline_us,
+                     trial.ours_us ? fmt::format("{:.2f}", *trial.ours_us) : "-",
+                     trial.numbers.value_or(Comparison()).wrong, name);
+}
+
+Trial sum_of(const std::vector<Trial>& trials) {
+  Trial sum;
+  Comparison& numbers = sum.numbers.emplace();
+  double ours = 0;
+  for (const Trial& trial : trials) {
+    sum.microseconds += trial.microseconds;
+    sum.roofline_us += trial.roofline_us;
+    ours += trial.ours_us.value_or(NAN);
+    numbers.wrong += trial.numbers.value_or(Comparison()).wrong;
+  }
+  if (!std::isnan(ours)) sum.ours_us = ours;
+  return sum;
+}
+
 std::string time_table(const Report& report) {
+  constexpr std::size_t kSlowest = 5;
+  std::vector<Trial> rows = report.verdict.trials;
+  const std::size_t count = rows.size();
+  if (!report.shows_all_cases && count > kSlowest) {
+    // A launch that is too long to record has no time.
+    std::ranges::stable_sort(rows, std::greater(), [](const Trial& trial) {
+      return std::isnan(trial.microseconds) ? HUGE_VAL : trial.microseconds;
+    });
+    rows.resize(kSlowest);
+  }
   std::string text =
       fmt::format("Modelled microseconds, not measured on a card:\n{:>10}{:>10}{:>10}{:>7}  case\n",
                   "yours", "roofline", "tilecast", "wrong");
-  for (const Trial& trial : report.verdict.trials) {
-    text += fmt::format("{:10.2f}{:10.2f}{:>10}{:7}  {}\n", trial.microseconds, trial.roofline_us,
-                        trial.ours_us ? fmt::format("{:.2f}", *trial.ours_us) : "-",
-                        trial.numbers.value_or(Comparison()).wrong,
-                        to_text(report.problem, trial.recipe));
-  }
-  return text;
+  for (const Trial& trial : rows) text += time_row(trial, to_text(report.problem, trial.recipe));
+  if (rows.size() == count) return text;
+  return text +
+         time_row(sum_of(report.verdict.trials), fmt::format("all {} cases together", count)) +
+         fmt::format("These are the {} slowest cases. --all-cases shows every case.\n", kSlowest);
 }
 
 std::string passed_cases(const Report& report) {
@@ -45,7 +74,11 @@ std::string passed_cases(const Report& report) {
   std::string text = verdict.is_timed
                          ? time_table(report)
                          : verdict.chip + " has no timing data, so no time is modelled.\n";
-  if (verdict.planned == 1) text += printable_lines(verdict.trials[0].printed, "  | ");
+  for (const Trial& trial : verdict.trials) {
+    if (trial.printed.empty() || (verdict.planned > 1 && !report.shows_printed)) continue;
+    if (verdict.planned > 1) text += to_text(report.problem, trial.recipe) + " printed:\n";
+    text += printable_lines(trial.printed, "  | ");
+  }
   return text + "\n";
 }
 
@@ -119,6 +152,16 @@ std::string text_report(const Report& report) {
   if (verdict.faults.empty()) list("not checked", verdict.unchecked);
   list("warning", verdict.warnings);
   return text + last_line(verdict);
+}
+
+std::string text_summary(const std::vector<Entrant>& entrants) {
+  std::string text;
+  for (const Entrant& entrant : entrants) {
+    text += printable(entrant.submission) + ": " +
+            (entrant.report ? last_line(entrant.report->verdict) : "NOT JUDGED\n");
+  }
+  return text + fmt::format("{} of {} submissions passed\n",
+                            std::ranges::count_if(entrants, &Entrant::passed), entrants.size());
 }
 
 }  // namespace tilecast::judge

@@ -54,7 +54,7 @@ class Source {
   Source(const Problem& problem, const Recipe& recipe, std::size_t input, std::uint64_t seed)
       : type_(recipe.column[input]),
         values_(recipe.values),
-        range_(problem.inputs[input].range),
+        range_(value_range(problem, recipe, input)),
         rounds_once_(problem.rounds_once),
         stream_(scramble(scramble(seed) + input)) {
     if (values_ == Values::ties && type_ != ContestType::boolean) {

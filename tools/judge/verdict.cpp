@@ -146,6 +146,7 @@ class Session {
       if (!trial->cause.empty()) record(*trial);
       if (trial->broke_limit) break;  // Each further case could take as long.
     }
+    if (verdict_.trials.empty()) throw ValueError("none of the problem's cases could be judged");
   }
 
   /// CANN's own operators take at most eight axes, so a project may say the same.
@@ -156,9 +157,15 @@ class Session {
   }
 
   void note_what_was_left_out() {
-    if (plan_.only) {
-      verdict_.unchecked.emplace_back("any case but this one");
+    if (!plan_.only.empty()) {
+      verdict_.unchecked.emplace_back(plan_.only.size() == 1 ? "any case but this one"
+                                                             : "any case but these");
       return;
+    }
+    if (!problem_.generates_cases) verdict_.unchecked.emplace_back("cases that are not listed");
+    if (const auto left = problem_.cases.size() - listed_cases(problem_, plan_.scope).size()) {
+      verdict_.unchecked.push_back(
+          fmt::format("{} of the listed cases, which the options leave out", left));
     }
     std::vector<std::string_view> types;
     for (const Column& column : problem_.columns) {
@@ -195,12 +202,16 @@ class Session {
   }
 
   std::vector<Recipe> choose() const {
-    if (plan_.only) return {*plan_.only};
+    if (!plan_.only.empty()) return plan_.only;
     Scope scope = plan_.scope;
     std::erase_if(scope.columns, [&](const Column& column) { return !subject_.takes(column); });
     if (scope.columns.empty()) throw ValueError("the submission takes none of the chosen dtypes");
     std::vector<Recipe> recipes = choose_cases(problem_, scope);
-    if (recipes.empty()) throw ValueError("no case fits the limits on shapes");
+    if (recipes.empty()) {
+      throw ValueError(fmt::format(
+          "no case fits the limits on shapes; --max-elements is {} and --max-rank is {}",
+          scope.max_elements, scope.max_rank));
+    }
     return recipes;
   }
 
@@ -229,7 +240,7 @@ class Session {
     // Recorded first, so that it stands even if the machine fails while shrinking.
     Trial& smallest = verdict_.faults.emplace_back(Fault{trial}).smallest;
     // The compiler's words come only with the first case that needs the kernel.
-    if (plan_.only || trial.broke_limit || trial.cause == "compile-error") return;
+    if (!plan_.only.empty() || trial.broke_limit || trial.cause == "compile-error") return;
     smallest = shrink(trial);
     if (passes_alone(smallest)) {
       smallest.message += ", but only after other calls: look for a static or global variable";
@@ -264,16 +275,16 @@ class Session {
 
   /// Empty if the values are ones that the problem was not written for.
   std::vector<Expectation> expectations(const Recipe& recipe, const std::vector<Array>& inputs) {
-    if (plan_.only || !is_beyond_contest(problem_, recipe.values)) {
-      return expect(problem_, recipe, inputs);
-    }
+    const bool is_needed = !plan_.only.empty() || !is_beyond_contest(problem_, recipe.values);
     try {
       std::vector<Expectation> expected = expect(problem_, recipe, inputs);
       const auto is_empty = [](const Expectation& output) { return output.values.count() == 0; };
-      if (std::ranges::any_of(expected, is_empty)) return {};
+      if (!is_needed && std::ranges::any_of(expected, is_empty)) return {};
       return expected;
-    } catch (const ValueError&) {
-      return {};
+    } catch (const ValueError& error) {
+      if (!is_needed) return {};
+      throw ValueError(
+          fmt::format("{}, in the case '{}'", error.what(), to_text(problem_, recipe)));
     }
   }
 

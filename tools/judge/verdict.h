@@ -55,7 +55,7 @@ struct Verdict {
 
 struct Plan {
   Scope scope;
-  std::optional<Recipe> only;  ///< Runs as it is, with no shrinking.
+  std::vector<Recipe> only;  ///< If there are any, they run as they are, with no shrinking.
   Limits limits;
   bool is_strict = false;  ///< A warning fails the submission.
   /// The user has not said how many axes the submission must take.

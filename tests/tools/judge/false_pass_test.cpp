@@ -106,7 +106,7 @@ TEST_F(Rows, ReferencesMayOverflowOrRefuseValues) {
 
 TEST_F(Rows, TheHostMayNotDoTheWorkOrLendItsMemory) {
   pose("copy", "x");
-  plan.only = parse_case(*problem, "f32:4x32");
+  plan.only = {parse_case(*problem, "f32:4x32")};
   for (const char* harmless : {"clears_first", "copies_on_the_device"}) {
     const Verdict verdict = judge_with(harmless);
     EXPECT_TRUE(verdict.passed() && verdict.warnings.empty()) << text_of(verdict);
@@ -122,7 +122,7 @@ TEST_F(Rows, TheHostMayNotDoTheWorkOrLendItsMemory) {
 
 TEST_F(Rows, StrictFailsOnAWarningAndStillChecksValues) {
   pose("copy", "x");
-  plan.only = parse_case(*problem, "f32:4x32");
+  plan.only = {parse_case(*problem, "f32:4x32")};
   EXPECT_TRUE(judge_with("fetches").passed());
   plan.is_strict = true;
   EXPECT_TRUE(judge_with("no").passed());
@@ -136,7 +136,7 @@ TEST_F(Rows, StrictFailsOnAWarningAndStillChecksValues) {
 
 TEST_F(Rows, EndlessPrintingTakesNoMemory) {
   pose("copy", "x");
-  plan.only = parse_case(*problem, "f32:8");
+  plan.only = {parse_case(*problem, "f32:8")};
   plan.limits = {std::chrono::seconds(2), 256 << 20};
   const Trial trial = judge_with("chatters").faults.at(0).smallest;
   EXPECT_EQ(trial.cause, "time-limit");

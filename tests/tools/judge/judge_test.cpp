@@ -328,7 +328,6 @@ def reference(x, mode, amounts, places):
   EXPECT_THAT(shell(judge + "' --case 'i32:2x8 mode=other places=[4,5]'").out,
               testing::AllOf(HasSubstr("wrong-value"), HasSubstr("mode=other amounts=[5,-7]")));
   EXPECT_THAT(shell(judge + "' --case 'i32:2x8 places=4'").err, HasSubstr("not a list"));
-  EXPECT_THAT(shell(judge + "/op_kernel/mark.cpp'").err, HasSubstr("only an operator project"));
 }
 
 TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
@@ -359,7 +358,7 @@ TEST_F(JudgeCommand, TakesRangesAndTolerancesFromPython) {
            {"ranges = {'y': (0, 1)}", "'y', which is not an input"},
            {"ranges = {'x': (1, 1)}", "low below high"},
            {"attributes = {'mode': ['a b']}", "must be words"},
-           {"attributes = {'axes': [[0.5]]}", "must hold only ints"},
+           {"attributes = {'axes': [['a']]}", "must hold only ints or floats"},
            {"tolerances = {'i32': (1, 0, 1)}", "must be for f32"},
            {"tolerances = {'f32': 1e-3}", "(atol, rtol, limit)"}}) {
     const auto load = [&, text = lines] { problem_with(text); };
