@@ -39,8 +39,8 @@ constexpr bool test(const Bits& a, std::uint32_t bit) {
 }
 
 constexpr void set(Bits& a, std::uint32_t bit, bool value = true) {
-  a.words[bit / 64] =
-      (a.words[bit / 64] & ~(1ULL << (bit % 64))) | std::uint64_t{value} << (bit % 64);
+  a.words[bit / 64] = (a.words[bit / 64] & ~(1ULL << (bit % 64))) | std::uint64_t{value}
+                                                                        << (bit % 64);
 }
 
 constexpr Bits first_bits(std::uint32_t count) {

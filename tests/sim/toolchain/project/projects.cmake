@@ -19,6 +19,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/../../../support/expect.cmake)
 # Checks how many sources were compiled since the last call.
 function(expect_compiled wanted)
   file(STRINGS ${log} lines REGEX " -c " ENCODING UTF-8)
+  list(FILTER lines EXCLUDE REGEX "-driver.o ") # Our own kernel, which the judge compares with.
   list(LENGTH lines count)
   if(NOT count EQUAL wanted)
     message(FATAL_ERROR "Expected ${wanted} compilations, got ${count}:\n${lines}")
@@ -58,7 +59,7 @@ expect_compiled(1)
 
 # Tiling and kernel code from another operator of the repository.
 expect(0 "PASSED" ${TILECAST} judge repository/sum --op add --case "f32:5 f32:5")
-expect_compiled(6)
+expect_compiled(5)
 
 # A plain struct and template keys.
 expect(0 "^$" ${TILECAST} cc add_project/main.cpp add_project -o add)
@@ -71,7 +72,7 @@ expect(2 "none of the chosen dtypes" ${judge} --dtypes i32)
 expect(2 "has 2 inputs" ${TILECAST} judge add_project --op where)
 expect_compiled(0)
 expect(0 "" ${judge} --no-broadcast --max-elements 2000)
-expect_compiled(2) # The f16 kernel, and our own for the comparison.
+expect_compiled(1)
 edit(add_project/op_kernel/add_sample_tiling.h "2048" "1024")
 expect(0 "" ${judge} --case "f32:5000 f32:5000 cores=2")
 expect_compiled(2)
@@ -96,7 +97,7 @@ expect(0 "op_kernel/add_sample.cpp" ${one_case} --json)
 file(WRITE ${kernel}/add_sample/add_sample.cpp "#error stale\n")
 expect(2 "both '[^\n]*add_sample/add_sample.cpp' and" ${one_case})
 file(REMOVE_RECURSE ${kernel}/add_sample)
-expect_compiled(0)
+expect_compiled(1) # The kernel could have included one of the new files.
 
 # A damaged cache is built again.
 expect(0 "" find cache -type f "(" -name "*.so" -o -name "*.asc" ")" -exec truncate -s 100 {} +)
