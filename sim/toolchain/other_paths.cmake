@@ -30,7 +30,8 @@ endforeach()
 tilecast_toolkit_file(bin/setenv.bash [[
 . "$(dirname -- "${BASH_SOURCE[0]:-$0}")/@up@/set_env.sh"
 ]])
-foreach(compiler bin/ccec compiler/ccec_compiler/bin/bisheng compiler/ccec_compiler/bin/ccec)
+foreach(compiler bin/ccec compiler/ccec_compiler/bin/bisheng compiler/ccec_compiler/bin/ccec
+    aarch64-linux/ccec_compiler/bin/bisheng x86_64-linux/ccec_compiler/bin/bisheng)
   tilecast_toolkit_file(${compiler} [[
 #!/bin/sh
 exec "$(dirname -- "$0")/@up@/bin/bisheng" "$@"

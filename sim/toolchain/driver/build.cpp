@@ -38,6 +38,17 @@ bool is_from_clang(std::string_view preprocessed) {
   return preprocessed.find("\n# 1 \"<command line>\"") != std::string_view::npos;
 }
 
+/// The vendor's compiler is a Clang, so projects tell it which GCC's library to use. GCC refuses
+/// that flag, and needs none.
+Words flags_for(const Words& compiler, Words flags) {
+  const auto is_clang = [](const std::string& word) {
+    return stem_of(word).find("clang") != std::string::npos;
+  };
+  if (std::ranges::none_of(compiler, is_clang))
+    std::erase_if(flags, [](const auto& flag) { return flag.starts_with("--gcc-toolchain="); });
+  return flags;
+}
+
 WorkspaceParameter workspace_parameter(const Words& preprocessor_flags) {
   const auto defines = [&](const std::string& macro) {
     const auto is_definition = [&](const std::string& flag, const std::string& value) {
@@ -81,7 +92,7 @@ class Builder {
   /// The user's flags can override those before them.
   Words compiler_for(const Input& source) const {
     // With DWARF 5, addr2line 2.40 can name the main file for a line of an included one.
-    Words command = compiler_ + Words{"-O0", "-gdwarf-4", "-fPIC", "-pthread"} + options_.compiler;
+    Words command = compiler_ + Words{"-O0", "-gdwarf-4", "-fPIC", "-pthread"} + flags_;
     // The compiler cannot see the terminal, since `run` reads what it says.
     if (isatty(STDERR_FILENO) != 0) {
       command.insert(command.begin() + std::ssize(compiler_), "-fdiagnostics-color");
@@ -228,7 +239,7 @@ class Builder {
 
   void link(const Words& inputs) const {
     const std::string libraries = toolkit_ + "/lib64";
-    Words command = compiler_ + options_.compiler + Words{"-pthread", "-o", output_or("a.out")};
+    Words command = compiler_ + flags_ + Words{"-pthread", "-o", output_or("a.out")};
     if (options_.goal == Goal::shared_library) command.emplace_back("-shared");
     // Ours come first, so that a real CANN in the user's -L is never mixed in.
     command =
@@ -244,6 +255,7 @@ class Builder {
 
   const Options& options_;
   Words compiler_ = host_compiler();
+  Words flags_ = flags_for(compiler_, options_.compiler);
   std::string toolkit_ = toolkit_folder();
   tilecast::TemporaryFolder temporary_;
   bool has_said_unchecked_ = false;

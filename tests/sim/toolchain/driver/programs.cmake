@@ -24,7 +24,7 @@ expect(1 "^[^\n]*built_ins.asc:18: error: 'BilinearInterpolation' [^\n]* not sim
   ${TILECAST} cc -fsyntax-only --no-device-rules -DUNSUPPORTED ${here}/built_ins.asc)
 
 expect(0 "" ${TILECAST} cc ${here}/old_spellings.asc --run-mode=cpu --cce-enable-sanitizer
-  -mllvm -api-deps-filter -o old_spellings)
+  --gcc-toolchain=/usr -mllvm -api-deps-filter -o old_spellings)
 expect(0 "^1 2\n$" ./old_spellings)
 
 file(WRITE ${WORK}/parts.cpp [[
