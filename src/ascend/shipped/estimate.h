@@ -55,7 +55,7 @@ inline double estimate(const Problem& problem, const Draft& draft) {
       continue;
     }
     // HBM is slower for calls under 16 KiB, and loses up to 30% to misalignment.
-    const double parts = static_cast<double>(wheels.tiles() / wheels.sharing(operand));
+    const double parts = busy * rounds / static_cast<double>(wheels.sharing(operand));
     const double from_hbm = parts * std::min(it.moved, it.asked / 0.7) *
                             (1 + 0.19 * std::max(0.0, 1 - it.asked / it.calls / 16384)) / kHbmBytes;
     first_load += std::max(it.engine, from_hbm / (1 + turns)) + it.calls * kTransferWork;

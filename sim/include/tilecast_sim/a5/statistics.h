@@ -47,6 +47,7 @@ void shifted_softmax(const ShiftedSoftmax& it, const AscendC::SoftMaxParams& par
       __VA_ARGS__ const SoftMaxTiling&, const SoftMaxParams& params, TILECAST_HERE) {              \
     static_assert(std::is_same<T(U), half(float)>::value && !isDataFormatNZ,                       \
                   "SoftmaxFlashV3 takes half in ND, with statistics in float");                    \
+    static_cast<void>(scratch);                                                                    \
     using tilecast_sim::typed;                                                                     \
     tilecast_sim::shifted_softmax(                                                                 \
         {typed(dst), typed(mean), typed(sum), typed(max), typed(src), typed(expMax, isUpdate),     \
