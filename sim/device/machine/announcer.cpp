@@ -15,15 +15,19 @@ constexpr std::uint64_t kMostHeldBytes = 8 << 20;
 constexpr int kFailed = 1;
 constexpr int kCannotJudge = 2;
 
+std::atomic<bool> has_failed = false;
+std::atomic<bool> has_given_up = false;
+
 /// Many programs ignore what the synchronise call returns. A failure outranks "cannot judge".
 void fail_at_exit(int status) {
-  static std::atomic<int> verdict = 0;
-  if (verdict == kFailed || verdict.exchange(status) != 0) return;
+  static std::atomic<bool> is_registered = false;
+  (status == kFailed ? has_failed : has_given_up) = true;
+  if (is_registered.exchange(true)) return;
   on_exit(
       [](int own_status, void* /*unused*/) {
-        if (own_status != 0) return;
+        if (own_status != 0 || !(has_failed || has_given_up)) return;
         std::fflush(nullptr);
-        std::_Exit(verdict);
+        std::_Exit(has_failed ? kFailed : kCannotJudge);
       },
       nullptr);
 }
@@ -92,6 +96,8 @@ void Announcer::announce(const Findings& findings, const Settings& settings) {
   show(findings, settings);
   if (calls_for_failure(findings, settings)) fail_at_exit(kFailed);
 }
+
+void Announcer::withdraw_failure() { has_failed = false; }
 
 void Announcer::give_up(const std::string& reason, const Settings& settings) {
   const std::lock_guard lock(mutex_);

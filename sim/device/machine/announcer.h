@@ -36,6 +36,9 @@ class Announcer {
   /// Shows those that are new, and has the process fail at its end if one calls for that.
   void announce(const Findings& findings, const Settings& settings);
 
+  /// The findings so far no longer make the process fail, since the program has had to handle them.
+  static void withdraw_failure();
+
   /// For what is the fault of this machine and not of the program, such as a lack of memory.
   void give_up(const std::string& reason, const Settings& settings);
 
