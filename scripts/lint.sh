@@ -17,6 +17,8 @@ while IFS= read -r file; do
     # These compile only with what a project's build generates.
     *examples/add_project/*.cpp | *tests/sim/toolchain/project/*.cpp | *tests/*/op_host/*.cpp | \
       *tests/*/op_kernel/*.cpp) cpp+=("$file") ;;
+    # These need PyTorch's headers.
+    sim/torch_npu/*.cpp | examples/torch_extension/*.cpp | tests/python/npu/*.cpp) cpp+=("$file") ;;
     *.cpp) cpp+=("$file") units+=("$file") ;;
     *.h) cpp+=("$file") ;;
     tests/*.py | */tests/*.py) python+=("$file") ;;

@@ -98,6 +98,8 @@ include(architectures.cmake)
 include(other_paths.cmake)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/cmake ${toolkit}/cmake SYMBOLIC)
+file(MAKE_DIRECTORY ${toolkit}/python/site-packages)
+file(CREATE_LINK ${sim}/torch_npu ${toolkit}/python/site-packages/torch_npu SYMBOLIC)
 configure_file(set_env.sh ${toolkit}/set_env.sh COPYONLY)
 configure_file(${sim}/host/instrumentation/flags.cmake ${toolkit}/libexec/flags.cmake COPYONLY)
 configure_file(driver/vendor_names.txt ${toolkit}/libexec/vendor_names.txt COPYONLY)
@@ -113,6 +115,8 @@ if(TILECAST_INSTALL)
   install(TARGETS tilecast_cc DESTINATION ${toolkit_place}/bin)
   install(DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cmake DESTINATION ${toolkit_place}
     PATTERN .clang-tidy EXCLUDE)
+  install(DIRECTORY ${sim}/torch_npu DESTINATION ${toolkit_place}/python/site-packages
+    PATTERN __pycache__ EXCLUDE)
   install(FILES set_env.sh DESTINATION ${toolkit_place})
   install(FILES ${sim}/host/instrumentation/flags.cmake driver/vendor_names.txt
     DESTINATION ${toolkit_place}/libexec)

@@ -9,3 +9,5 @@ export PATH=$ASCEND_HOME_PATH/bin:$PATH
 export CMAKE_PREFIX_PATH=$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 # For programs that the host's compiler links by itself, without a run path.
 export LD_LIBRARY_PATH=$ASCEND_HOME_PATH/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# The stand-in for torch_npu. It gives way to a real one.
+export PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}$ASCEND_HOME_PATH/python/site-packages

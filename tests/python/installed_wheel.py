@@ -19,6 +19,9 @@ assert package.is_relative_to(Path(sys.prefix).resolve()), package
 assert tc.__version__ == version("tilecast")
 for name in ("py.typed", "_core.pyi", "torch.py", "include/tilecast/tilecast.h"):
     assert (package / name).is_file(), name
+stand_in = package / "lib/tilecast/cann/python/site-packages/torch_npu"
+for name in ("__init__.py", "csrc/device.cpp", "include/torch_npu/csrc/core/npu/NPUStream.h"):
+    assert (stand_in / name).is_file(), name
 
 x = np.arange(6, dtype=np.float32).reshape(2, 3)
 assert np.array_equal(tc.add(x, x[0], alpha=np.float32(2)), x + 2 * x[0])
