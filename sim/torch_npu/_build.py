@@ -65,7 +65,7 @@ def command(folder: Path) -> list[str]:
     ]  # Findings name lines of the allocator and of copies.
     words += ["-fPIC", "-shared", "-fvisibility=hidden", "-Wl,-soname,libtorch_npu.so"]
     words += [f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}"]
-    words += [f"-I{path}" for path in (folder / "include", *include_paths())]
+    words += [f"-I{path}" for path in (folder / "include", TOOLKIT / "include", *include_paths())]
     # As one unit, since reading PyTorch's headers is nearly all of the time.
     for source in sorted(PACKAGE.glob("csrc/*.cpp")):
         words += ["-include", str(source)]
@@ -83,10 +83,10 @@ def write_headers(include: Path) -> None:
     for name in FORWARDING_HEADERS:
         text = '#include "torch_npu/csrc/framework/utils/OpPreparation.h"\n'
         write(include / "torch_npu/csrc" / name, text)
-    (include / "third_party/acl").mkdir(parents=True)
-    (include / "third_party/acl/inc").symlink_to(TOOLKIT / "include")
-    for name in ("acl", "tilecast_sim"):
-        (include / name).symlink_to(TOOLKIT / "include" / name)
+    # Not links: the device rules know the simulator's headers by their paths.
+    for header in (TOOLKIT / "include/acl").rglob("*.h"):
+        for place in (include, include / "third_party/acl/inc"):
+            write(place / header.relative_to(TOOLKIT / "include"), f'#include "{header}"\n')
 
 
 def write(file: Path, text: str) -> None:

@@ -4,12 +4,13 @@ import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
+from typing import TypeAlias
 
 import torch
 
 from torch_npu._library import native
 
-Device = torch.device | str | int | None
+Device: TypeAlias = torch.device | str | int | None
 
 # Codes of aclrtDevAttr.
 _CUBE_CORES, _VECTOR_CORES, _TOTAL_MEMORY, _L2_BYTES = 102, 201, 301, 302
@@ -114,7 +115,9 @@ def synchronize(device: Device = None) -> None:
 class Stream(torch.Stream):
     def __new__(cls, device: Device = None, priority: int = 0, **identity: int) -> "Stream":
         _check(device)
-        return super().__new__(cls, **(identity or {"device": "npu", "priority": priority}))
+        if identity:
+            return super().__new__(cls, **identity)
+        return super().__new__(cls, "npu", priority=priority)
 
     @property
     def npu_stream(self) -> int:
