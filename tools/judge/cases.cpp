@@ -51,12 +51,11 @@ Shape whole_shape(const Problem& problem, const std::vector<std::string>& names,
   return whole;
 }
 
-std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch,
-                              const std::vector<Attribute>& attributes) {
+std::vector<Shape> shapes_for(const Problem& problem, const Sketch& sketch) {
   const std::vector<std::string> names = axis_names(problem);
   const Shape whole = whole_shape(problem, names, sketch.shape);
   const auto named = whole.end() - std::ssize(names);
-  Sizes sizes = attribute_sizes(problem, attributes);
+  Sizes sizes = attribute_sizes(problem, sketch.attributes);
   for (std::ptrdiff_t i = 0; i < std::ssize(names); ++i) sizes[names[i]] = named[i];
   std::vector<Shape> shapes;
   for (const InputRule& rule : problem.inputs) {
@@ -274,6 +273,19 @@ bool broadcasts(const Problem& problem, const Recipe& recipe) {
   return shapes.size() > 1;
 }
 
+/// Factors and lower bounds enlarge a sketch. If it were then dropped, its kind of values would be.
+std::vector<Shape> shapes_within(const Problem& problem, Sketch sketch, std::int64_t elements) {
+  const auto is_small = [&](const Shape& shape) { return count_of(shape) <= elements; };
+  while (true) {
+    std::vector<Shape> shapes = shapes_for(problem, sketch);
+    std::int64_t& longest = *std::ranges::max_element(sketch.shape);
+    if (longest == 1 || std::ranges::all_of(shapes, is_small) || !has_size_rules(problem)) {
+      return shapes;
+    }
+    longest = (longest + 1) / 2;
+  }
+}
+
 std::vector<Recipe> generated_cases(const Problem& problem, const Scope& scope) {
   std::vector<Recipe> recipes;
   std::set<std::string> known;
@@ -284,9 +296,9 @@ std::vector<Recipe> generated_cases(const Problem& problem, const Scope& scope) 
       if (sketch.attributes.empty()) {
         sketch.attributes = attributes_for(problem, column, scramble(scope.seed) + recipes.size());
       }
-      Recipe recipe = {column, shapes_for(problem, sketch, sketch.attributes), sketch.attributes,
-                       scope.cores > 0 ? scope.cores : std::min(sketch.cores, scope.chip_cores),
-                       sketch.values};
+      Recipe recipe = {
+          column, shapes_within(problem, sketch, scope.max_elements), sketch.attributes,
+          scope.cores > 0 ? scope.cores : std::min(sketch.cores, scope.chip_cores), sketch.values};
       if (!has_sizes_up_to(recipe, scope.max_elements) || !fits(problem, recipe)) continue;
       // Ranges and computed sizes may have undone what `narrow` did.
       if (has_size_rules(problem) && !keeps_axis_limits(recipe, scope, scope.max_rank)) continue;

@@ -296,11 +296,22 @@ def call_torch(
     for i, name in enumerate(dtypes):
         if name in TORCH_TYPES:
             tensors[i] = tensors[i].to(getattr(torch, TORCH_TYPES[name]))
+    # So that a tensor which the reference makes, as with torch.zeros, suits the wide inputs.
+    torch.set_default_dtype(torch.float32 if any(dtypes) else torch.float64)
     with torch.no_grad():
         results = reference(*tensors, **attributes)
     results = results if isinstance(results, (tuple, list)) else [results]
     require(all(map(torch.is_tensor, results)), "torch_reference must return tensors")
     return tuple((r.double() if r.is_floating_point() else r).numpy(force=True) for r in results)
+
+
+def call_numpy(reference: Callable[..., Any], inputs: list[Any], attributes: dict[str, Any]) -> Any:
+    try:
+        return reference(*inputs, **attributes)
+    except (TypeError, AttributeError) as error:
+        if "torch" in sys.modules:
+            error.args = (f"{error} (to get tensors, name the function torch_reference)",)
+        raise
 
 
 def answer(problem: dict[str, Any], request: str) -> str:
@@ -326,7 +337,7 @@ def answer(problem: dict[str, Any], request: str) -> str:
                 attributes[name] = parse_attribute(rest[0][1:], problem["attributes"][name])
         with np.errstate(all="ignore"):
             if "reference" in problem:
-                results = problem["reference"](*inputs, **attributes)
+                results = call_numpy(problem["reference"], inputs, attributes)
             else:
                 results = call_torch(problem["torch_reference"], inputs, dtypes, attributes)
             results = results if isinstance(results, tuple) else (results,)
