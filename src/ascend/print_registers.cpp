@@ -116,11 +116,8 @@ class VectorFunction {
     for (const int bits : lowered_.output_bits) bytes.push_back(bits / 8);
     for (int input = 0; input < lowered_.inputs; ++input)
       bytes.push_back(values_[input].name.empty() ? 0 : lowered_.values[input].bits / 8);
-    // A cycle has room for two steps of arithmetic, and for two loads or a load and a store.
-    const int stores = static_cast<int>(lowered_.outputs.size());
     return fmt::format("inline Recipe {}_recipe() {{ return {{{}, {{{}}}, {}, {:.1f}}}; }}\n", name,
-                       stores, fmt::join(bytes, ", "), lanes(),
-                       std::max({arithmetic_, loads_ + stores, 2 * stores}) / 2.0);
+                       lowered_.outputs.size(), fmt::join(bytes, ", "), lanes(), turn_cycles());
   }
 
  private:
@@ -149,6 +146,14 @@ class VectorFunction {
 
   int lanes() const { return kRegisterBits / slot_bits_; }
   int bits_of(int value) const { return lowered_.values[value].bits; }
+
+  /// A cycle has room for one load, one store and two steps of arithmetic, but not for all of them.
+  double turn_cycles() const {
+    constexpr double kCallsInCycle = 2.25;
+    const auto calls = static_cast<double>(loop_.size() + (has_masked_store_ ? 1 : 0));
+    const int stores = static_cast<int>(lowered_.outputs.size());
+    return std::max(calls / kCallsInCycle, std::max({arithmetic_, 2 * loads_, 2 * stores}) / 2.0);
+  }
 
   std::vector<std::string> declarations() const {
     std::vector<std::string> all;

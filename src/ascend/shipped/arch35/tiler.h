@@ -28,7 +28,7 @@ constexpr Count kLargestTile = 65024;  ///< Indices and loops have 16 bits.
 constexpr Count kLineBytes = 128;
 
 // Rough cycles, and bytes in a cycle.
-constexpr double kCoreStartCycles = 10;
+constexpr double kCoreStartCycles = 30;  ///< From the start of one core to that of the next.
 constexpr double kTileCycles = 150;
 constexpr double kCopyCycles = 40;
 constexpr double kRoundTripCycles = 1000;
@@ -36,6 +36,8 @@ constexpr double kMemoryBytes = 950;
 constexpr double kL2Bytes = 3100;
 constexpr double kCoreBytes = 128;
 constexpr double kL2Size = 100e6;
+constexpr double kLongCopyBytes = 16384;  ///< A shorter copy from memory costs more for each byte,
+constexpr double kShortCopyLoss = 0.2;    ///< by up to this share.
 
 template <class Tiling>
 class Draft {
@@ -170,11 +172,7 @@ class Draft {
     const double times = times_moved(operand);
     const double by_nddma = part.by_nddma(unit_of(operand), stream.nest) - copy_cycles(operand);
     const double in_registers = part.in_registers(unit_of(operand), stream.expansion);
-    const auto both = [this](double a, double b) {
-      return std::max(a, b) + std::min(a, b) / std::min(rounds_, 4.0);
-    };
-    if (both(loads_.all + by_nddma * times, vector_.all) <
-        both(loads_.all, vector_.all + in_registers * times)) {
+    if (estimate_with(loads_, by_nddma, times) < estimate_with(vector_, in_registers, times)) {
       stream.expansion = {};
       tiling.outline.has_nddma = true;
       loads_.add(by_nddma, times);
@@ -221,31 +219,56 @@ class Draft {
     if (is_output) {
       written_ += own_bytes;
     } else {
+      const double loss = kShortCopyLoss * std::max(0.0, 1 - moved / kLongCopyBytes);
       memory_.first += std::min(own_bytes, moved * tiling.outline.cores);
-      memory_.all += own_bytes;
+      memory_.all += own_bytes * (1 + loss);
       stream.bypasses_l2 = all < 1.1 * own_bytes;
     }
   }
 
-  double estimate() const {
+  /// When the last core is done, if the one with the most tiles needs `busy` cycles. The cores that
+  /// start last may have a tile fewer.
+  double on_last_core(double busy) const {
     const Outline& outline = tiling.outline;
+    const std::uint32_t fullest = (outline.tiles - 1) % outline.cores + 1;
+    const double others = kCoreStartCycles * outline.cores - busy / rounds_;
+    return busy + std::max(kCoreStartCycles * fullest, others);
+  }
+
+  /// The same for what all cores share. The first ones already keep it busy.
+  double on_all_cores(double busy) const {
+    return busy + kCoreStartCycles * tiling.outline.cores / 3;
+  }
+
+  double estimate() const {
     const double from_memory = (memory_.all + std::max(0.0, written_ - kL2Size)) / kMemoryBytes;
+    const double through_l2 = (l2_bytes_ - memory_.first) / kL2Bytes;
     const double load = std::max(loads_.first, memory_.first / kMemoryBytes);
     const double store = std::max(stores_.first, written_ / rounds_ / kL2Bytes);
     const double last_vector = vector_.all / rounds_;
     // Each pipe is idle while the first tile comes to it, and while the last one leaves.
     const double pipes[] = {
-        std::max(loads_.all, from_memory) + last_vector + store, load + vector_.all + store,
-        load + vector_.first + std::max(stores_.all, (l2_bytes_ - memory_.first) / kL2Bytes),
-        load + store + rounds_ * kTileCycles,
-        (loads_.all + vector_.all + stores_.all + rounds_ * kRoundTripCycles) / 2};
+        std::max(on_last_core(loads_.all), on_all_cores(from_memory)) + last_vector + store,
+        load + on_last_core(vector_.all) + store,
+        load + vector_.first + std::max(on_last_core(stores_.all), on_all_cores(through_l2)),
+        load + on_last_core(rounds_ * kTileCycles) + store,
+        on_last_core((loads_.all + vector_.all + stores_.all + rounds_ * kRoundTripCycles) / 2)};
     double most = 0;
     double sum = 0;
     for (const double pipe : pipes) {
       most = std::max(most, pipe);
       sum += pipe;
     }
-    return most + sum / 50 + kCoreStartCycles * outline.cores;
+    return most + sum / 50;
+  }
+
+  /// The estimate if one of the pipes had more to do.
+  double estimate_with(Work& pipe, double more_cycles, double times) {
+    const Work before = pipe;
+    pipe.add(more_cycles, times);
+    const double result = estimate();
+    pipe = before;
+    return result;
   }
 
   const Recipe& recipe_;
