@@ -1,4 +1,5 @@
 // TPipe: its life, and how it deals out UB.
+#include "sim/device/instructions/buffer_list.h"
 #include "sim/device/instructions/control.h"
 #include "sim/device/instructions/event_ids.h"
 
@@ -46,9 +47,11 @@ bool add_buffers(Core& core, std::uint32_t count, std::uint32_t bytes, int queue
   Buffers& buffers = core.buffers;
   const std::uint64_t each = round_up(bytes, kBlockBytes);
   if (buffers.next_address + count * each > core.ub().size()) {
-    core.error(Check::ub_overflow, site,
-               "InitBuffer asks for {} x {} bytes, but only {} of UB's {} are left", count, each,
-               core.ub().size() - buffers.next_address, core.ub().size())
+    const Notes notes =
+        core.error(Check::ub_overflow, site,
+                   "InitBuffer asks for {} x {} bytes, but only {} of UB's {} are left", count,
+                   each, core.ub().size() - buffers.next_address, core.ub().size());
+    list_buffers(notes, buffers)
         .fix(
             "use smaller tiles or fewer buffers; InitBuffer takes the bytes of one buffer, not of "
             "all");

@@ -1,4 +1,5 @@
 // TBufPool: parts of UB that are dealt out, taken back and dealt out again.
+#include "sim/device/instructions/buffer_list.h"
 #include "sim/device/instructions/event_ids.h"
 
 namespace tilecast_sim {
@@ -7,9 +8,10 @@ namespace {
 /// The address of the bytes. If the pool lacks them, the block ends.
 std::uint32_t take(Core& core, Pool& pool, std::uint64_t bytes, Site site) {
   if (bytes > pool.end - pool.next) {
-    core.error(Check::ub_overflow, site,
-               "this asks for {} bytes, but only {} of the TBufPool's {} are left", bytes,
-               pool.end - pool.next, pool.end - pool.begin)
+    list_buffers(core.error(Check::ub_overflow, site,
+                            "this asks for {} bytes, but only {} of the TBufPool's {} are left",
+                            bytes, pool.end - pool.next, pool.end - pool.begin),
+                 core.buffers)
         .fix("give InitBufPool more bytes, or call Reset before using the pool again");
     core.stop();
     core.leave();

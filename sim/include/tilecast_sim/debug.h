@@ -13,9 +13,9 @@ namespace tilecast_sim {
                        const Printed* arguments, size_t count);
 [[noreturn]] void trap(Site site);
 void dump(const Local& tensor, Type type, uint32_t element, uint32_t label, uint32_t count,
-          Site site);
+          Site site, const AscendC::ShapeInfo& shape = {});
 void dump(const Global& tensor, Type type, uint32_t element, uint32_t label, uint32_t count,
-          Site site);
+          Site site, const AscendC::ShapeInfo& shape = {});
 
 template <class... Args>
 [[noreturn]] void fail_with(Site site, const char* condition, const char* format,
@@ -29,12 +29,24 @@ template <class... Args>
 namespace AscendC {
 
 template <template <class> class Tensor, class T>
-void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize, TILECAST_HERE) {
+void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize,
+                const ShapeInfo& shapeInfo, TILECAST_HERE) {
   static_assert(tilecast_sim::type_of<T>() != tilecast_sim::Type::other,
                 "DumpTensor prints numbers");
   if (tilecast_sim::kKernelsPrint)
     tilecast_sim::dump(tensor.tilecast_place(), tilecast_sim::type_of<T>(), sizeof(T), desc,
-                       dumpSize, site);
+                       dumpSize, site, shapeInfo);
+}
+
+template <template <class> class Tensor, class T>
+void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize, TILECAST_HERE) {
+  DumpTensor(tensor, desc, dumpSize, ShapeInfo(), site);
+}
+
+template <template <class> class Tensor, class T>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, uint32_t dumpSize,
+                     TILECAST_HERE) {
+  DumpTensor(tensor[countOff], index, dumpSize, site);
 }
 
 [[noreturn]] inline void Trap(TILECAST_HERE) { tilecast_sim::trap(site); }

@@ -1,4 +1,4 @@
-// The shape that a tensor may carry. Only copies by slices read it.
+// The shape that a tensor may carry. Copies by slices and dumps read it.
 #pragma once
 
 #include "tilecast_sim/base.h"

@@ -25,6 +25,15 @@ Local place_by_hand(bool in_ub, uint64_t address, uint64_t bytes, Site site);
 void set_user_tag(const Local& tensor, int32_t tag, Site site);
 int32_t user_tag(const Local& tensor, Site site);
 
+void print_tensor(const Local& tensor, Type type, uint32_t element, uint32_t count, bool cpu_mode,
+                  Site site);
+
+#ifdef ASCENDC_CPU_DEBUG
+constexpr bool kIsCpuMode = true;
+#else
+constexpr bool kIsCpuMode = false;
+#endif
+
 /// For what differs on Ascend 950 under the same name. The linker then tells the two apart.
 #if TILECAST_ARCH == 3510
 #define TILECAST_ONLY_ON_950 __attribute__((abi_tag("a5")))
@@ -191,6 +200,13 @@ class LocalTensor {
 
   void SetUserTag(TTagType tag, TILECAST_HERE) { tilecast_sim::set_user_tag(place_, tag, site); }
   TTagType GetUserTag(TILECAST_HERE) const { return tilecast_sim::user_tag(place_, site); }
+
+  void Print(TILECAST_HERE) const { Print(GetSize(), site); }
+  void Print(uint32_t len, TILECAST_HERE) const {
+    static_assert(tilecast_sim::type_of<T>() != tilecast_sim::Type::other, "Print shows numbers");
+    tilecast_sim::print_tensor(place_, tilecast_sim::type_of<T>(), sizeof(T), len,
+                               tilecast_sim::kIsCpuMode, site);
+  }
 
   /// Not Ascend C: for the simulator's headers.
   const tilecast_sim::Local& tilecast_place() const { return place_; }

@@ -82,26 +82,52 @@ std::string show(const std::byte* at, Type type, std::uint32_t element) {
 
 /// It announces no access: looking at memory must neither cause a finding nor hide one.
 template <class Place>
-void dump_place(const Place& tensor, Type type, std::uint32_t element, std::uint32_t label,
-                std::uint32_t count, Site site) {
-  Core& core = Core::enter(site);
+std::vector<std::string> peek(Core& core, const char* call, const char* parameter,
+                              const Place& tensor, Type type, std::uint32_t element,
+                              std::uint32_t count, Site site) {
   const Bursts read = {tensor.address, std::uint64_t{count} * element};
   const Access access = core.access("tensor", Mode::read, tensor, {&read, 1});
   if (count != 0 && !access.allowed.holds(access.hull)) {
     core.warning(Check::out_of_bounds, site,
-                 "DumpTensor asks for {} elements, which the tensor's memory does not hold", count)
-        .fix("dumpSize counts elements");
+                 "{} asks for {} elements, which the tensor's memory does not hold", call, count)
+        .fix(fmt::format("{} counts elements", parameter));
     count = access.allowed.holds({read.begin, read.begin + 1})
                 ? (access.allowed.end - read.begin) / element
                 : 0;
   }
-  const bool in_ub = access.space == Space::ub;
-  const std::byte* data = in_ub ? core.ub(read.begin) : pointer_to(read.begin);
-  std::string text = fmt::format("DumpTensor: desc={}, position={}, dump_size={}\n[", label,
-                                 in_ub ? "UB" : "GM", count);
-  for (std::uint64_t i = 0; i < count; ++i)
-    text += (i == 0 ? "" : ", ") + show(data + i * element, type, element);
-  core.print(text + "]\n");
+  const std::byte* data = access.space == Space::ub ? core.ub(read.begin) : pointer_to(read.begin);
+  std::vector<std::string> values(count);
+  for (std::uint64_t i = 0; i < count; ++i) values[i] = show(data + i * element, type, element);
+  return values;
+}
+
+/// Nested lists, with one row of the last axis on each line. A dash stands for a missing value.
+std::string in_shape(const std::vector<std::string>& values, std::span<const std::uint32_t> shape,
+                     std::size_t& next) {
+  if (shape.empty()) return next++ < values.size() ? values[next - 1] : "-";
+  constexpr std::size_t kMostDashes = 4096;
+  std::string text = "[";
+  for (std::uint32_t i = 0; i < shape[0]; ++i) {
+    if (i > 0) text += shape.size() == 1 ? ", " : ",\n";
+    if (next >= values.size() + kMostDashes) return text + "...]";
+    text += in_shape(values, shape.subspan(1), next);
+  }
+  return text + "]";
+}
+
+template <class Place>
+void dump_place(const Place& tensor, Type type, std::uint32_t element, std::uint32_t label,
+                std::uint32_t count, Site site, const AscendC::ShapeInfo& info) {
+  Core& core = Core::enter(site);
+  const auto values = peek(core, "DumpTensor", "dumpSize", tensor, type, element, count, site);
+  std::vector<std::uint32_t> shape(info.shape,
+                                   info.shape + std::min<uint32_t>(info.shapeDim, kMostShapeDims));
+  if (shape.empty()) shape = {static_cast<std::uint32_t>(values.size())};
+  if (std::ranges::count(shape, 0) != 0) shape = {0};
+  std::size_t next = 0;
+  core.print(fmt::format("DumpTensor: desc={}, position={}, dump_size={}\n{}\n", label,
+                         std::is_same_v<Place, Local> ? "UB" : "GM", values.size(),
+                         in_shape(values, shape, next)));
 }
 
 void report_failure(Core* core, Site site, const char* condition, const char* format,
@@ -154,13 +180,31 @@ void trap(Site site) {
 }
 
 void dump(const Local& tensor, Type type, uint32_t element, uint32_t label, uint32_t count,
-          Site site) {
-  dump_place(tensor, type, element, label, count, site);
+          Site site, const AscendC::ShapeInfo& shape) {
+  dump_place(tensor, type, element, label, count, site, shape);
 }
 
 void dump(const Global& tensor, Type type, uint32_t element, uint32_t label, uint32_t count,
-          Site site) {
-  dump_place(tensor, type, element, label, count, site);
+          Site site, const AscendC::ShapeInfo& shape) {
+  dump_place(tensor, type, element, label, count, site, shape);
+}
+
+void print_tensor(const Local& tensor, Type type, uint32_t element, uint32_t count, bool cpu_mode,
+                  Site site) {
+  Core& core = Core::enter(site);
+  if (!cpu_mode) {
+    core.warning(Check::bad_parameter, site, "the vendor has LocalTensor::Print only in CPU mode")
+        .fix("use DumpTensor, or remove the call before you build for a card");
+  }
+  const auto values = peek(core, "Print", "len", tensor, type, element, count, site);
+  const std::size_t per_line = kBlockBytes / element;
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i % per_line == 0) text += fmt::format("{:04}:", i);
+    text += " " + values[i];
+    if ((i + 1) % per_line == 0 || i + 1 == values.size()) text += '\n';
+  }
+  core.print(text);
 }
 
 int64_t read_clock(Site site) {
