@@ -103,6 +103,7 @@ file(CREATE_LINK ${sim}/torch_npu ${toolkit}/python/site-packages/torch_npu SYMB
 configure_file(set_env.sh ${toolkit}/set_env.sh COPYONLY)
 configure_file(${sim}/host/instrumentation/flags.cmake ${toolkit}/libexec/flags.cmake COPYONLY)
 configure_file(driver/vendor_names.txt ${toolkit}/libexec/vendor_names.txt COPYONLY)
+configure_file(tilecast_gdb.py ${toolkit}/libexec/tilecast_gdb.py COPYONLY)
 foreach(package ASC tikicpulib)
   set(config lib/cmake/${package}/${package}Config.cmake)
   configure_file(forward.cmake ${PROJECT_BINARY_DIR}/${config} COPYONLY)
@@ -118,7 +119,7 @@ if(TILECAST_INSTALL)
   install(DIRECTORY ${sim}/torch_npu DESTINATION ${toolkit_place}/python/site-packages
     PATTERN __pycache__ EXCLUDE)
   install(FILES set_env.sh DESTINATION ${toolkit_place})
-  install(FILES ${sim}/host/instrumentation/flags.cmake driver/vendor_names.txt
+  install(FILES ${sim}/host/instrumentation/flags.cmake driver/vendor_names.txt tilecast_gdb.py
     DESTINATION ${toolkit_place}/libexec)
 endif()
 

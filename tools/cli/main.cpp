@@ -259,6 +259,7 @@ Command add_judge(CLI::App& app) {
   parser->add_flag("--strict", options->strict, "A warning fails the submission");
   parser->add_flag("--json", options->json, "Print one JSON document");
   text("--junit", options->junit, "FILE", "Also write JUnit XML");
+  text("--keep", options->keep, "DIR", "Leave a failing case as the program DIR/case, for gdb");
   parser->footer(callees_help());
   return {parser, [options] { return judge_command(*options); }};
 }

@@ -1,6 +1,7 @@
 // One call of a submission's `run_kernel`, and what came of it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -105,6 +106,12 @@ struct Failure {
   Kind kind;
   std::string message;  ///< Completes "the submission ...".
 };
+
+/// As a verdict names the cause.
+inline const char* name_of(Failure::Kind kind) {
+  constexpr std::array kNames = {"compile-error", "crash", "time-limit", "memory-limit", "tiling"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
 
 /// This machine is at fault, or the submission needs what is not simulated.
 class CannotJudge : public std::runtime_error {

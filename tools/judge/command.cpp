@@ -13,6 +13,7 @@
 #include "base/shell.h"
 #include "base/source_text.h"
 #include "tilecast/error.h"
+#include "tools/judge/keep.h"
 #include "tools/judge/kernel_file.h"
 #include "tools/judge/own_kernel.h"
 #include "tools/judge/reports.h"
@@ -172,6 +173,7 @@ Verdict judge_submission(const JudgeOptions& options, Problem& problem, Plan pla
     plan.scope.chip_cores = subject->chip().vector_cores;
     compare_with_ours(options, problem, *subject, plan);
     Verdict verdict = reach_verdict(problem, *subject, plan);
+    if (options.keep) verdict.kept = keep_case(options, problem, *subject, plan, verdict);
     show_progress("");
     return verdict;
   } catch (...) {
@@ -208,6 +210,8 @@ int judge_one(JudgeOptions options) {
   }
   const Report report = report_of(options, *problem, verdict);
   std::fputs((options.json ? json_report(report) : text_report(report)).c_str(), stdout);
+  std::fflush(stdout);
+  std::fputs(verdict.kept.c_str(), stderr);
   if (options.junit) save_file(*options.junit, junit_report(report));
   return verdict.passed() ? 0 : 1;
 }
@@ -252,6 +256,9 @@ int judge_several(JudgeOptions options) {
 
 int judge_command(const JudgeOptions& options) {
   if (options.junit) check_junit_path(options, *options.junit);
+  if (options.keep && options.submissions.size() > 1)
+    throw ValueError("--keep takes one submission");
+  if (options.keep) check_keep_folder(*options.keep, options.toolkit);
   if (!options.chip.empty()) choose_chip(options.chip);
   return options.submissions.size() == 1 ? judge_one(options) : judge_several(options);
 }

@@ -33,6 +33,7 @@ struct JudgeOptions {
   bool strict = false;
   bool json = false;
   std::optional<std::string> junit;
+  std::optional<std::string> keep;
 };
 
 int judge_command(const JudgeOptions& options);

@@ -144,6 +144,13 @@ void scale_tolerances(Problem& problem, const Recipe& recipe, const std::vector<
   }
 }
 
+/// A problem file's reference may have been changed, and its formula not. Then nothing is excused.
+Excuse fitting_reference(const Excuse& excuse, const Array& expected) {
+  return [excuse, expected](const Array& actual, std::int64_t index, const Tolerance& tolerance) {
+    return excuse(actual, index, tolerance) && excuse(expected, index, tolerance);
+  };
+}
+
 }  // namespace
 
 bool is_beyond_contest(const Problem& problem, Values values) {
@@ -161,9 +168,38 @@ std::vector<Expectation> expect(Problem& problem, const Recipe& recipe,
   if (is_beyond_contest(problem, recipe.values)) give_leeway(problem, recipe, inputs, expected);
   if (recipe.values == Values::plain) scale_tolerances(problem, recipe, inputs, expected);
   for (std::size_t k = 0; k < expected.size(); ++k) {
-    expected[k].leeway.excuse = problem.excuse(recipe.column, inputs, recipe.attributes, k);
+    const Excuse excuse = problem.excuse(recipe.column, inputs, recipe.attributes, k);
+    if (excuse) expected[k].leeway.excuse = fitting_reference(excuse, expected[k].values);
   }
   return expected;
+}
+
+std::vector<Array> outputs_like(const std::vector<Expectation>& expected) {
+  std::vector<Array> outputs;
+  outputs.reserve(expected.size());
+  for (const Expectation& output : expected) {
+    outputs.emplace_back(output.values.type(), output.values.shape());
+  }
+  return outputs;
+}
+
+Case call_for(const Problem& problem, const Recipe& recipe, const std::vector<Array>& inputs,
+              const std::vector<Array>& outputs) {
+  Case c;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    c.inputs.emplace_back(inputs[i].tensor()).name = "the input " + problem.inputs[i].name;
+  }
+  for (const Array& output : outputs) c.outputs.push_back(output.tensor());
+  c.attributes = recipe.attributes;
+  c.cores = recipe.cores;
+  return c;
+}
+
+std::vector<InputNames> input_names(const Problem& problem) {
+  std::vector<InputNames> names;
+  names.reserve(problem.inputs.size());
+  for (const InputRule& input : problem.inputs) names.push_back({input.name, input.axes});
+  return names;
 }
 
 }  // namespace tilecast::judge

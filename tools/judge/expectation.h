@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/judge/cases.h"
+#include "tools/judge/input_values.h"
 
 namespace tilecast::judge {
 
@@ -18,5 +19,14 @@ bool is_beyond_contest(const Problem& problem, Values values);
 /// Throws ValueError if the reference fails on these inputs. The result refers to them.
 std::vector<Expectation> expect(Problem& problem, const Recipe& recipe,
                                 const std::vector<Array>& inputs);
+
+/// Room for what a kernel makes of them.
+std::vector<Array> outputs_like(const std::vector<Expectation>& expected);
+
+/// The call refers to the arrays.
+Case call_for(const Problem& problem, const Recipe& recipe, const std::vector<Array>& inputs,
+              const std::vector<Array>& outputs);
+
+std::vector<InputNames> input_names(const Problem& problem);
 
 }  // namespace tilecast::judge

@@ -1,9 +1,6 @@
-// The child process of a Submission. It is built beforehand, so that only the submission itself is
-// left to compile. Its arguments are the submission's library or folder, a file for profiles, and
-// one for findings.
-#include <dlfcn.h>
+#include "tools/judge/host.h"
+
 #include <fmt/core.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -19,10 +16,8 @@
 #include "sim/listeners/timing/profiler.h"
 #include "tilecast_sim/launch.h"
 #include "tools/judge/attributes.h"
-#include "tools/judge/contract.h"
 #include "tools/judge/host_pointers.h"
 #include "tools/judge/host_work.h"
-#include "tools/judge/project_call.h"
 #include "tools/judge/wire.h"
 
 namespace tilecast::judge {
@@ -73,13 +68,7 @@ class DeviceTensors {
  public:
   explicit DeviceTensors(const Case& c) : tensors_(c.inputs), inputs_(c.inputs.size()) {
     tensors_.insert(tensors_.end(), c.outputs.begin(), c.outputs.end());
-    std::uint64_t bytes = 0;
-    for (const Tensor& tensor : tensors_) bytes += tensor.bytes;
-    file_ = map_memory(bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kTensorFile);
-    if (bytes != 0 && !file_) throw_errno("cannot map the tensors");
-    char* next = file_.get();
     for (Tensor& tensor : tensors_) {
-      tensor.data = std::exchange(next, next + tensor.bytes);
       if (tensor.name.empty()) tensor.name = plain_name(addresses_.size());
       place(tensor, addresses_.size() < inputs_);
     }
@@ -178,7 +167,6 @@ class DeviceTensors {
 
   std::vector<Tensor> tensors_;
   std::size_t inputs_;
-  Mapping file_;
   std::vector<void*> addresses_;
   std::vector<TensorInfo> infos_;
   std::vector<TensorGroupInfo> groups_;
@@ -193,7 +181,7 @@ class FindingsLog : public sim::Listener {
   void on_finding(const sim::Finding& finding) override {
     const std::lock_guard lock(mutex_);
     sim::Finding* kept = findings_.keep(finding);
-    if (kept == nullptr) return;
+    if (kept == nullptr || path_.empty()) return;
     for (std::string& note : kept->notes) tensors_.name_in(note);
     std::string bytes;
     serialise<MessageFields>(bytes, findings_.list());
@@ -221,56 +209,36 @@ sim::Settings settings_for(const Case& c) {
   return settings;
 }
 
-using Callee =
-    std::function<std::optional<Failure>(const Case&, const DeviceTensors&, void* stream)>;
+}  // namespace
 
-Callee load_library(const char* library) {
-  void* handle = dlopen(library, RTLD_NOW);
-  const auto entry =
-      reinterpret_cast<Entry>(handle != nullptr ? dlsym(handle, kEntryName) : nullptr);
-  if (entry == nullptr) throw std::runtime_error(dlerror());
-  return [entry](const Case& c, const DeviceTensors& tensors, void* stream) {
-    const AttributeAddresses attributes(c.attributes);
-    entry(tensors.addresses(), tensors.groups(), sim::Device::get().settings().cores, stream,
-          attributes.data());
-    return std::nullopt;
-  };
+void prepare_host() {
+  const rlimit no_core_file = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_file);
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  std::signal(SIGFPE, SIG_DFL);  // So that we name a bad division, even under a sanitizer.
+  sim::catch_kernel_faults();
+  require(aclInit(nullptr));
+  require(aclrtSetDevice(0));
+  hide_host_memory_from_kernels();
 }
 
-void tell(char byte) {
-  if (write(kSocket, &byte, 1) != 1) std::_Exit(0);
+Callee callee_of(Entry entry) {
+  return
+      [entry](const Case& c, void* const* addresses, const TensorGroupInfo* groups, void* stream) {
+        const AttributeAddresses attributes(c.attributes);
+        entry(addresses, groups, sim::Device::get().settings().cores, stream, attributes.data());
+        return std::nullopt;
+      };
 }
 
-/// A project's first turn answers an Interface with a Definition.
-Callee load_project(const char* folder) {
-  char turn = 0;
-  if (read(kSocket, &turn, 1) != 1) std::_Exit(0);
-  Callee callee;
-  Definition definition;
-  try {
-    const ProjectCall call(folder, load_message<Interface>(kMessageFile));
-    definition.columns = call.columns();
-    definition.sources = call.sources();
-    sim::prefer_architecture(call.architecture().number);
-    definition.chip = sim::settings_from_environment().chip->name;
-    callee = [call](const Case& c, const DeviceTensors& tensors, void* stream) {
-      return call.run(c, tensors.addresses(), stream);
-    };
-  } catch (const std::invalid_argument& mismatch) {
-    definition.mismatch = mismatch.what();
-  } catch (const sim::project::CannotBuild& trouble) {
-    definition.mismatch = trouble.what();
-  } catch (const sim::project::BuildError&) {
-    std::_Exit(1);
-  }
-  sim::project::Project::watch_builds([](bool starts) { tell(starts ? kBuilding : kBuilt); });
-  store_message(kMessageFile, definition);
-  tell(0);
-  return callee;
+Callee callee_of(const ProjectCall& call) {
+  sim::prefer_architecture(call.architecture().number);
+  return [call](const Case& c, void* const* addresses, const TensorGroupInfo* /*groups*/,
+                void* stream) { return call.run(c, addresses, stream); };
 }
 
-CaseResult run(const Callee& callee, const Case& c, const std::string& profile_file,
-               const std::string& findings_file) {
+CaseResult run_case(const Callee& callee, const Case& c, const std::string& profile_file,
+                    const std::string& findings_file) {
   sim::Device& device = sim::Device::get();
   device.configure(settings_for(c));
   aclrtStream stream = nullptr;
@@ -288,7 +256,7 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   device.add_listener(witness);
   device.add_listener(host_work);
   if (c.wants_profiles) device.add_listener(profiler);
-  result.failure = callee(c, tensors, stream);
+  result.failure = callee(c, tensors.addresses(), tensors.groups(), stream);
   aclrtSynchronizeStream(stream);  // A failure here is among the findings.
   aclrtSynchronizeDevice();
   device.remove_listener(profiler);
@@ -317,36 +285,4 @@ CaseResult run(const Callee& callee, const Case& c, const std::string& profile_f
   return result;
 }
 
-void serve(const char* library, const std::string& profile_file, const std::string& findings_file) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core_file = {0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_file);
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-  std::signal(SIGFPE, SIG_DFL);  // So that we name a bad division, even under a sanitizer.
-  sim::catch_kernel_faults();
-  require(aclInit(nullptr));
-  require(aclrtSetDevice(0));
-  hide_host_memory_from_kernels();
-  const Callee callee =
-      std::filesystem::is_directory(library) ? load_project(library) : load_library(library);
-
-  for (char turn = 0; read(kSocket, &turn, 1) == 1;) {
-    const auto c = load_message<Case>(kMessageFile);
-    store_message(kMessageFile, run(callee, c, profile_file, findings_file));
-    if (write(kSocket, &turn, 1) != 1) return;
-  }
-}
-
-}  // namespace
 }  // namespace tilecast::judge
-
-int main(int argc, char** argv) {
-  try {
-    if (argc != 4) throw std::invalid_argument("this program is only for tilecast to run");
-    tilecast::judge::serve(argv[1], argv[2], argv[3]);
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "uncaught exception: %s\n", error.what());
-    std::_Exit(1);  // The device may still have listeners that are gone.
-  }
-}

@@ -40,6 +40,16 @@ Json json_members(const Report& report, const Trial& trial) {
           {"max_error", n ? json_number(n->max_error) : Json()}};
 }
 
+Json json_inputs(const std::vector<InputValues>& inputs) {
+  Json list = Json::array();
+  for (const InputValues& input : inputs) {
+    Json index = Json::array();
+    for (const auto& at : input.index) index.push_back(at ? Json(*at) : Json());
+    list.push_back({{"name", json_string(input.name)}, {"index", index}, {"values", input.values}});
+  }
+  return list;
+}
+
 Json json_element(const WrongElement& e) {
   Json writer;
   if (e.writer) {
@@ -51,7 +61,8 @@ Json json_element(const WrongElement& e) {
           {"index", std::vector<std::int64_t>(e.index.begin(), e.index.end())},
           {"expected", e.expected},
           {"actual", e.actual},
-          {"writer", writer}};
+          {"writer", writer},
+          {"inputs", json_inputs(e.inputs)}};
 }
 
 Json json_fault(const Report& report, const Fault& fault) {

@@ -264,6 +264,8 @@ def describe(problem: dict[str, Any]) -> str:
     lines += [describe_attribute(*item) for item in problem["attributes"].items()]
     lines += [describe_axis(*item) for item in problem["axis_ranges"].items()]
     lines += [describe_case(case) for case in problem["cases"]]
+    if isinstance(formula := problem.get("reference_formula"), str):
+        lines.append("formula " + "; ".join(filter(str.strip, formula.splitlines())))
     if problem["generate_cases"]:
         require(
             "?" not in problem["inputs"].values(),

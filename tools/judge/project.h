@@ -13,6 +13,7 @@ struct ProjectOptions {
   std::vector<std::string> includes;
   std::vector<std::string> macros;
   bool skips_device_rules = false;
+  bool has_debug_information = false;
 
   bool is_empty() const { return type.empty() && includes.empty() && macros.empty(); }
 };

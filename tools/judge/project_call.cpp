@@ -27,6 +27,7 @@ std::vector<std::string> words_for(const std::string& folder, const ProjectOptio
                  {"-I", std::filesystem::weakly_canonical(std::filesystem::absolute(path))});
   }
   for (const std::string& macro : options.macros) words.insert(words.end(), {"-D", macro});
+  if (options.has_debug_information) words.emplace_back("-g2");
   return words;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "base/files.h"
@@ -33,6 +34,7 @@ class PythonProblem : public Problem {
       for (const std::string& line : split(description, '\n')) declare(split(line, ' '));
       check_sizes(*this);
       for (const std::string& text : case_texts_) add_case(text);
+      if (!formula_text_.empty()) adopt_formula();
     } catch (const ValueError& error) {
       throw ValueError(file_ + ": " + error.what());
     }
@@ -52,7 +54,56 @@ class PythonProblem : public Problem {
     }
   }
 
+  Excuse excuse(const Column& column, const std::vector<Array>& tensors,
+                const std::vector<Attribute>& values, std::size_t output) const override {
+    Shape shape;
+    const auto joins = [&](const Array& tensor) { return join_shapes(shape, tensor.shape()); };
+    if (!formula_ || !std::ranges::all_of(tensors, joins)) return nullptr;
+    const Excuse excuse = formula_->excuse(column, tensors, values, output);
+    if (!excuse) return nullptr;
+    return [excuse, shape](const Array& actual, std::int64_t index, const Tolerance& tolerance) {
+      return actual.shape() == shape && excuse(actual, index, tolerance);
+    };
+  }
+
  private:
+  /// As `--dtypes` would list the columns. An input of the formula that we lack is a number.
+  std::string dtypes_for(const std::vector<std::string>& names) const {
+    std::vector<std::string> entries;
+    for (const Column& column : columns) {
+      std::vector<std::string_view> types;
+      for (const std::string& name : names) {
+        const auto input = std::ranges::find(inputs, name, &InputRule::name);
+        types.push_back(input == inputs.end() ? "number"
+                                              : name_of(column.at(input - inputs.begin())));
+      }
+      entries.push_back(fmt::format("{}", fmt::join(types, "+")));
+    }
+    return fmt::format("{}", fmt::join(entries, ","));
+  }
+
+  bool has_interface_of(const Problem& other) const {
+    const auto is_same = [](const AttributeRule& a, const AttributeRule& b) {
+      return a.name == b.name && a.choices[0].index() == b.choices[0].index();
+    };
+    return std::ranges::equal(inputs, other.inputs, {}, &InputRule::name, &InputRule::name) &&
+           std::ranges::equal(attributes, other.attributes, is_same) && columns == other.columns;
+  }
+
+  void adopt_formula() {
+    std::string why = "its inputs, outputs or types are not the problem's";
+    try {
+      const Callee callee(formula_text_);
+      if (callee.fused() != nullptr)
+        formula_ = formula_problem(callee, dtypes_for(callee.input_names()));
+    } catch (const Error& error) {
+      why = error.what();
+    }
+    if (formula_ && has_interface_of(*formula_)) return;
+    formula_.reset();
+    warnings.push_back(fmt::format("{}: 'reference_formula' is ignored: {}", file_, why));
+  }
+
   std::vector<Array> ask(std::string request, const Column& column,
                          const std::vector<Array>& tensors, const std::vector<Attribute>& values) {
     request += store(tensors);
@@ -118,6 +169,8 @@ class PythonProblem : public Problem {
       axis_ranges[words.at(1)] = {std::stoll(words.at(2)), std::stoll(words.at(3))};
     } else if (kind == "case") {
       case_texts_.push_back(rest);
+    } else if (kind == "formula") {
+      formula_text_ = rest;
     } else if (kind == "listed-only") {
       generates_cases = false;
     } else if (kind == "warning") {
@@ -184,6 +237,8 @@ class PythonProblem : public Problem {
 
   std::string file_;
   std::vector<std::string> case_texts_;
+  std::string formula_text_;
+  std::unique_ptr<Problem> formula_;  ///< Only for what its inexact steps explain.
   Descriptor messages_ = memory_file();
   Descriptor tensors_ = memory_file();
   std::optional<Server> python_;

@@ -5,16 +5,6 @@
 #include <array>
 
 namespace tilecast::judge {
-namespace {
-
-Failure failure_of(const Ending& ending) {
-  Failure failure = {Failure::Kind::crash, ending.message};
-  if (ending.kind == Ending::Kind::time_limit) failure.kind = Failure::Kind::time_limit;
-  if (ending.kind == Ending::Kind::memory_limit) failure.kind = Failure::Kind::memory_limit;
-  return failure;
-}
-
-}  // namespace
 
 ProcessOptions contained(const std::string& temporary_folder) {
   ProcessOptions options = {.output = ProcessOptions::Output::captured, .is_isolated = true};

@@ -13,6 +13,13 @@ namespace tilecast::judge {
 
 using Limits = ProcessLimits;
 
+inline Failure failure_of(const Ending& ending) {
+  Failure failure = {Failure::Kind::crash, ending.message};
+  if (ending.kind == Ending::Kind::time_limit) failure.kind = Failure::Kind::time_limit;
+  if (ending.kind == Ending::Kind::memory_limit) failure.kind = Failure::Kind::memory_limit;
+  return failure;
+}
+
 /// For a child whose output goes in a report, and which may have to be killed.
 ProcessOptions contained(const std::string& temporary_folder);
 

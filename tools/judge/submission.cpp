@@ -23,17 +23,6 @@ constexpr const char* kLibrary = "submission.so";
 constexpr const char* kProfiles = "profiles";
 constexpr const char* kFindings = "findings";
 
-constexpr const char* kBeforeSubmission = R"(#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include "acl/acl.h"
-#define TENSOR_GROUP_INFO_DEFINED
-struct TensorInfo { const int64_t* shape; int64_t numDims; int32_t dtype; };
-struct TensorGroupInfo { const TensorInfo* tensors; int64_t numTensors; };
-)";
-
 std::string parameters_for(const Interface& interface) {
   std::string text = fmt::format(
       "a GM_ADDR and a TensorGroupInfo for each of {} tensors, then int64_t cores, aclrtStream",
@@ -63,6 +52,29 @@ extern "C" void {}(void* const* data_, const TensorGroupInfo* groups_, int64_t c
                      kEntryName, arguments);
 }
 
+/// Without its goal. `source` may be empty. It puts the text `driver` in a file of the folder.
+std::vector<std::string> compile_command(const std::string& source, const std::string& driver,
+                                         const Interface& interface, const std::string& toolkit,
+                                         const tilecast_sim::Chip& chip, const fs::path& folder) {
+  write_file(folder / "driver.asc", driver);
+  std::vector<std::string> command = {
+      toolkit + "/bin/bisheng", std::string("--npu-arch=") + architecture_of(chip).name,
+      "-fmacro-prefix-map=./=", "-include", toolkit + "/include/tilecast_sim/contest.h"};
+  // Unlike #include, -include takes any file name. It puts ./ before a relative one.
+  if (!source.empty()) command.insert(command.end(), {"-include", source});
+  command.push_back(folder / "driver.asc");
+  if (interface.project.skips_device_rules) command.push_back(std::string("-D") + kNoDeviceRules);
+  for (const auto& path : interface.project.includes) command.insert(command.end(), {"-I", path});
+  for (const auto& macro : interface.project.macros) command.insert(command.end(), {"-D", macro});
+  return command;
+}
+
+/// The linker starts the program here, even if the submission has a `main`.
+constexpr std::string_view kKeptMain = R"(
+extern "C" int tilecast_run_kept_case(void* entry);
+extern "C" int __wrap_main() {{ return tilecast_run_kept_case((void*){}); }}
+)";
+
 void check_readable(const std::string& source) {
   if (access(source.c_str(), R_OK) != 0) throw_errno("cannot read '" + source + "'");
   if (!fs::is_regular_file(source)) throw ValueError("'" + source + "' is not a regular file");
@@ -91,14 +103,6 @@ void load_outputs(int file, const Case& c) {
   }
 }
 
-/// What the host program had found when it was cut short.
-std::vector<tilecast_sim::Finding> findings_so_far(const fs::path& file) {
-  if (!fs::exists(file)) return {};
-  const std::string bytes = read_file(file);
-  return Deserialiser<MessageFields>(bytes, "the list of findings is cut short")
-      .next<std::vector<tilecast_sim::Finding>>();
-}
-
 }  // namespace
 
 ContestType contest_type(DType dtype) {
@@ -124,6 +128,25 @@ void choose_chip(const std::string& name) {
     throw ValueError("unknown chip '" + name + "'; the chips are " + tilecast_sim::chip_names());
   }
   setenv("TILECAST_SIM_CHIP", name.c_str(), 1);
+}
+
+std::string build_program(const std::string& source, const Interface& interface,
+                          const std::string& toolkit, const tilecast_sim::Chip& chip) {
+  const TemporaryFolder folder;
+  const fs::path program = folder.path() / "case";
+  const std::string driver = source.empty()
+                                 ? fmt::format(kKeptMain, "nullptr")
+                                 : driver_for(interface) + fmt::format(kKeptMain, kEntryName);
+  std::vector<std::string> command =
+      compile_command(source, driver, interface, toolkit, chip, folder.path());
+  // The judge has checked the device rules already.
+  command.insert(command.end(), {"-g", "--no-device-rules", "-Wl,--wrap=main",
+                                 "-ltilecast_kept_case", "-o", program});
+  Process compiler(command, contained(folder.path()));
+  if (!compiler.wait({.time = std::chrono::minutes(5)}).is_success()) {
+    throw std::runtime_error("cannot build the case as a program:\n" + compiler.take_output());
+  }
+  return read_file(program);
 }
 
 Submission::Submission(const std::string& source, Interface interface, std::string toolkit,
@@ -156,26 +179,9 @@ const tilecast_sim::Chip& Submission::chip() const {
 }
 
 void Submission::compile(const std::string& source, std::chrono::milliseconds time) {
-  const fs::path contract = folder_.path() / "contract.h";
-  const fs::path driver = folder_.path() / "driver.asc";
-  write_file(contract, kBeforeSubmission);
-  write_file(driver, driver_for(interface_));
-  // Unlike #include, -include takes any file name. It puts ./ before a relative one.
-  std::vector<std::string> command = {toolkit_ + "/bin/bisheng",
-                                      std::string("--npu-arch=") + architecture_of(chip()).name,
-                                      "-shared",
-                                      "-Wl,-z,defs",
-                                      "-fmacro-prefix-map=./=",
-                                      "-include",
-                                      contract,
-                                      "-include",
-                                      source,
-                                      driver,
-                                      "-o",
-                                      folder_.path() / kLibrary};
-  if (interface_.project.skips_device_rules) command.push_back(std::string("-D") + kNoDeviceRules);
-  for (const auto& path : interface_.project.includes) command.insert(command.end(), {"-I", path});
-  for (const auto& macro : interface_.project.macros) command.insert(command.end(), {"-D", macro});
+  std::vector<std::string> command =
+      compile_command(source, driver_for(interface_), interface_, toolkit_, chip(), folder_.path());
+  command.insert(command.end(), {"-shared", "-Wl,-z,defs", "-o", folder_.path() / kLibrary});
   Process compiler(command, contained(folder_.path()));
   const Ending ending = compiler.wait({.time = time});
   compilation_.printed = compiler.take_output();

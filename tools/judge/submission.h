@@ -23,6 +23,11 @@ void choose_chip(const std::string& name);
 /// Throws TypeError for f64, which the contest lacks.
 ContestType contest_type(DType dtype);
 
+/// The bytes of a program with debug information, to which a KeptCase is yet to be added. `source`
+/// is empty for a project. Throws std::runtime_error with the compiler's words.
+std::string build_program(const std::string& source, const Interface& interface,
+                          const std::string& toolkit, const tilecast_sim::Chip& chip);
+
 /// What the submission does wrong comes back as a value. Exceptions are for an unreadable source, a
 /// case that does not fit the interface, and a system that refuses. The child lives no longer than
 /// the thread that calls `run`.

@@ -125,6 +125,7 @@ std::string details_of(const Report& report, const Trial& trial) {
     const std::string number = report.problem.output_count() > 1 ? std::to_string(e->output) : "";
     add("first", fmt::format("output{}{} is {}, expected {}", number, index_text(e->index),
                              e->actual, e->expected));
+    for (const InputValues& input : e->inputs) add("input", to_text(input));
     add("writer", e->writer
                       ? fmt::format("core {}, {}", e->writer->core, source_text(e->writer->source))
                       : "no core wrote it");

@@ -25,9 +25,6 @@ namespace {
 
 namespace timing = tilecast_sim::timing;
 
-/// In the order of Failure::Kind.
-constexpr std::array kFailureNames = {"compile-error", "crash", "time-limit", "memory-limit",
-                                      "tiling"};
 constexpr std::size_t kMostAxesInCann = 8;
 constexpr std::string_view kRulesNote = "tilecast: note: the device rules were not checked: ";
 void blame(Trial& trial, std::string cause, std::string message) {
@@ -37,8 +34,7 @@ void blame(Trial& trial, std::string cause, std::string message) {
 }
 
 void blame(Trial& trial, const Failure& failure) {
-  blame(trial, kFailureNames.at(static_cast<std::size_t>(failure.kind)),
-        "the submission " + failure.message);
+  blame(trial, name_of(failure.kind), "the submission " + failure.message);
 }
 
 /// An error that came before a crash or a limit is likely its cause, so it keeps the blame.
@@ -71,13 +67,6 @@ bool have_one_cause(const Trial& a, const Trial& b) {
   if (a.finding && b.finding) return a.finding->repeats(*b.finding);
   if (!a.element || !b.element || !a.element->writer || !b.element->writer) return true;
   return a.element->writer->source == b.element->writer->source;
-}
-
-Shape coordinates_of(std::int64_t index, Shape shape) {
-  for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
-    index /= std::exchange(*size, index % *size);
-  }
-  return shape;
 }
 
 bool has_word(const std::string& line, std::string_view word) {
@@ -292,19 +281,8 @@ class Session {
     const std::vector<Array> inputs = make_inputs(problem_, recipe, plan_.scope.seed);
     const std::vector<Expectation> expected = expectations(recipe, inputs);
     if (expected.empty()) return std::nullopt;
-    std::vector<Array> actual;
-    actual.reserve(expected.size());
-    for (const Expectation& output : expected) {
-      actual.emplace_back(output.values.type(), output.values.shape());
-    }
-    Case c;
-    for (const Array& input : inputs) c.inputs.push_back(input.tensor());
-    for (const Array& output : actual) c.outputs.push_back(output.tensor());
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      c.inputs[i].name = "the input " + problem_.inputs[i].name;
-    }
-    c.attributes = recipe.attributes;
-    c.cores = recipe.cores;
+    const std::vector<Array> actual = outputs_like(expected);
+    Case c = call_for(problem_, recipe, inputs, actual);
     c.wants_profiles = is_timed;
 
     Trial trial;
@@ -319,6 +297,10 @@ class Session {
     read_compiler_lines(result.printed);  // A project's kernels are built as they are needed.
     weigh_observations(result.seen, trial);
     weigh_numbers(c, actual, expected, trial);
+    if (auto& wrong = trial.element) {
+      wrong->inputs =
+          inputs_at(input_names(problem_), inputs, actual[wrong->output].shape(), wrong->index);
+    }
     if (is_timed && trial.cause.empty()) add_times(c, result.seen, trial);
     return trial;
   }

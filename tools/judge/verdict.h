@@ -5,6 +5,7 @@
 
 #include "tools/judge/cases.h"
 #include "tools/judge/compare.h"
+#include "tools/judge/input_values.h"
 #include "tools/judge/subject.h"
 
 namespace tilecast::judge {
@@ -15,6 +16,7 @@ struct WrongElement {
   std::string expected;
   std::string actual;
   std::optional<Writer> writer;
+  std::vector<InputValues> inputs = {};
 };
 
 /// What came of one case.
@@ -47,6 +49,7 @@ struct Verdict {
   std::vector<std::string> unchecked;  ///< What a pass says nothing of.
   std::vector<std::string> built;      ///< The submission's source files.
   std::string chip;
+  std::string kept;      ///< Lines on what `--keep` has done.
   bool is_timed = true;  ///< False if the chip has no timing data.
   bool is_strict = false;
 

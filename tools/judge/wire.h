@@ -1,6 +1,8 @@
 // How cases and observations cross between processes. Both ends come from one build.
 #pragma once
 
+#include <unistd.h>
+
 #include "base/files.h"
 #include "base/serialise.h"
 #include "tools/judge/project.h"
@@ -43,6 +45,14 @@ template <class Message>
 Message load_message(int file) {
   const std::string bytes = content_of(file);
   return Deserialiser<MessageFields>(bytes, "a message about a case is cut short").next<Message>();
+}
+
+/// What the host program had found when it was cut short.
+inline std::vector<tilecast_sim::Finding> findings_so_far(const std::string& file) {
+  if (access(file.c_str(), F_OK) != 0) return {};
+  const std::string bytes = read_file(file);
+  return Deserialiser<MessageFields>(bytes, "the list of findings is cut short")
+      .next<std::vector<tilecast_sim::Finding>>();
 }
 
 }  // namespace tilecast::judge

@@ -8,6 +8,12 @@
 #include "sim/device/machine/attempt.h"
 #include "sim/device/machine/float_mode.h"
 
+// For tilecast_gdb.py, which must find them without debug information and without making a call.
+extern "C" {
+thread_local std::int64_t tilecast_gdb_core = -1;
+thread_local std::uint64_t tilecast_gdb_ub = 0;
+}
+
 namespace tilecast_sim {
 namespace {
 
@@ -78,6 +84,8 @@ void Core::leave() { _longjmp(exit_, 1); }
 void Core::run() {
   const DefaultFloatMode float_mode;
   running_core = this;
+  tilecast_gdb_core = index_;
+  tilecast_gdb_ub = ub_.base();
   if (_setjmp(exit_) == 0) {
     try {
       launch().body();
@@ -94,6 +102,7 @@ void Core::run() {
     if (!stopped_) announce(&CoreListener::on_return);
   }
   running_core = nullptr;
+  tilecast_gdb_core = -1;
 }
 
 void Core::print(std::string_view text) const { Announcer::get().hold(index_, text); }

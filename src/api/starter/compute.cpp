@@ -72,6 +72,7 @@ class Body {
   }
 
   int work_tiles() const { return work_tiles_; }
+  bool pairs_bytes() const { return pairs_bytes_; }
   bool needs_words() const { return needs_words_; }
 
   std::string text() const {
@@ -151,6 +152,10 @@ class Body {
     statements_ += fmt::format("  {}{}\n", condition, without_namespace(spell_call(action, text)));
     granule_ = std::max(granule_, ascend::scheduling::granule_of(action));
     needs_words_ = needs_words_ || ascend::needs_words(action.opcode);
+    constexpr std::array kOnSingleBits = {Opcode::bit_and, Opcode::bit_or, Opcode::bit_not,
+                                          Opcode::duplicate};
+    pairs_bytes_ = pairs_bytes_ || (action.bits == 8 && lane_bits(action.lane) > 8 &&
+                                    std::ranges::count(kOnSingleBits, action.opcode) == 0);
   }
 
   /// The variable through which a call sees the place as this lane.
@@ -200,6 +205,7 @@ class Body {
   int work_tiles_ = 0;
   int granule_ = 1;
   bool needs_words_ = false;
+  bool pairs_bytes_ = false;
 };
 
 /// Outputs come first, as in the vendor's calls.
@@ -277,6 +283,7 @@ ComputeCode print_compute(const Starter& starter) {
     functions.emplace_back(routine.types, body.text());
     code.work_tiles = std::max(code.work_tiles, body.work_tiles());
     code.needs_words = code.needs_words || body.needs_words();
+    code.pairs_bytes = code.pairs_bytes || body.pairs_bytes();
   }
   for (const Starter::Column& column : starter.columns) {
     if (column.types == starter.routines[column.routine].types) continue;

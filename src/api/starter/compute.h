@@ -11,6 +11,8 @@ struct ComputeCode {
   std::string text;
   int work_tiles = 0;  ///< Each has kTile floats. With none, the functions have no `work`.
   bool needs_words = false;
+  /// Some calls compute two bytes in one lane, so that neither may be undefined.
+  bool pairs_bytes = false;
 };
 
 /// A bool is a byte.

@@ -87,7 +87,19 @@ std::string buffers_code(const Starter& starter, int work_tiles) {
       declarations, calls, work_tiles);
 }
 
-std::string loop_code(const Starter& starter, bool has_work) {
+std::string copy_in_code(const Starter& starter, bool pairs_bytes) {
+  Blanks blanks = {{"remark", ""}, {"padding", ""}, {"last", ""}};
+  if (pairs_bytes) {
+    blanks = {{"remark", "  // Bytes are computed in pairs, so an odd count gets a 0 after it.\n"},
+              {"padding", "true, 0, count % 2, 0"},
+              {"last", "  if (count % 2 != 0) tile.SetValue(count, tile.GetValue(0));\n"}};
+  }
+  return from_template("copy_in", blanks) +
+         (starter.broadcasts() ? from_template("copy_in_broadcast", blanks) : "");
+}
+
+std::string loop_code(const Starter& starter, const ComputeCode& compute) {
+  const bool has_work = compute.work_tiles > 0;
   std::string before;
   std::string after;
   std::vector<std::string> arguments;
@@ -108,7 +120,7 @@ std::string loop_code(const Starter& starter, bool has_work) {
   std::rotate(arguments.begin(), arguments.begin() + std::ssize(starter.roles), arguments.end());
   for (const std::string& name : starter.attributes) arguments.push_back("tiling." + name);
   if (has_work) arguments.emplace_back("work.Get<float>()");
-  arguments.emplace_back("count");
+  arguments.emplace_back(compute.pairs_bytes ? "count + count % 2" : "count");
   // The next tile uses `work` again.
   return before + wrapped_list("    Compute(", arguments, ");\n") +
          (has_work ? "    PipeBarrier<PIPE_V>();\n" : "") + after;
@@ -153,14 +165,12 @@ std::vector<std::size_t> telling_inputs(const Starter& starter) {
 
 Blanks kernel_blanks(const Starter& starter, const std::string& function) {
   const ComputeCode compute = print_compute(starter);
-  std::string copy_in = from_template("copy_in");
-  if (starter.broadcasts()) copy_in += from_template("copy_in_broadcast");
   const std::string device =
       from_template("device", {{"compute", compute.text},
-                               {"copy_in", copy_in},
+                               {"copy_in", copy_in_code(starter, compute.pairs_bytes)},
                                {"heading", kernel_heading(starter, function)},
                                {"buffers", buffers_code(starter, compute.work_tiles)},
-                               {"loop", loop_code(starter, compute.work_tiles > 0)}});
+                               {"loop", loop_code(starter, compute)}});
   return {{"formula", as_comment(starter.formula)},
           {"tiling", tiling_code(starter, compute.work_tiles)},
           {"device", (compute.needs_words ? words_code() : "") + device},

@@ -255,6 +255,23 @@ std::string attributes_line(const Starter& starter) {
   return fmt::format("attributes = {{{}}}  # The values to try.\n", fmt::join(entries, ", "));
 }
 
+bool is_inexact(const Step& step) {
+  const Primitive primitive = step.primitive;
+  return info_of(primitive).ulps > 0 || primitive == Primitive::sqrt ||
+         (primitive >= Primitive::divide && primitive <= Primitive::remainder);
+}
+
+std::string formula_lines(const Starter& starter) {
+  const auto has_inexact_step = [](const Starter::Routine& routine) {
+    return std::ranges::any_of(routine.program.steps, is_inexact);
+  };
+  if (std::ranges::none_of(starter.routines, has_inexact_step)) return "";
+  return fmt::format(
+      "# An NPU computes some steps inexactly. This lets the judge forgive what they explain.\n"
+      "reference_formula = \"{}{}\"\n",
+      starter.listed_inputs, starter.formula);
+}
+
 }  // namespace
 
 std::string problem_file(const Starter& starter) {
@@ -272,7 +289,7 @@ std::string problem_file(const Starter& starter) {
       {{"imports", helpers.find("math.") != std::string::npos ? "import math\n\n" : ""},
        {"inputs", inputs_text(starter)},
        {"dtypes", dtypes_text(starter)},
-       {"attributes", attributes_line(starter)},
+       {"options", attributes_line(starter) + formula_lines(starter)},
        {"helpers", helpers},
        {"parameters", fmt::format("{}", fmt::join(parameters, ", "))},
        {"body", body}});

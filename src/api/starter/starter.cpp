@@ -108,8 +108,8 @@ Starter formula_starter(const Fused& fused, const std::vector<std::string>& dtyp
   Starter starter;
   for (const TypeChoice& choice : choices) assign_types(graph, choice);  // Errors have their names.
   graph.inputs = safe_names(graph.inputs);
-  starter.formula = to_text(graph);
-  starter.formula.erase(0, starter.formula.find(": ") + 2);
+  starter.listed_inputs = fmt::format("{}: ", fmt::join(graph.inputs, ", "));
+  starter.formula = to_text(graph).substr(starter.listed_inputs.size());
   for (std::size_t i = 0; i < graph.inputs.size(); ++i) {
     (choices[0][i].is_number ? starter.attributes : starter.tensors).push_back(graph.inputs[i]);
   }

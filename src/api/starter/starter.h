@@ -34,6 +34,7 @@ struct Starter {
 
   std::string name;  ///< In lower case, as in "leaky_relu".
   std::string formula;
+  std::string listed_inputs;         ///< What comes before it in a formula's full text.
   bool is_named = false;             ///< It is an operator, and not a formula of the user's.
   std::vector<std::string> tensors;  ///< The inputs, and then the outputs.
   std::vector<Role> roles;           ///< Of the inputs.
