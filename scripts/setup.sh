@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs, with apt, whatever one group of tasks needs and this machine lacks.
-# Usage: scripts/setup.sh build|rules|python|clang|lint|arm|browser
+# Usage: scripts/setup.sh build|rules|python|clang|lint|arm|browser|debug
 set -euo pipefail
 
 say() { echo "setup: $*" >&2; }
@@ -40,8 +40,11 @@ case ${1:-} in
     tools=(chromium-headless-shell:chromium-headless-shell)
     libraries=(fonts-dejavu-core)
     ;;
+  debug) # For the tests of gdb's script and of clangd's settings, which are skipped without them.
+    tools=(gdb:gdb clangd:clangd)
+    ;;
   *)
-    echo "usage: $0 build|rules|python|clang|lint|arm|browser" >&2
+    echo "usage: $0 build|rules|python|clang|lint|arm|browser|debug" >&2
     exit 2
     ;;
 esac
