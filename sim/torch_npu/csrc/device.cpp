@@ -1,6 +1,7 @@
 // The device, its streams and its events, as PyTorch asks for them.
 #include "device.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/detail/PrivateUse1HooksInterface.h>
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
@@ -130,6 +131,11 @@ class Hooks final : public at::PrivateUse1HooksInterface {
   bool hasPrimaryContext(c10::DeviceIndex /*device*/) const override { return true; }
   at::Device getDeviceFromPtr(void* /*data*/) const override { return kDevice; }
   c10::Allocator* getPinnedMemoryAllocator() const override { return c10::GetCPUAllocator(); }
+
+  /// Random operators run on the CPU.
+  at::Generator getNewGenerator(c10::DeviceIndex /*device*/) const override {
+    return at::detail::createCPUGenerator();
+  }
 
   void resizePrivateUse1Bytes(const c10::Storage& storage, std::size_t bytes) const override {
     resize_storage(storage, bytes);

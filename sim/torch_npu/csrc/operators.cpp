@@ -97,6 +97,19 @@ void run_on_cpu(const OperatorHandle& op, Stack* stack) {
   at::native::cpu_fallback(op, stack);
 }
 
+/// Its schema hides that it updates the running statistics, so they would not be copied back.
+void batch_norm(const OperatorHandle& op, Stack* stack) {
+  const c10::IValue& running_mean = arguments_of(op, stack)[3];
+  if (!running_mean.isTensor() || !running_mean.toTensor().defined()) return run_on_cpu(op, stack);
+  run_on_cpu(c10::Dispatcher::singleton().findSchemaOrThrow("aten::_native_batch_norm_legit", ""),
+             stack);
+}
+
+/// `copy` handles conjugated and negated views. PyTorch would resolve them by a copy, without end.
+void pass_copies_through(torch::Library& library) {
+  library.impl("_copy_from", torch::CppFunction::makeFallthrough());
+}
+
 template <c10::BoxedKernel::BoxedKernelFunction* function>
 void define(torch::Library& library, std::initializer_list<const char*> names) {
   for (const char* name : names)
@@ -112,12 +125,16 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, library) {
   define<copy_from_and_resize>(library, {"_copy_from_and_resize"});
   define<fill>(library, {"fill_.Scalar", "zero_"});
   define<resize>(library, {"resize_"});
+  define<batch_norm>(library, {"native_batch_norm"});
   define<record_stream>(library, {"record_stream"});
   define<change_view>(library, {"is_set_to", "set_.source_Storage", "set_.source_Tensor",
                                 "set_.source_Storage_storage_offset"});
   // PyTorch's general kernels for these would ask the device for one of its own.
   define<run_on_cpu>(library, {"convolution", "_convolution", "convolution_backward"});
 }
+
+TORCH_LIBRARY_IMPL(aten, Conjugate, library) { pass_copies_through(library); }
+TORCH_LIBRARY_IMPL(aten, Negative, library) { pass_copies_through(library); }
 
 TORCH_LIBRARY_IMPL(_, PrivateUse1, library) {
   library.fallback(torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());

@@ -57,6 +57,9 @@ OPERATORS = {
     "convolution": lambda x: torch.conv2d(x[None, None], x[None, None, :2, :2]),
     "layer norm": lambda x: torch.layer_norm(x, (6,)),
     "attention": lambda x: torch.nn.functional.scaled_dot_product_attention(*[x[None, None]] * 3),
+    "conjugate": lambda x: torch.complex(x, x + 1).conj().clone(),
+    "negated view": lambda x: torch.complex(x, x + 1).conj().imag * 2,
+    "generator": lambda x: x.normal_(generator=torch.Generator(x.device).manual_seed(2)),
     "deep copy": copy.deepcopy,
 }
 
@@ -67,11 +70,12 @@ def test_operators_agree_with_the_cpu(name):
 
 
 def test_a_model_trains():
-    on_host = torch.nn.Sequential(torch.nn.Linear(6, 3), torch.nn.GELU())
+    on_host = torch.nn.Sequential(torch.nn.Linear(6, 3), torch.nn.BatchNorm1d(3), torch.nn.GELU())
     on_device = copy.deepcopy(on_host).npu()
     for model, x in ((on_host, numbers(4, 6)), (on_device, numbers(4, 6).npu())):
         model(x).square().mean().backward()
     assert_same(on_device[0].weight.grad, on_host[0].weight.grad)
+    assert_same(on_device[1].running_mean, on_host[1].running_mean)
 
 
 def test_tensors_print_save_and_follow_the_seed():
