@@ -17,3 +17,14 @@ pip --python venv/bin/python install ./*.whl
 venv/bin/python -I installed_wheel.py
 venv/bin/tilecast cc "$OLDPWD/examples/ascend_add/add.asc" -o add -lascendcl
 ./add
+
+# The new environment has no PyTorch, so the wheel's torch_npu is built for that of build/venv.
+if "$python" -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("torch"))'; then
+  (
+    # shellcheck source=/dev/null
+    source venv/lib/python*/site-packages/tilecast/lib/tilecast/cann/set_env.sh
+    TILECAST_CACHE=$work/cache "$python" -c '
+import torch, torch_npu
+assert (torch.arange(3).npu() * 2).tolist() == [0, 2, 4]'
+  )
+fi
