@@ -16,7 +16,7 @@ at::Tensor copy(const at::Tensor& x, int64_t status) {
 
   at::Tensor y = at_npu::native::OpPreparation::apply_tensor_without_format(x);
   at_npu::native::OpCommand command;
-  command.Name("Copy").SetCustomHandler([&] {
+  command.Name(string("Copy")).SetCustomHandler([&] {
     NPU_CHECK_ERROR(aclrtMemcpyAsync(y.data_ptr(), y.nbytes(), x.data_ptr(), x.nbytes(),
                                      ACL_MEMCPY_DEVICE_TO_DEVICE, side));
     return static_cast<int>(status);

@@ -2,7 +2,14 @@
 
 #include <ATen/ops/empty.h>
 
+#include <string>
+#include <vector>
+
 #include "torch_npu/csrc/framework/OpCommand.h"
+
+// Extensions rely on the real headers to make these global.
+using std::string;
+using std::vector;
 
 namespace at_npu::native {
 
