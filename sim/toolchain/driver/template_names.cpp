@@ -10,11 +10,24 @@ namespace {
 
 using Names = std::set<std::string_view>;
 
-/// `open` is the brace of a namespace.
-void add_functions(const Tokens& tokens, Tokens::Index open, Names& names) {
+/// The library's functions, and whether a using-directive shows those of AscendC itself.
+struct Library {
+  Names outer;
+  Names of_registers;
+  bool is_shown = false;
+
+  bool hides(std::string_view name) const {
+    return outer.contains(name) ? !is_shown : of_registers.contains(name);
+  }
+};
+
+/// `open` is the brace of AscendC, or of AscendC::Reg.
+void add_functions(const Tokens& tokens, Tokens::Index open, Library& library) {
+  Names& names = tokens[open - 1] == "Reg" ? library.of_registers : library.outer;
   const Tokens::Index end = tokens.partner(open);
   for (Tokens::Index i = open + 1; i < end; ++i) {
     if (tokens[i - 1] == "void" && tokens[i + 1] == "(") names.insert(tokens[i]);
+    if (tokens[i - 1] == "Reg" && tokens[i] == "{") add_functions(tokens, i, library);
     if (tokens.opens(i)) i = std::max(i, tokens.partner(i));
   }
 }
@@ -26,22 +39,22 @@ bool is_qualified(const Tokens& tokens, Tokens::Index i) {
 }  // namespace
 
 void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits) {
-  Names functions;
+  Library library;
   Names with_arguments;
   Names not_functions;
   for (Tokens::Index i = 0; i < tokens.size(); ++i) {
     const bool is_library = tokens[i] == "AscendC";
     if (tokens[i - 1] == "namespace" && (is_library || tokens[i] == "tilecast_sim")) {
-      if (is_library && tokens[i + 1] == ";") return;  // A using-directive shows them all.
+      library.is_shown |= is_library && tokens[i + 1] == ";";
       if (tokens[i + 1] != "{") continue;
-      if (is_library) add_functions(tokens, i + 1, functions);
+      if (is_library) add_functions(tokens, i + 1, library);
       i = std::max(i, tokens.partner(i + 1));
-    } else if (functions.contains(tokens[i]) && !is_qualified(tokens, i) && tokens[i + 1] != "(") {
+    } else if (library.hides(tokens[i]) && !is_qualified(tokens, i) && tokens[i + 1] != "(") {
       (tokens[i + 1] == "<" ? with_arguments : not_functions).insert(tokens[i]);
     }
   }
   for (const std::string_view name : with_arguments) {
-    if (not_functions.contains(name)) continue;
+    if (not_functions.contains(name) || !library.hides(name)) continue;
     const std::size_t at = tokens.begin_of(0);
     edits.push_back(
         {at, at, "template <class T> void " + std::string(name) + "(typename T::never); "});

@@ -55,6 +55,17 @@ TEST(Rewrite, LeavesPlainCppAlone) {
   }
 }
 
+TEST(Rewrite, DeclaresTemplatesThatAreFoundOnlyThroughTheirArguments) {
+  const std::string library =
+      "namespace AscendC { void Add(); namespace Reg { void Load(); void Pack(); } } ";
+  const std::string calls = "struct Pack {}; void f() { Add<int>(t); Load<int>(r); Pack<int> p; }";
+  const auto declares = [](const std::string& name) { return HasSubstr(name + "(typename T::"); };
+  EXPECT_THAT(rewrite(library + calls),
+              AllOf(declares("Add"), declares("Load"), Not(declares("Pack"))));
+  EXPECT_THAT(rewrite(library + "using namespace AscendC; " + calls),
+              AllOf(Not(declares("Add")), declares("Load")));
+}
+
 TEST(Rewrite, PutsOnlyDeviceBodiesUnderTheRules) {
   const std::string gap(10, ' ');
   EXPECT_EQ(rewrite("__aicore__ void f(); void g() {}"), gap + " void f(); void g() {}");
