@@ -13,9 +13,13 @@ class BufferStateCheck final : public CoreListener {
     for (const Access& access : instruction.accesses) {
       const Buffer* buffer = core_.buffers.of(access.tensor);
       if (buffer == nullptr || buffer->state != Buffer::State::free) continue;
-      Notes notes =
-          core_.error(Check::queue_misuse, instruction.site, "{} {} a buffer that is free, as {}",
-                      instruction.name, verb_for(access.mode), access.name);
+      const std::string text = fmt::format("{} {} a buffer that is free, as {}", instruction.name,
+                                           verb_for(access.mode), access.name);
+      // The pipe that fills the queue's buffers reads this one before it fills it again.
+      const bool is_safe =
+          !access.writes() && instruction.pipe == core_.buffers.queues[buffer->queue].route.from;
+      Notes notes = is_safe ? core_.warning(Check::queue_misuse, instruction.site, "{}", text)
+                            : core_.error(Check::queue_misuse, instruction.site, "{}", text);
       if (buffer->changed != Site()) notes.note_at(buffer->changed, "it was freed");
       core_.note_memory(notes, access)
           .fix("call FreeTensor after the last use: it lets the next tile overwrite the buffer");

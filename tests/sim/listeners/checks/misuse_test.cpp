@@ -122,6 +122,25 @@ TEST_F(QueueMisuse, UseAfterFreeTensor) {
   });
 }
 
+TEST_F(QueueMisuse, AReadAfterFreeTensorIsAWarningOnThePipeThatFillsTheQueue) {
+  const auto read_late = []<TPosition position>(bool mended) {
+    TPipe pipe;
+    TQue<position, 1> queue;
+    pipe.InitBuffer(queue, 1, 256);
+    auto tile = queue.template AllocTensor<float>();
+    Duplicate(tile, 1.0F, 64);
+    PipeBarrier<PIPE_V>();
+    if (!mended) queue.FreeTensor(tile);
+    blame_next();
+    Abs(ub_at(1024), tile, 64);
+    if (mended) queue.FreeTensor(tile);
+  };
+  expect_warning(Check::queue_misuse, {},
+                 [&](bool mended) { read_late.operator()<TPosition::VECOUT>(mended); });
+  expect_error(Check::queue_misuse, {},
+               [&](bool mended) { read_late.operator()<TPosition::VECIN>(mended); });
+}
+
 TEST_F(QueueMisuse, FreedTwice) {
   expect_error(Check::queue_misuse, {}, [](bool mended) {
     Inputs in;
