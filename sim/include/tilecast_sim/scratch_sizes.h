@@ -17,6 +17,9 @@ void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, bool
                    uint32_t& most, uint32_t& least);
 void power_scratch_sizes(int64_t count, bool has_scalar, bool is_integer, uint32_t element,
                          uint32_t& most, uint32_t& least);
+/// How many tensors of its input's size Power takes, and the bytes beside them.
+void power_scratch_factor(bool has_scalar, bool is_integer, uint32_t element, bool has_registers,
+                          uint32_t& tensors, uint32_t& extra);
 /// For a result of `rows` by `columns`. As with the vendor, `most` may be below `least`.
 void broadcast_scratch_sizes(int64_t source_count, int64_t rows, int64_t columns, bool is_column,
                              uint32_t element, uint32_t& most, uint32_t& least);
@@ -121,6 +124,14 @@ inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& expone
   tilecast_sim::power_scratch_sizes(std::max(base.GetShapeSize(), exponent.GetShapeSize()),
                                     is_scalar(base) || is_scalar(exponent), typeIsInt, typeSize,
                                     maxValue, minValue);
+}
+
+inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt,
+                                        uint32_t typeSize, uint32_t& maxLiveNodeCount,
+                                        uint32_t& extraBuffer) {
+  const NpuArch arch = platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch();
+  tilecast_sim::power_scratch_factor(!baseIsTensor || !expIsTensor, typeIsInt, typeSize,
+                                     arch == NpuArch::DAV_3510, maxLiveNodeCount, extraBuffer);
 }
 
 inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue,

@@ -60,12 +60,23 @@ void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, bool
   give(largest, tensors * kRepeatBytes, most, least);
 }
 
+void power_scratch_factor(bool has_scalar, bool is_integer, uint32_t element, bool has_registers,
+                          uint32_t& tensors, uint32_t& extra) {
+  const bool is_half = !is_integer && element == 2;
+  if (has_registers) {
+    tensors = is_half ? 6 : is_integer ? 0 : 3;
+  } else {
+    tensors = is_half ? 14 : (is_integer ? 6 : 4) + (has_scalar ? 1 : 0);
+  }
+  extra = is_integer || has_registers ? 0 : kRepeatBytes;
+}
+
 void power_scratch_sizes(int64_t count, bool has_scalar, bool is_integer, uint32_t element,
                          uint32_t& most, uint32_t& least) {
-  const bool is_half = !is_integer && element == 2;
-  const std::uint64_t tensors = is_half ? 14 : (is_integer ? 6 : 4) + (has_scalar ? 1 : 0);
-  const std::uint64_t piece = is_half ? kRepeatBytes / 2 : kRepeatBytes;
-  const std::uint64_t extra = is_integer ? 0 : kRepeatBytes;
+  uint32_t tensors = 0;
+  uint32_t extra = 0;
+  power_scratch_factor(has_scalar, is_integer, element, /*has_registers=*/false, tensors, extra);
+  const std::uint64_t piece = !is_integer && element == 2 ? kRepeatBytes / 2 : kRepeatBytes;
   give(tensors * std::max(as_count(count) * element, piece) + extra, tensors * piece + extra, most,
        least);
 }

@@ -85,6 +85,7 @@ TEST(Scratch, TheHostGetsTheVendorsAmounts) {
   EXPECT_EQ(sizes(GetClampMaxMinTmpSize, matrix, 4U, false), Sizes(1800, 64));
   EXPECT_EQ(sizes(GetPowerMaxMinTmpSize, matrix, ge::Shape({1}), false, 4U, false),
             Sizes(36256, 1536));
+  EXPECT_EQ(sizes(GetPowerTmpBufferFactorSize, true, false, false, 4U), Sizes(5, 256));
   const auto& platform = *platform_ascendc::PlatformAscendCManager::GetInstance();
   EXPECT_EQ(sizes(GetBroadCastMaxMinTmpSize, platform, ge::Shape({6, 1}), matrix, 4U, false),
             Sizes(7552, 9984));
