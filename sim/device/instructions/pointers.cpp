@@ -14,9 +14,7 @@ void report_gm_in_vector_function(Core& core, Mode mode, Site site) {
   notes.fix("read the value before the function, or keep it in UB");
 }
 
-}  // namespace
-
-Local tensor_around(const Core& core, std::uint64_t address) {
+Local buffer_around(const Core& core, std::uint64_t address) {
   const Buffer* buffer = core.buffers.at({address, address + 1});
   Local tensor = {0, 0, core.ub().size(), Local::kByHand};
   if (buffer != nullptr) {
@@ -27,6 +25,19 @@ Local tensor_around(const Core& core, std::uint64_t address) {
   }
   tensor.address = address;
   return tensor;
+}
+
+}  // namespace
+
+Local tensor_around(const Core& core, std::uint64_t address) {
+  const Local buffer = buffer_around(core, address);
+  // Tensors placed by hand may lie over a TPipe's buffers, or beyond them.
+  if (!core.buffers.knows_all_pointed_to && address >= buffer.end)
+    return {address, 0, core.ub().size(), Local::kByHand};
+  const Local* placed = core.buffers.pointed_to_at(address);
+  if (placed == nullptr || (buffer.buffer != Local::kByHand && buffer.end >= placed->end))
+    return buffer;
+  return {address, placed->begin, placed->end, Local::kByHand};
 }
 
 void check_pointer_access(const void* pointer, std::uint64_t bytes, Mode mode, Site site) {

@@ -14,7 +14,8 @@ inline bool is_device_address(const void* pointer) {
   return Memory::owns(address) || (core != nullptr && core->ub().surrounds(address));
 }
 
-/// A pointer has no bounds of its own, so it gets those of the buffer that it points into.
+/// A pointer has no bounds of its own, so it gets those of the buffer that it points into, or of
+/// a tensor that was placed there by hand.
 Local tensor_around(const Core& core, std::uint64_t address);
 
 /// Call just before the kernel on this thread makes the access, at a device address. If that would

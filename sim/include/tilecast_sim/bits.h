@@ -39,3 +39,24 @@ int64_t ScalarGetSFFValue(uint64_t value) {
 inline int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
 
 }  // namespace AscendC
+
+// The raw intrinsics. As templates they give way to a program's own functions of these names.
+template <class = void>
+int64_t clz(uint64_t value) {
+  return AscendC::CountLeadingZero(value);
+}
+
+template <class = void>
+int64_t bcnt1(uint64_t value) {
+  return AscendC::GetBitCount<1>(value);
+}
+
+template <class = void>
+uint64_t sbitset0(uint64_t value, int64_t bit) {
+  return value & ~(uint64_t{1} << (bit & 63));
+}
+
+template <class = void>
+uint64_t sbitset1(uint64_t value, int64_t bit) {
+  return value | uint64_t{1} << (bit & 63);
+}

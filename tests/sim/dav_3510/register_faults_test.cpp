@@ -339,6 +339,26 @@ TEST_F(VectorFaults, PastThePipesBuffersOnlyATensorPlacedByHandIsMemory) {
   });
 }
 
+TEST_F(VectorFaults, TheScalarUnitMayAlsoPointIntoATensorPlacedByHand) {
+  expect_error(Check::out_of_bounds, on_950(), [&](bool mended) {
+    AscendC::TPipe pipe;
+    AscendC::TBuf<> buffer;
+    pipe.InitBuffer(buffer, 256);
+    const Word* placed = pointer_into(ub_at<Word>(256));
+    blame_next();
+    touch(placed + (mended ? 63 : 64), Mode::write);
+  });
+}
+
+TEST_F(VectorFaults, TheRawBarrierOrdersOnlyItsOwnPair) {
+  error(Check::local_mem_bar, [](Scene& s, bool mended) {
+    StoreAlign(s.out, s.high, s.all);
+    mended ? mem_bar(VST_VLD) : mem_bar(VST_VST);
+    blame_next();
+    LoadAlign(s.other, s.out + 8);
+  });
+}
+
 TEST_F(VectorFaults, ScalarWorkInsideIsNotTheScalarPipes) {
   run(on_950(), [] {
     add_work(3);

@@ -549,5 +549,21 @@ TEST_F(RegisterValues, WhatIsUndefinedFollowsItsLane) {
   });
 }
 
+TEST_F(RegisterValues, RawIntrinsics) {
+  in_function([] {
+    RegTensor<uint32_t> lanes;
+    MaskReg all = pset_b8(PAT_ALL);
+    uint32_t count = 2;
+    MaskReg two = plt_b32(count, POST_UPDATE);
+    vdup(lanes, 5, all, MODE_ZEROING);
+    vdup(lanes, 7, two, MODE_MERGING);
+    EXPECT_THAT(first(lanes, 3), ElementsAre(7, 7, 5));
+    vdup(lanes, 9, two, MODE_ZEROING);
+    EXPECT_THAT(first(lanes, 3), ElementsAre(9, 9, 0));
+  });
+  EXPECT_EQ(clz(sbitset1(0, 60)), 3);
+  EXPECT_EQ(bcnt1(sbitset0(0xFF, 3)), 7);
+}
+
 }  // namespace
 }  // namespace tilecast_sim::test

@@ -19,17 +19,6 @@ void trim(Stream& stream, std::uint32_t idle_loads) {
   std::erase_if(stream.bursts, [](const Bursts& burst) { return burst.length == 0; });
 }
 
-/// Tensors placed by hand may lie over a TPipe's buffers, or beyond them.
-Local tensor_at(const Core& core, std::uint32_t address) {
-  const Local buffer = tensor_around(core, address);
-  if (!core.buffers.knows_all_pointed_to && address >= buffer.end)
-    return {address, 0, core.ub().size(), Local::kByHand};
-  const Local* placed = core.buffers.pointed_to_at(address);
-  if (placed == nullptr || (buffer.buffer != Local::kByHand && buffer.end >= placed->end))
-    return buffer;
-  return {address, placed->begin, placed->end, Local::kByHand};
-}
-
 /// The addresses around this one that lead to the same tensor.
 Range reach_of(const Core& core, const Local& tensor, std::uint32_t address) {
   Range reach =
@@ -69,7 +58,7 @@ std::uint16_t Footprint::find(const Core& core, const Call& call, Mode mode,
   stream.call = call;
   stream.mode = mode;
   stream.number = static_cast<std::uint16_t>(used_++);
-  stream.tensor = tensor_at(core, address);
+  stream.tensor = tensor_around(core, address);
   stream.allowed = Range{stream.tensor.begin, stream.tensor.end} & Range{0, core.ub().size()};
   stream.reach = reach_of(core, stream.tensor, address);
   stream.defined = {};
