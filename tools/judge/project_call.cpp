@@ -88,15 +88,21 @@ const char* kind_of(const Attribute& attribute) {
   return std::holds_alternative<std::string>(attribute) ? "a string" : "a list of integers";
 }
 
-/// An operator works in place if an output has an input's name, or if it has no outputs.
+/// An operator works in place if an output has an input's name, or if it has no outputs. The
+/// `results` that it has no outputs for are then in its first other inputs, as with an optimiser.
 std::vector<std::optional<std::size_t>> overwritten_inputs(const opdef::Operator& op,
-                                                           const std::vector<std::size_t>& inputs) {
-  if (op.outputs.empty() && !inputs.empty()) return {0};
+                                                           const std::vector<std::size_t>& inputs,
+                                                           std::size_t results) {
   std::vector<std::optional<std::size_t>> overwritten;
   for (const opdef::Parameter& output : op.outputs) {
     const auto found = std::ranges::find(inputs, index_named(op.inputs, output.name));
     overwritten.emplace_back();
     if (found != inputs.end()) overwritten.back() = found - inputs.begin();
+  }
+  const auto is_input = [](std::optional<std::size_t> input) { return input.has_value(); };
+  if (!op.outputs.empty() && std::ranges::none_of(overwritten, is_input)) return overwritten;
+  for (std::size_t i = 0; i < inputs.size() && overwritten.size() < results; ++i) {
+    if (std::ranges::count(overwritten, std::optional(i)) == 0) overwritten.emplace_back(i);
   }
   return overwritten;
 }
@@ -203,7 +209,7 @@ ProjectCall::Binding ProjectCall::bind(const opdef::Operator& op) const {
     if (op.inputs[binding.inputs[i]].presence != opdef::Presence::kOptional) continue;
     binding.inputs.erase(binding.inputs.begin() + static_cast<std::ptrdiff_t>(i));
   }
-  binding.overwritten = overwritten_inputs(op, binding.inputs);
+  binding.overwritten = overwritten_inputs(op, binding.inputs, interface_.outputs);
   if (binding.inputs.size() != interface_.inputs ||
       binding.overwritten.size() != interface_.outputs) {
     refuse(fmt::format(" has {} inputs and {} outputs, but the problem has {} and {}", declared,
@@ -241,7 +247,9 @@ std::vector<std::vector<ContestType>> ProjectCall::columns() const {
     };
     for (const std::size_t input : binding_.inputs) add(op.inputs[input]);
     std::ranges::for_each(op.outputs, add);
-    if (op.outputs.empty()) add(op.inputs[binding_.inputs.at(0)]);
+    for (std::size_t i = op.outputs.size(); i < binding_.overwritten.size(); ++i) {
+      if (const auto input = binding_.overwritten[i]) add(op.inputs[binding_.inputs[*input]]);
+    }
     if (column.size() == interface_.inputs + interface_.outputs) all.push_back(column);
   }
   return all;

@@ -83,6 +83,8 @@ Words Builder::host_command() const {
   Words command =
       joined(compiler_, {"-std=c++17", "-O0", "-gdwarf-4", "-g1", "-fPIC", "-fvisibility=hidden",
                          "-c", "-isystem", toolkit_ / "include"});
+  // opbase's templates count on <cstdint> to declare size_t, which only older libraries do.
+  command = joined(command, {"-include", "cstddef", "-include", "cstdint"});
   // The vendor's builds also search these.
   for (const char* folder : {"include/exe_graph", "include/highlevel_api"})
     command = joined(command, {"-idirafter", toolkit_ / folder});
@@ -126,7 +128,7 @@ Built Builder::host() const {
   };
   if (keys.size() == 1 && std::ranges::none_of(included, is_key_header)) {
     const Path empty = cache_.folder_of({"keys.cpp", ""}) / "keys.cpp";
-    add({empty, "-include", "cstdint", "-include", keys[0]});
+    add({empty, "-include", keys[0]});
   }
   const std::string libraries = toolkit_ / "lib64";
   const Words link = {"-shared", "-Wl,-z,defs", "-L",      libraries,    "-Xlinker",

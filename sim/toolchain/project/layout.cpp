@@ -165,7 +165,9 @@ Paths Layout::host_includes() const {
   return existing(folders);
 }
 
-Paths Layout::last_host_includes() const { return existing({common_ / "inc/op_host"}); }
+Paths Layout::last_host_includes() const {
+  return existing({common_ / "inc/op_host", common_ / "inc/op_api"});
+}
 
 Paths Layout::kernel_includes() const {
   Paths folders = {folder_ / "op_kernel"};

@@ -27,7 +27,19 @@ expect(0 "^$" ${TILECAST} cc views.cpp ops/math/plus -o views)
 expect(0 "^1 5 9\n$" ./views 3 1)
 expect(1 "y is not contiguous" ./views 1 2)
 
-# Without options in the CMake call, those of the repository's list hold.
-file(WRITE ${WORK}/ops/math/plus/CMakeLists.txt "add_kernel_sources(KERNEL_SRC arch35/entry)\n")
-file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp "#if SIGN == -1\n#error listed\n#endif\n")
+# Only an operator that works in place may leave further results in its inputs.
+set(in_place ${TILECAST} judge ops/math/plus --case "f32:9 f32:9" --op)
+expect(2 "has 2 inputs and 1 outputs" ${in_place} "x, y: x + y, y * 0.5")
+file(WRITE ${WORK}/ops/common/inc/op_api/plus_name.h "#define kOutputName \"x\"\n")
+file(READ ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp entry)
+file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp "#define HALVES_Y\n${entry}")
+expect(0 "PASSED" ${in_place} "x, y: x + y, y * 0.5")
+expect(1 "wrong-value" ${in_place} "x, y: x + y, y")
+expect(1 "changed its input y" ${in_place} "x, y: x + y")
+
+# The repository's list gives only the settings that the CMake call lacks.
+file(WRITE ${WORK}/ops/math/plus/CMakeLists.txt
+  "add_kernel_sources(KERNEL_SRC arch35/entry AUTO_SYNC true)\n")
+file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp
+  "#if SIGN == -1 && !defined(TILECAST_SIM_NO_AUTO_SYNC)\n#error listed\n#endif\n")
 expect(1 "error listed" ${judge} --case "f32:1 f32:1")

@@ -12,4 +12,7 @@ extern "C" __global__ __aicore__ void plus(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_A
   pipe.InitBuffer(all, 250 * 1024);  // This fits only with the memory that an option releases.
   for (int64_t i = 0; i < walk.count; ++i)
     ((__gm__ float*)z)[i] = ((__gm__ float*)x)[i * walk.step] + SIGN * ((__gm__ float*)y)[i];
+#ifdef HALVES_Y
+  for (int64_t i = 0; i < walk.count; ++i) ((__gm__ float*)y)[i] *= 0.5F;
+#endif
 }
