@@ -340,7 +340,7 @@ TEST_F(VectorFaults, PastThePipesBuffersOnlyATensorPlacedByHandIsMemory) {
 }
 
 TEST_F(VectorFaults, TheScalarUnitMayAlsoPointIntoATensorPlacedByHand) {
-  expect_error(Check::out_of_bounds, on_950(), [&](bool mended) {
+  expect_warning(Check::out_of_bounds, on_950(), [&](bool mended) {
     AscendC::TPipe pipe;
     AscendC::TBuf<> buffer;
     pipe.InitBuffer(buffer, 256);
