@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <span>
 #include <utility>
 
 #include "sim/device/machine/device.h"
@@ -157,6 +158,24 @@ void launch(aclOpExecutor& executor, void* stream) {
   if (workspace != nullptr) aclrtFree(workspace);
 }
 
+bool has_layer(const std::filesystem::path& folder) {
+  return is_directory(folder / "op_api") || is_directory(folder / "op_host/op_api");
+}
+
+/// A layer may cast a bool result once more, so its kernel is free to write any byte for true.
+void make_bools_plain(const Tensor& output, void* address) {
+  if (output.type != ContestType::boolean) return;
+  const std::span bytes(static_cast<unsigned char*>(address), output.bytes);
+  const auto is_odd = [](unsigned char byte) { return byte > 1 && byte != kPoison; };
+  if (std::ranges::none_of(bytes, is_odd)) return;
+  std::ranges::replace_if(bytes, is_odd, 1);
+  tilecast_sim::Findings findings;
+  findings.warning(tilecast_sim::Check::bad_parameter, {},
+                   "the kernel writes a bool that is neither 0 nor 1; it counts as true here, but "
+                   "the op_api layer must turn it into 1");
+  tilecast_sim::Device::get().report(findings);
+}
+
 /// The project of an exported formula calls its inputs x1, x2 and so on, whatever the formula does.
 bool goes_by_position(const opdef::Operator& op, std::size_t attributes) {
   return op.type.starts_with("Tilecast") && op.attributes.size() == attributes &&
@@ -171,7 +190,8 @@ bool goes_by_position(const opdef::Operator& op, std::size_t attributes) {
 ProjectCall::ProjectCall(const std::string& folder, Interface interface)
     : interface_(std::move(interface)),
       project_(project::Project::open(words_for(folder, interface_.project))),
-      binding_(choose()) {
+      binding_(choose()),
+      has_layer_(has_layer(folder)) {
   const std::string fault = project::chip_fault(*binding_.op);
   if (!fault.empty()) throw std::invalid_argument(fault);
 }
@@ -326,6 +346,8 @@ std::optional<Failure> ProjectCall::run(const Case& c, void* const* addresses, v
     return Failure{Failure::Kind::tiling, std::string("refuses the call: ") + error.what()};
   }
   launch(executor, stream);
+  for (std::size_t i = 0; has_layer_ && i < c.outputs.size(); ++i)
+    make_bools_plain(c.outputs[i], addresses[c.inputs.size() + i]);
   return std::nullopt;
 }
 

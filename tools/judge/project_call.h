@@ -44,6 +44,7 @@ class ProjectCall {
   Interface interface_;
   tilecast_sim::project::Project& project_;
   Binding binding_;
+  bool has_layer_;
 };
 
 }  // namespace tilecast::judge

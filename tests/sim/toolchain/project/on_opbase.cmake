@@ -37,9 +37,20 @@ expect(0 "PASSED" ${in_place} "x, y: x + y, y * 0.5")
 expect(1 "wrong-value" ${in_place} "x, y: x + y, y")
 expect(1 "changed its input y" ${in_place} "x, y: x + y")
 
+# Only a layer can mend a bool that is neither 0 nor 1.
+file(READ ${WORK}/ops/math/plus/op_host/plus_def.cpp definition)
+string(REPLACE DT_FLOAT DT_BOOL definition "${definition}")
+file(WRITE ${WORK}/ops/math/plus/op_host/plus_def.cpp "${definition}")
+string(REPLACE "__gm__ float" "__gm__ char" entry "${entry}")
+file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp "${entry}")
+set(bools ${TILECAST} judge ops/math/plus --op add --case "bool:99 bool:99")
+expect(0 "neither 0 nor 1.*PASSED" ${bools})
+file(REMOVE_RECURSE ${WORK}/ops/math/plus/op_api)
+expect(1 "is 2, expected 1" ${bools})
+
 # The repository's list gives only the settings that the CMake call lacks.
 file(WRITE ${WORK}/ops/math/plus/CMakeLists.txt
   "add_kernel_sources(KERNEL_SRC arch35/entry AUTO_SYNC true)\n")
 file(WRITE ${WORK}/ops/math/plus/op_kernel/arch35/entry.cpp
   "#if SIGN == -1 && !defined(TILECAST_SIM_NO_AUTO_SYNC)\n#error listed\n#endif\n")
-expect(1 "error listed" ${judge} --case "f32:1 f32:1")
+expect(1 "error listed" ${bools})
