@@ -101,7 +101,7 @@ def find_printer(value: gdb.Value) -> FloatPrinter | TensorPrinter | None:
 
 
 class Core(gdb.Function):
-    """$core() is the running core, as GetBlockIdx() gives it: break kernel.asc:40 if $core() == 3"""
+    """$core() is what GetBlockIdx() gives: break kernel.asc:40 if $core() == 3"""
 
     def invoke(self) -> int:
         return running_core()
