@@ -20,8 +20,9 @@ SMALL = ("--max-elements", "4500", "--strict")
             "--dtypes=f32+f32+number+u8,bf16+f16+number+u8",
         ],
         ["(a & b) << 2, i64(a) + i64(b) * 3, u8(a) ^ u8(7), 1.5"],
+        ["abs(a) - minimum(b, c) * d + e >> 1", "--dtypes=i8,i16"],
     ],
-    ids=["operator", "mixed", "bits"],
+    ids=["operator", "mixed", "bits", "five-narrow-inputs"],
 )
 def test_a_new_kernel_passes_its_problem(arguments):
     assert "Next: tilecast judge k/kernel.asc" in tilecast("new", "k", "--op", *arguments)

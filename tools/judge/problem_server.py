@@ -65,7 +65,8 @@ def near_misses(tree: ast.Module, names: dict[str, Any]) -> dict[str, str]:
     present = {*names, *(REFERENCES if names.keys() & REFERENCES else ())}
     absent = [key for key in KEYS if key not in present]
     misses = {}
-    for name in sorted((written - names_read(tree)).intersection(names).difference(KEYS)):
+    unread = written - names_read(tree) - {"reference_formula"}
+    for name in sorted(unread.intersection(names).difference(KEYS)):
         word = SYNONYMS.get(name.lower(), name.lower())
         alike = difflib.get_close_matches(word, absent, 1, 0.75)
         if keys := alike or [key for key in absent if key.rstrip("s") in word.split("_")]:
@@ -119,13 +120,14 @@ def load(path: str) -> tuple[dict[str, Any], list[str]]:
         require(isinstance(problem.setdefault(name, {}), dict), f"{name} must be a dict")
     problem["attributes"] = {name: plain_choices(c) for name, c in problem["attributes"].items()}
     require(
-        callable(problem.get("reference", problem.get("torch_reference"))),
+        callable(problem.get("reference", problem.get("torch_reference")))
+        or (not problem.keys() & REFERENCES and isinstance(problem.get("reference_formula"), str)),
         "it needs a function named reference"
         + hints.get("reference", "")
         + ", or one named torch_reference"
         + hints.get("torch_reference", ""),
     )
-    if "reference" not in problem:
+    if "reference" not in problem and "torch_reference" in problem:
         importlib.import_module("torch")
     skipped = problem.setdefault("skip_values", [])
     require(
@@ -266,6 +268,8 @@ def describe(problem: dict[str, Any]) -> str:
     lines += [describe_case(case) for case in problem["cases"]]
     if isinstance(formula := problem.get("reference_formula"), str):
         lines.append("formula " + "; ".join(filter(str.strip, formula.splitlines())))
+    if not problem.keys() & REFERENCES:
+        lines.append("formula-only")
     if problem["generate_cases"]:
         require(
             "?" not in problem["inputs"].values(),

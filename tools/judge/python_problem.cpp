@@ -24,6 +24,14 @@ std::string exact_text(const Attribute& value) {
   return to_text(value);
 }
 
+std::optional<Shape> joined_shape(const std::vector<Array>& tensors) {
+  Shape shape;
+  for (const Array& tensor : tensors) {
+    if (!join_shapes(shape, tensor.shape())) return std::nullopt;
+  }
+  return shape;
+}
+
 class PythonProblem : public Problem {
  public:
   explicit PythonProblem(std::string file) : file_(std::move(file)) {
@@ -34,7 +42,7 @@ class PythonProblem : public Problem {
       for (const std::string& line : split(description, '\n')) declare(split(line, ' '));
       check_sizes(*this);
       for (const std::string& text : case_texts_) add_case(text);
-      if (!formula_text_.empty()) adopt_formula();
+      if (!formula_text_.empty() || !has_function_) adopt_formula();
     } catch (const ValueError& error) {
       throw ValueError(file_ + ": " + error.what());
     }
@@ -56,9 +64,8 @@ class PythonProblem : public Problem {
 
   Excuse excuse(const Column& column, const std::vector<Array>& tensors,
                 const std::vector<Attribute>& values, std::size_t output) const override {
-    Shape shape;
-    const auto joins = [&](const Array& tensor) { return join_shapes(shape, tensor.shape()); };
-    if (!formula_ || !std::ranges::all_of(tensors, joins)) return nullptr;
+    const std::optional<Shape> shape = joined_shape(tensors);
+    if (!formula_ || !shape) return nullptr;
     const Excuse excuse = formula_->excuse(column, tensors, values, output);
     if (!excuse) return nullptr;
     return [excuse, shape](const Array& actual, std::int64_t index, const Tolerance& tolerance) {
@@ -100,12 +107,17 @@ class PythonProblem : public Problem {
       why = error.what();
     }
     if (formula_ && has_interface_of(*formula_)) return;
+    if (!has_function_) throw ValueError("reference_formula: " + why);
     formula_.reset();
     warnings.push_back(fmt::format("{}: 'reference_formula' is ignored: {}", file_, why));
   }
 
   std::vector<Array> ask(std::string request, const Column& column,
                          const std::vector<Array>& tensors, const std::vector<Attribute>& values) {
+    if (!has_function_) {
+      if (!joined_shape(tensors)) throw ValueError(file_ + ": a formula's inputs must broadcast");
+      return formula_->reference(column, tensors, values);
+    }
     request += store(tensors);
     for (std::size_t i = inputs.size(); i < column.size(); ++i) {
       request += fmt::format("output {}\n", name_of(column[i]));
@@ -171,6 +183,8 @@ class PythonProblem : public Problem {
       case_texts_.push_back(rest);
     } else if (kind == "formula") {
       formula_text_ = rest;
+    } else if (kind == "formula-only") {
+      has_function_ = false;
     } else if (kind == "listed-only") {
       generates_cases = false;
     } else if (kind == "warning") {
@@ -238,7 +252,8 @@ class PythonProblem : public Problem {
   std::string file_;
   std::vector<std::string> case_texts_;
   std::string formula_text_;
-  std::unique_ptr<Problem> formula_;  ///< Only for what its inexact steps explain.
+  std::unique_ptr<Problem> formula_;  ///< Beside a function, it only gives excuses.
+  bool has_function_ = true;
   Descriptor messages_ = memory_file();
   Descriptor tensors_ = memory_file();
   std::optional<Server> python_;

@@ -7,9 +7,15 @@
 #include <set>
 
 #include "api/starter/compute.h"
+#include "sim/arch/chip.h"
 
 namespace tilecast::starter {
 namespace {
+
+constexpr const char* kInQueue = "using InQueue = TQue<TPosition::VECIN, 1>;\n";
+
+/// Two buffers for each input would need more event ids than there are.
+bool lacks_events(const Starter& starter) { return 2 * starter.inputs() > tilecast_sim::kEventIds; }
 
 /// For each column.
 std::vector<std::string_view> cpp_types_of(const Starter& starter, std::size_t tensor) {
@@ -77,7 +83,8 @@ std::string buffers_code(const Starter& starter, int work_tiles) {
   for (std::size_t i = 0; i < starter.tensors.size(); ++i) {
     const std::string& name = starter.tensors[i];
     declarations += fmt::format("  {}Queue {}Queue;\n", i < starter.inputs() ? "In" : "Out", name);
-    calls += fmt::format("  pipe.InitBuffer({}Queue, kBuffers, kTile * sizeof({}));\n", name,
+    calls += fmt::format("  pipe.InitBuffer({}Queue, {}kTile * sizeof({}));\n", name,
+                         i < starter.inputs() && lacks_events(starter) ? "" : "kBuffers, ",
                          type_name(starter, i));
   }
   if (work_tiles == 0) return declarations + calls;
@@ -165,12 +172,13 @@ std::vector<std::size_t> telling_inputs(const Starter& starter) {
 
 Blanks kernel_blanks(const Starter& starter, const std::string& function) {
   const ComputeCode compute = print_compute(starter);
-  const std::string device =
-      from_template("device", {{"compute", compute.text},
-                               {"copy_in", copy_in_code(starter, compute.pairs_bytes)},
-                               {"heading", kernel_heading(starter, function)},
-                               {"buffers", buffers_code(starter, compute.work_tiles)},
-                               {"loop", loop_code(starter, compute)}});
+  const std::string device = from_template(
+      "device", {{"compute", compute.text},
+                 {"in_queue", lacks_events(starter) ? from_template("plain_queue") : kInQueue},
+                 {"copy_in", copy_in_code(starter, compute.pairs_bytes)},
+                 {"heading", kernel_heading(starter, function)},
+                 {"buffers", buffers_code(starter, compute.work_tiles)},
+                 {"loop", loop_code(starter, compute)}});
   return {{"formula", as_comment(starter.formula)},
           {"tiling", tiling_code(starter, compute.work_tiles)},
           {"device", (compute.needs_words ? words_code() : "") + device},

@@ -194,20 +194,13 @@ std::string kinds_of(std::span<const DType> types) {
   return kinds;
 }
 
-std::size_t bytes_of(const Types& types) {
-  std::size_t bytes = 0;
-  for (const DType dtype : types) bytes += size_of(dtype);
-  return bytes;
-}
-
-/// `reference` can tell only the kinds of its inputs, so the widest routine serves for each.
+/// `reference` can tell only the kinds of its inputs. If that is not enough, the result is empty.
 std::string reference_body(const Starter& starter) {
-  std::vector<Starter::Routine> routines = starter.routines;
-  std::ranges::stable_sort(routines, {}, [](const auto& it) { return bytes_of(it.types); });
   std::map<std::string, std::vector<std::string>> by_kinds;
-  for (const Starter::Routine& routine : routines) {
-    by_kinds[kinds_of(std::span(routine.types).first(starter.inputs()))] =
-        Reference(starter, routine).lines();
+  for (const Starter::Routine& routine : starter.routines) {
+    const std::vector<std::string> lines = Reference(starter, routine).lines();
+    const std::string kinds = kinds_of(std::span(routine.types).first(starter.inputs()));
+    if (by_kinds.emplace(kinds, lines).first->second != lines) return "";
   }
   const std::vector<std::string>& usual = by_kinds.begin()->second;
   std::vector<std::string> kinds;
@@ -261,38 +254,42 @@ bool is_inexact(const Step& step) {
          (primitive >= Primitive::divide && primitive <= Primitive::remainder);
 }
 
-std::string formula_lines(const Starter& starter) {
+std::string formula_lines(const Starter& starter, bool has_function) {
   const auto has_inexact_step = [](const Starter::Routine& routine) {
     return std::ranges::any_of(routine.program.steps, is_inexact);
   };
-  if (std::ranges::none_of(starter.routines, has_inexact_step)) return "";
+  if (has_function && std::ranges::none_of(starter.routines, has_inexact_step)) return "";
   return fmt::format(
-      "# An NPU computes some steps inexactly. This lets the judge forgive what they explain.\n"
-      "reference_formula = \"{}{}\"\n",
+      "# {}\nreference_formula = \"{}{}\"\n",
+      has_function
+          ? "An NPU computes some steps inexactly. This lets the judge forgive what they explain."
+          : "The right result. A function named `reference` could not tell these types apart.",
       starter.listed_inputs, starter.formula);
+}
+
+std::string functions_text(const Starter& starter, const std::string& body) {
+  std::string text;
+  for (const auto& [name, rest] : kHelpers) {
+    if (body.find(fmt::format("{}(", name)) == std::string::npos) continue;
+    text += fmt::format("\n\ndef {}{}", name, rest);
+  }
+  std::vector<std::string> parameters = starter.tensors;
+  parameters.resize(starter.inputs());
+  parameters.insert(parameters.end(), starter.attributes.begin(), starter.attributes.end());
+  return text + fmt::format("\n\ndef reference({}):\n{}", fmt::join(parameters, ", "), body);
 }
 
 }  // namespace
 
 std::string problem_file(const Starter& starter) {
   const std::string body = reference_body(starter);
-  std::string helpers;
-  for (const auto& [name, rest] : kHelpers) {
-    if (body.find(fmt::format("{}(", name)) == std::string::npos) continue;
-    helpers += fmt::format("def {}{}\n\n", name, rest);
-  }
-  std::vector<std::string> parameters = starter.tensors;
-  parameters.resize(starter.inputs());
-  parameters.insert(parameters.end(), starter.attributes.begin(), starter.attributes.end());
+  const std::string functions = body.empty() ? "" : functions_text(starter, body);
   return fill_blanks(
       shipped_text("api/starter/templates/problem.py.in"),
-      {{"imports", helpers.find("math.") != std::string::npos ? "import math\n\n" : ""},
+      {{"imports", functions.find("math.") != std::string::npos ? "import math\n\n" : ""},
        {"inputs", inputs_text(starter)},
        {"dtypes", dtypes_text(starter)},
-       {"options", attributes_line(starter) + formula_lines(starter)},
-       {"helpers", helpers},
-       {"parameters", fmt::format("{}", fmt::join(parameters, ", "))},
-       {"body", body}});
+       {"rest", attributes_line(starter) + formula_lines(starter, !body.empty()) + functions}});
 }
 
 }  // namespace tilecast::starter
