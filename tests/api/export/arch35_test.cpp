@@ -24,6 +24,17 @@ TEST_F(ExportFor950, AFormulaOfEveryWidthPassesTheJudgeWithoutAutoSync) {
   EXPECT_EQ(judged.status, 0) << judged.out << judged.err;
 }
 
+// Seeds of each width, rows of several blocks, and a row of one block. The last tile is shorter.
+TEST_F(ExportFor950, RowsOfWholeBlocksAreExpanded) {
+  const std::string call = "'a + b + c, d + e + f' --dtypes i8+i8+i8+f16+f32+f32 --chip 950";
+  ASSERT_EQ(shell("tilecast export " + call).status, 0);
+  const Outcome judged = shell(
+      "tilecast judge kernel.asc --no-device-rules --strict --case 'i8:113x9x5x1 i8:113x1x5x32 "
+      "i8:113x9x1x32 f16:113x1x5x1 f32:113x9x1x1 f32:113x9x1x32 cores=1' --op " +
+      call);
+  EXPECT_EQ(judged.status, 0) << judged.out << judged.err;
+}
+
 TEST_F(ExportFor950, AProjectHasAKernelInRegisters) {
   ASSERT_EQ(shell("tilecast export addr --project op --dtypes i8").status, 0);
   EXPECT_THAT(read_file("op/op_kernel/arch35/tilecast_addr.h"), HasSubstr("Reg::Mul("));
@@ -35,7 +46,8 @@ TEST_F(ExportFor950, AProjectHasAKernelInRegisters) {
 
 TEST_F(ExportFor950, NoKindOfBroadcastIsFarFromTheRoofline) {
   for (const std::string operands :
-       {"f32:700001x3 f32:700001x1", "f32:2048x1 f32:1027", "f32:1024x100x20 f32:1024x1x20"}) {
+       {"f32:700001x3 f32:700001x1", "f32:2048x1 f32:1027", "f32:1024x100x20 f32:1024x1x20",
+        "f32:24576x1x8 f32:24576x16x1"}) {
     const Outcome outcome = shell("tilecast profile --json --chip 950 add " + operands);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto report = nlohmann::json::parse(outcome.out);

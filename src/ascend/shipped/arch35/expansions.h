@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "ascend/shipped/arch35/tiling.h"
@@ -55,6 +56,42 @@ class Part {
   }
 
   double in_registers(int unit, Expansion& best) const {
+    const double for_units = by_groups(unit, best);
+    if (axes_[0].sizes[0] * unit % kBlockBytes != 0) return for_units;
+    Expansion other = {};
+    const double for_blocks =
+        axes_[0].stride == 0 ? from_seeds(unit, other) : with_blocks_as(1, unit).by_blocks(other);
+    if (for_blocks < for_units) best = other;
+    return std::min(for_units, for_blocks);
+  }
+
+ private:
+  struct Axis {
+    Count sizes[2];
+    Count stride;
+  };
+
+  static std::uint16_t narrow(Count count) { return static_cast<std::uint16_t>(count); }
+
+  Count registers(int unit, int size) const {
+    Count bytes = unit;
+    for (const Axis& axis : axes_) bytes *= axis.sizes[size];
+    return divide_up(bytes, kRegisterBytes);
+  }
+
+  /// The part that has only `units` in place of each block. Its innermost axis is whole blocks.
+  Part with_blocks_as(Count units, int unit) const {
+    Part part;
+    for (std::size_t i = 0; i < axes_.size(); ++i) {
+      const Count divisor = i == 0 ? kBlockBytes / unit / units : 1;
+      const Axis& axis = axes_[i];
+      if (axis.sizes[0] > divisor)
+        part.add_axis(axis.sizes[0] / divisor, axis.sizes[1] / divisor, axis.stride == 0);
+    }
+    return part;
+  }
+
+  double by_groups(int unit, Expansion& best) const {
     const Count lanes = kRegisterBytes / unit;
     std::size_t along = 0;
     for (Count inner = 1; along + 1 < axes_.size() && inner * axes_[along].sizes[0] <= lanes;)
@@ -66,13 +103,27 @@ class Part {
     return std::min(by_rows, by_gathers) + kFunctionCycles;
   }
 
- private:
-  struct Axis {
-    Count sizes[2];
-    Count stride;
-  };
+  /// One load fills each block of a register with a seed, but it takes no bytes.
+  double from_seeds(int unit, Expansion& it) const {
+    const double for_seeds = with_blocks_as(unit == 1 ? 2 : 1, unit).by_groups(unit, it);
+    for (int size = 0; size < 2; ++size) it.sown[size] = narrow(registers(unit, size));
+    return for_seeds + kFunctionCycles + it.sown[0];
+  }
 
-  static std::uint16_t narrow(Count count) { return static_cast<std::uint16_t>(count); }
+  /// The units are blocks, so every store is aligned, and the longest loop can be the innermost.
+  double by_blocks(Expansion& it) const {
+    if (draw_up(kBlockBytes, 0, false, it) >= kNever) return kNever;
+    const std::uint16_t* counts = it.loops[0].counts;
+    Count rows = 1;
+    for (int i = 0; i < kOuterLoops; rows *= counts[i++])
+      it.result_strides[i] = narrow(rows * axes_[0].sizes[0]);
+    const auto longest = std::max_element(counts, counts + kOuterLoops) - counts;
+    for (std::uint16_t* list :
+         {it.strides, it.result_strides, it.loops[0].counts, it.loops[1].counts})
+      std::swap(list[0], list[longest]);
+    const auto stores = static_cast<double>(rows * (it.loops[0].groups + 1));
+    return kFunctionCycles + stores * std::max(1.0, kInnerLoopCycles / counts[0]);
+  }
 
   /// A row runs along one axis, and a group has all the axes inside that one.
   double draw_up(int unit, std::size_t along, bool gathers, Expansion& it) const {

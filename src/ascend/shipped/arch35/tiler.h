@@ -180,9 +180,17 @@ class Draft {
     }
     stream.nest = {};
     vector_.add(in_registers, times);
-    reserve_buffers(operand, stream.lengths[0] + kRegisterBytes + 32);
+    reserve_for_expansion(operand, count);
+  }
+
+  void reserve_for_expansion(int operand, Count count) {
+    Stream& stream = tiling.streams[operand];
+    const Expansion& it = stream.expansion;
+    reserve_buffers(operand, stream.lengths[0] + kRegisterBytes + kBlockBytes);
     stream.expanded = reserve(room_for(operand, count));
-    if (stream.expansion.term_count != 0) stream.index = reserve(2 * Count{kRegisterBytes});
+    const Count seeds = Count{it.sown[0]} * kBlocksInRegister;
+    stream.seeds = seeds == 0 ? stream.expanded : reserve(seeds * std::max(unit_of(operand), 2));
+    if (it.term_count != 0) stream.index = reserve(2 * Count{kRegisterBytes});
   }
 
   /// On average, by the core that has the most tiles.

@@ -12,6 +12,8 @@ namespace ascend {
 namespace arch35 {
 
 constexpr std::uint32_t kRegisterBytes = 256;
+constexpr std::uint32_t kBlockBytes = 32;
+constexpr std::uint32_t kBlocksInRegister = kRegisterBytes / kBlockBytes;
 /// A *wheel* is a loop over tiles. Each at least doubles their number.
 constexpr int kMostWheels = 24;
 constexpr int kOuterLoops = 3;
@@ -39,13 +41,17 @@ struct Expansion {
   };
 
   Kind kind;
-  std::uint8_t unit;  ///< Its bytes.
+  std::uint8_t unit;  ///< Its bytes. For `copy` and `spread`, it may be a block.
   std::uint8_t term_count;
   std::uint16_t group;
   std::uint16_t group_stride;
   std::uint16_t strides[kOuterLoops];
+  std::uint16_t result_strides[kOuterLoops];  ///< Only for blocks, whose loops may be in any order.
   Loops loops[2];
   Term terms[kMostTerms];
+  /// If not 0, the rows give only a *seed* for each block, of 16 bits or more. A second pass then
+  /// fills so many registers with the blocks.
+  std::uint16_t sown[2];
 };
 
 /// The loops of an NDDMA copy, which broadcasts as it loads. The innermost comes first.
@@ -60,6 +66,7 @@ struct Stream {
   std::uint32_t buffers[2];  ///< They take turns.
   std::uint32_t lengths[2];
   std::uint32_t expanded;
+  std::uint32_t seeds;  ///< Where the rows go. Without a second pass, that is `expanded`.
   std::uint32_t index;
   std::uint16_t step;  ///< From one register to the next, in lanes. 0 if the tile has one value.
   std::uint8_t bytes;  ///< Of an element.

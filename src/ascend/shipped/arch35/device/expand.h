@@ -1,6 +1,8 @@
 // Broadcasts an input within UB. Unaligned stores append each group to the one before it, so the
-// result is dense whatever the shape.
+// result is dense whatever the shape. Rows of whole blocks have faster ways.
 #pragma once
+
+#include <type_traits>
 
 #include "ascend/shipped/arch35/device/registers.h"
 #include "ascend/shipped/arch35/tiling.h"
@@ -31,6 +33,48 @@ __aicore__ inline void make_index(__ubuf__ uint16_t* index, const Expansion& exp
         }
         Reg::StoreAlign(index + i * kLanes, part, all);
       }
+    }
+  }
+}
+
+/// Fills one register's width of all rows, and then the next.
+template <LoadDist Dist>
+__aicore__ inline void fill_blocks(__ubuf__ uint8_t* to, __ubuf__ uint8_t* from,
+                                   const Expansion& it, const Expansion::Loops& loops) {
+  const uint16_t columns = loops.groups + 1, group_stride = it.group_stride;
+  const uint16_t count0 = loops.counts[0], count1 = loops.counts[1], count2 = loops.counts[2];
+  const uint16_t from0 = it.strides[0], from1 = it.strides[1], from2 = it.strides[2];
+  const uint16_t to0 = it.result_strides[0], to1 = it.result_strides[1], to2 = it.result_strides[2];
+  uint32_t left = loops.groups * kRegisterBytes + loops.rest * kBlockBytes;
+  __VEC_SCOPE__ {
+    RegTensor<uint8_t> value;
+    for (uint16_t i = 0; i < columns; ++i) {
+      MaskReg live = Reg::UpdateMask<uint8_t>(left);
+      for (uint16_t i2 = 0; i2 < count2; ++i2) {
+        for (uint16_t i1 = 0; i1 < count1; ++i1) {
+          for (uint16_t i0 = 0; i0 < count0; ++i0) {
+            const uint32_t source = i * group_stride + i2 * from2 + i1 * from1 + i0 * from0;
+            const uint32_t result = i * kBlocksInRegister + i2 * to2 + i1 * to1 + i0 * to0;
+            Reg::LoadAlign<uint8_t, Dist>(value, from + source * kBlockBytes);
+            Reg::StoreAlign(to + result * kBlockBytes, value, live);
+          }
+        }
+      }
+    }
+  }
+}
+
+/// Fills a block with each seed.
+template <class Seed>
+__aicore__ inline void sow(__ubuf__ Seed* to, __ubuf__ Seed* seeds, uint16_t registers) {
+  constexpr LoadDist kDist = sizeof(Seed) == 2 ? LoadDist::DIST_E2B_B16 : LoadDist::DIST_E2B_B32;
+  constexpr uint16_t kLanes = kRegisterBytes / sizeof(Seed);
+  __VEC_SCOPE__ {
+    RegTensor<Seed> value;
+    MaskReg all = Reg::CreateMask<Seed>();
+    for (uint16_t i = 0; i < registers; ++i) {
+      Reg::LoadAlign<Seed, kDist>(value, seeds + i * kBlocksInRegister);
+      Reg::StoreAlign(to + i * kLanes, value, all);
     }
   }
 }
@@ -100,11 +144,15 @@ template <class T>
 __aicore__ inline void expand(__ubuf__ uint8_t* ub, const Stream& stream, uint32_t buffer,
                               uint32_t size) {
   using Kind = Expansion::Kind;
-  const auto to = (__ubuf__ T*)(ub + stream.expanded);
+  const auto to = (__ubuf__ T*)(ub + stream.seeds);
   const auto from = (__ubuf__ T*)(ub + buffer);
   const auto index = (__ubuf__ uint16_t*)(ub + stream.index);
   const Expansion& it = stream.expansion;
-  if (it.kind == Kind::copy) {
+  if (it.unit == kBlockBytes && it.kind == Kind::copy) {
+    fill_blocks<LoadDist::DIST_NORM>(ub + stream.expanded, ub + buffer, it, it.loops[size]);
+  } else if (it.unit == kBlockBytes) {
+    fill_blocks<LoadDist::DIST_BLK>(ub + stream.expanded, ub + buffer, it, it.loops[size]);
+  } else if (it.kind == Kind::copy) {
     fill_rows<Kind::copy>(to, from, index, it, it.loops[size]);
   } else if (it.kind == Kind::spread) {
     fill_rows<Kind::spread>(to, from, index, it, it.loops[size]);
@@ -112,6 +160,10 @@ __aicore__ inline void expand(__ubuf__ uint8_t* ub, const Stream& stream, uint32
     fill_rows<Kind::repeat>(to, from, index, it, it.loops[size]);
   } else {
     fill_rows<Kind::gather>(to, from, index, it, it.loops[size]);
+  }
+  if (it.sown[size] != 0) {
+    using Seed = std::conditional_t<sizeof(T) == 1, uint16_t, T>;
+    sow((__ubuf__ Seed*)(ub + stream.expanded), (__ubuf__ Seed*)to, it.sown[size]);
   }
 }
 
