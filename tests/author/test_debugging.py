@@ -97,6 +97,14 @@ def test_a_kept_crash_is_a_crash():
     assert report.splitlines()[0] in run("kept/case", status=1)
 
 
+def test_a_kept_division_by_zero_is_a_finding():
+    new_kernel()
+    edit(KERNEL, FREE, "    start = tiling.total / (count - 1);\n" + FREE)
+    report = tilecast(*JUDGE, "--case", "f16:1 f16:1", "--keep", "kept", status=1)
+    assert report.startswith("bad-parameter: ")
+    assert run("kept/case", status=1).endswith("FAILED: bad-parameter\n")
+
+
 def test_a_project_is_kept_too():
     tilecast("new", "k", "--op", "x * x", "--dtypes", "f32", "--project")
     source = "k/op_kernel/k_custom.cpp"

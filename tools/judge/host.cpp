@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <mutex>
@@ -215,7 +214,6 @@ void prepare_host() {
   const rlimit no_core_file = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  std::signal(SIGFPE, SIG_DFL);  // So that we name a bad division, even under a sanitizer.
   sim::catch_kernel_faults();
   require(aclInit(nullptr));
   require(aclrtSetDevice(0));

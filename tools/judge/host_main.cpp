@@ -69,6 +69,7 @@ Mapping map_tensors(Case& c) {
 
 void serve(const char* library, const std::string& profile_file, const std::string& findings_file) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGFPE, SIG_DFL);  // So that we name a bad division, even under a sanitizer.
   prepare_host();
   const Callee callee =
       std::filesystem::is_directory(library) ? load_project(library) : load_library(library);

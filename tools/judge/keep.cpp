@@ -88,10 +88,8 @@ KeptCase describe_case(const JudgeOptions& options, const Problem& problem, cons
                        const Trial& trial) {
   KeptCase kept;
   kept.text = to_text(problem, trial.recipe);
-  const bool blames_numbers =
-      trial.element && !trial.finding && !trial.host_line && trial.cause != "changed-input";
-  kept.cause = blames_numbers ? trial.cause : "wrong-value";
-  kept.message = blames_numbers ? trial.message : "results differ from the reference";
+  kept.cause = trial.cause.empty() ? "wrong-value" : trial.cause;
+  kept.message = trial.message;
   kept.interface = KernelFile::interface_of(problem, options.project);
   if (fs::is_directory(options.submission)) {
     kept.project = fs::canonical(options.submission);

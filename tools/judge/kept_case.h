@@ -22,7 +22,7 @@ struct KeptCase {
   std::vector<InputNames> names;
   std::vector<std::string> inputs;
   std::vector<KeptOutput> outputs;
-  /// What the judge called the wrong numbers, if they were its first complaint.
+  /// The judge's. Wrong numbers go by these, if nothing else is wrong.
   std::string cause;
   std::string message;
   std::string project;  ///< Its folder. Empty if the kernel is in the program.

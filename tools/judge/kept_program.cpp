@@ -48,6 +48,8 @@ class Complaints {
     add(name_of(failure.kind), "the submission " + failure.message);
   }
 
+  bool has_cause() const { return !cause_.empty(); }
+
   /// Gives the exit status.
   int conclude() const {
     fmt::print("{}\n", cause_.empty() ? "PASSED" : "FAILED: " + cause_);
@@ -72,7 +74,7 @@ void weigh_output(const KeptCase& kept, const std::vector<Array>& inputs, const 
   const Comparison numbers =
       compare(actual, expected, wanted.tolerance, {wanted.leeway, wanted.nan_matches_infinity});
   if (numbers.passes) return;
-  complaints.add(kept.cause, kept.message);
+  if (!complaints.has_cause()) complaints.add(kept.cause, kept.message);
   const std::int64_t at = numbers.first_wrong;
   const Shape index = coordinates_of(at, actual.shape());
   fmt::print(stderr, "  wrong   {} of {} elements\n  first   output{}[{}] is {}, expected {}\n",
