@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "api/starter/compute.h"
 #include "sim/arch/chip.h"

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
+
 #include "api/starter/compute.h"
 #include "api/starter/files.h"
 #include "api/starter/kernel_code.h"

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "api/export/blueprint.h"
 #include "api/named_program.h"
