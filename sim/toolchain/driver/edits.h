@@ -29,6 +29,7 @@ void edit_launches(const Tokens& tokens, std::vector<Edit>& edits,
 bool opens_launch(const Tokens& tokens, Tokens::Index i);
 
 void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits);
+void edit_static_traits(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_kernel_linkage(const Tokens& tokens, std::vector<Edit>& edits);
 void edit_device_functions(const Tokens& tokens, std::vector<Edit>& edits);
 void count_operations(const Tokens& tokens, Tokens::Index body, std::vector<Edit>& edits);

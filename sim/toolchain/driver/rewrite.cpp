@@ -25,6 +25,7 @@ std::string rewrite(std::string_view source) {
   const Tokens tokens(text);
   std::vector<Edit> edits;
   edit_template_names(tokens, edits);
+  edit_static_traits(tokens, edits);
   edit_kernel_linkage(tokens, edits);
   edit_device_functions(tokens, edits);
   edit_launches(tokens, edits);

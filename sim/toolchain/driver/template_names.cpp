@@ -1,5 +1,4 @@
-// The vendor's Clang finds `ReduceSum<float>(tensor, ...)` through the namespace of its arguments.
-// Before C++20, GCC does so only if it sees some function template of that name.
+// Calls with template arguments that the vendor's Clang takes as they are, and GCC does not.
 #include <algorithm>
 #include <set>
 
@@ -38,6 +37,8 @@ bool is_qualified(const Tokens& tokens, Tokens::Index i) {
 
 }  // namespace
 
+// Clang finds `ReduceSum<float>(tensor, ...)` through the namespace of its arguments. Before C++20,
+// GCC does so only if it sees some function template of that name.
 void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits) {
   Library library;
   Names with_arguments;
@@ -58,6 +59,21 @@ void edit_template_names(const Tokens& tokens, std::vector<Edit>& edits) {
     const std::size_t at = tokens.begin_of(0);
     edits.push_back(
         {at, at, "template <class T> void " + std::string(name) + "(typename T::never); "});
+  }
+}
+
+// GCC 12 crashes on `Cast<float, half, trait>(...)` if only the trait depends on a template, as its
+// static member does. It sees that dependence once the address is taken.
+void edit_static_traits(const Tokens& tokens, std::vector<Edit>& edits) {
+  Names traits;
+  bool is_static = false;
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
+    const std::string_view word = tokens[i];
+    is_static = word == "static" || (is_static && (tokens.is_word(i) || word == "::"));
+    if (is_static && tokens[i - 1] == "CastTrait") traits.insert(word);
+    if (tokens[i - 1] == "," && tokens[i + 1] == ">" && tokens[i + 2] == "(" &&
+        traits.contains(word))
+      edits.push_back({tokens.begin_of(i), tokens.begin_of(i), "*&"});
   }
 }
 

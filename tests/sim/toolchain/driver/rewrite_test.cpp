@@ -66,6 +66,13 @@ TEST(Rewrite, DeclaresTemplatesThatAreFoundOnlyThroughTheirArguments) {
               AllOf(Not(declares("Add")), declares("Load")));
 }
 
+TEST(Rewrite, TakesTheAddressOfAStaticCastTrait) {
+  const std::string traits =
+      "static constexpr Reg::CastTrait own = {}; constexpr CastTrait all = {}; ";
+  EXPECT_EQ(rewrite(traits + "Cast<A, B, own>(x); Cast<A, B, all>(x); f(x, own);"),
+            traits + "Cast<A, B, *&own>(x); Cast<A, B, all>(x); f(x, own);");
+}
+
 TEST(Rewrite, PutsOnlyDeviceBodiesUnderTheRules) {
   const std::string gap(10, ' ');
   EXPECT_EQ(rewrite("__aicore__ void f(); void g() {}"), gap + " void f(); void g() {}");
