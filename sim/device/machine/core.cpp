@@ -115,9 +115,10 @@ Access Core::access(const char* name, Mode mode, const Local& tensor,
   Access access = bare_access(name, Space::ub, mode, bursts);
   access.tensor = tensor;
   // Ascend 950 keeps nothing of its own in the UB after the last buffer, so a tile that was cut
-  // from too small a TBuf works there.
-  const bool is_in_unused_ub = tensor.address >= tensor.end &&
-                               tensor.address >= buffers.next_address &&
+  // from too small a TBuf works there, and so does a store that runs over the last TBuf.
+  const bool starts_past = tensor.address >= tensor.end && tensor.address >= buffers.next_address;
+  const bool may_run_past = access.writes() && tensor.end >= buffers.next_address;
+  const bool is_in_unused_ub = (starts_past || may_run_past) &&
                                architecture().has_vector_registers && is_of_tbuf(tensor, buffers);
   access.allowed =
       Range{tensor.begin, is_in_unused_ub ? ub_.size() : tensor.end} & Range{0, ub_.size()};

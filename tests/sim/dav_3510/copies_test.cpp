@@ -258,5 +258,21 @@ TEST_F(CopiesOn950, ATilePastItsTBufIsAnErrorOnlyIfABufferFollows) {
   expect_error(Check::out_of_bounds, on_950(), through_second_tile(true));
 }
 
+TEST_F(CopiesOn950, AWriteOverTheEndOfATBufIsAnErrorOnlyIfABufferFollows) {
+  const auto overrun = [&](bool is_followed) {
+    return [&, is_followed](bool mended) {
+      TPipe pipe;
+      TBuf<> tile;
+      TBuf<> next;
+      pipe.InitBuffer(tile, mended ? 256 : 128);
+      if (is_followed) pipe.InitBuffer(next, 256);
+      blame_next();
+      DataCopy(tile.Get<float>(), x.tensor(), 64);
+    };
+  };
+  expect_warning(Check::out_of_bounds, on_950(), overrun(false));
+  expect_error(Check::out_of_bounds, on_950(), overrun(true));
+}
+
 }  // namespace
 }  // namespace tilecast_sim::test
