@@ -84,9 +84,10 @@ function(tilecast_forwarding_headers list)
   tilecast_toolkit_headers(${folder})
 endfunction()
 
-tilecast_toolkit_library(tilecast_sim_hooks)
+# A project that links its kernels with the host's compiler names this library for them.
+tilecast_toolkit_library(tilecast_sim_hooks ascendc_runtime)
 tilecast_toolkit_library(tilecast_sim
-  acl_op_compiler acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager
+  acl_op_compiler acl_rt ascend_dump ascendalog ascendcl c_sec error_manager
   graph_base mmpa nnopbase platform profapi register runtime runtime_camodel tiling_api
   unified_dlog)
 

@@ -109,12 +109,15 @@ torch.ops.headers.copy(torch.tensor([1, 2]).npu(), 507035)
     assert "RuntimeError: Copy failed with error code 507035" in output
 
 
-def test_a_finding_that_was_never_raised_fails_the_process(run, example):
+def test_a_finding_that_was_never_raised_fails_the_process(run, work, example):
+    # Some projects link their kernels in this way, with the host's compiler.
+    kernel = next(work.rglob("scale.asc.o"))
+    run("c++", "-shared", kernel, f"-L{TOOLKIT}/lib64", "-lascendc_runtime", "-o", "libkernel.so")
     code = """
 import ctypes, torch, torch_npu
 x = torch.ones(8).npu()
 stream, data = map(ctypes.c_void_p, (torch.npu.current_stream().npu_stream, x.data_ptr()))
-launch = ctypes.CDLL("./libscale.so").launch_scale
+launch = ctypes.CDLL("./libkernel.so").launch_scale
 launch(stream, data, data, ctypes.c_float(2), ctypes.c_uint64(1000))
 """
     assert "[out-of-bounds]" in run(PYTHON, "-c", code, status=1)
