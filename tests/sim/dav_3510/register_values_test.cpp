@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <random>
+#include <span>
 
 #include "sim/dav_3510/rig.h"
 #include "sim/device/instructions/registers/bits.h"
@@ -55,7 +56,8 @@ template <class T>
 RegTensor<T> holding(std::initializer_list<T> values) {
   RegTensor<T> made;
   std::memset(made.reg[0].bytes, 0, 256);
-  std::memcpy(made.reg[0].bytes, values.begin(), values.size() * sizeof(T));
+  std::ranges::copy(std::as_bytes(std::span(values)),
+                    reinterpret_cast<std::byte*>(made.reg[0].bytes));
   made.reg[0].trail.undefined = {};
   return made;
 }
