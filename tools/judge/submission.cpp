@@ -217,7 +217,10 @@ void Submission::open_project() {
   compilation_.printed = host_->take_output();
   if (failure) {
     host_.reset();
-    compilation_.failure = {Failure::Kind::compile_error, "has host code that does not build"};
+    std::string message = "has host code that does not build";
+    if (failure->kind == Failure::Kind::time_limit || failure->kind == Failure::Kind::memory_limit)
+      message += ": the build " + failure->message;
+    compilation_.failure = {Failure::Kind::compile_error, message};
     return;
   }
   definition_ = load_message<Definition>(messages_.get());
