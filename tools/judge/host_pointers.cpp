@@ -2,7 +2,10 @@
 
 #include <sys/uio.h>
 
+#include <algorithm>
+#include <cstdio>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "base/posix.h"
@@ -18,10 +21,20 @@ constexpr std::uint64_t kTrapBytes = 16 << 20;
 
 std::optional<sim::Site> last_launch;
 
+/// Far below the program, its libraries and its heap. What is readable there is a sanitizer's.
+std::uint64_t lowest_host_address() {
+  const auto on_heap = std::make_unique<char>();
+  const auto address = [](const void* it) { return reinterpret_cast<std::uint64_t>(it); };
+  const std::uint64_t lowest =
+      std::min({address(&last_launch), address(stderr), address(on_heap.get())});
+  return std::max<std::uint64_t>(lowest / 2, 1ULL << 32);
+}
+
 /// A struct does not say which of its members are pointers. Counts and strides lie far below the
 /// addresses of a position-independent program, and other bits almost never name a readable byte.
 bool is_host_address(std::uint64_t word) {
-  if (word >> 32 == 0 || sim::may_be_simulated(sim::pointer_to(word))) return false;
+  static const std::uint64_t lowest = lowest_host_address();
+  if (word < lowest || sim::may_be_simulated(sim::pointer_to(word))) return false;
   char byte = 0;
   const iovec to = {&byte, 1};
   const iovec from = {sim::pointer_to(word), 1};
