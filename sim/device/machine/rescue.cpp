@@ -17,6 +17,7 @@
 namespace tilecast_sim {
 namespace {
 
+constexpr int kMostBlocksAtOnce = 256;
 constexpr std::chrono::milliseconds kLongLaunch(1000);
 constexpr std::array kEndingSignals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
 
@@ -91,7 +92,9 @@ void rescue_at_exit() {
   static std::once_flag registered;
   std::call_once(registered, [] {
     std::atexit(release_and_fail);
-    std::at_quick_exit(release_and_fail);
+    // Each block that calls `quick_exit` takes a handler off the list. One that found the list
+    // empty would end the process before the others had printed.
+    for (int i = 0; i < kMostBlocksAtOnce; ++i) std::at_quick_exit(release_and_fail);
   });
 }
 
