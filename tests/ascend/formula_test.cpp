@@ -113,6 +113,23 @@ TEST(AscendFormulas, MathsOnBroadcastInputsIsNearTheCpus) {
   }
 }
 
+// The last row of a transposed tile is short, and its missing bytes share words with the row
+// before.
+TEST(AscendFormulas, BytesThatAreOnlyMovedLeaveNothingUndefined) {
+  const std::string text = "a, b: a, sqrt(b), b, a";
+  Random random(1);
+  const Shape shape = {539, 4};
+  const std::vector inputs = {random_tensor(random, u8, shape, {4, 1}),
+                              random_tensor(random, u8, shape, {1, 539})};
+  const std::vector outputs = {make_tensor(u8, shape), make_tensor(f32, shape),
+                               make_tensor(u8, shape), make_tensor(u8, shape)};
+  EXPECT_TRUE(holds_on_every_device([&] {
+    run(text, inputs, outputs, kAscendBackend);
+    return testing::AssertionSuccess();
+  }));
+  EXPECT_EQ(outputs[2].values(), inputs[1].values());
+}
+
 TEST(AscendFormulas, PastTheLimitsAreRefused) {
   const Tensor x = tensor_of(f32, {3}, {1});
   std::string sum = "x0";

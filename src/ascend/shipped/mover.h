@@ -127,7 +127,9 @@ class Mover {
   Held add(Move::Kind kind, const Held& from, const Arrangement& layout, const Fitted& fitted,
            int wheel = kNone) {
     // These leave padding unwritten, which may come to share a word with a byte that matters.
-    if (!clears_all && has_bytes() && (kind == Move::Kind::transpose || kind == Move::Kind::pack)) {
+    has_gaps_ = has_gaps_ || kind == Move::Kind::transpose || kind == Move::Kind::pack;
+    const bool moves_pairs = bytes_of(from) == 1 && kind != Move::Kind::transpose;
+    if (!clears_all && has_gaps_ && (moves_pairs || has_bytes())) {
       clears_all = true;
       first.vector += kClearingCycles;
     }
@@ -262,6 +264,7 @@ class Mover {
   const Wheels& wheels_;
   Count unit_;
   int now_ = 0;
+  bool has_gaps_ = false;
   std::vector<Held> known_;
 };
 
