@@ -71,8 +71,11 @@ void edit_static_traits(const Tokens& tokens, std::vector<Edit>& edits) {
     const std::string_view word = tokens[i];
     is_static = word == "static" || (is_static && (tokens.is_word(i) || word == "::"));
     if (is_static && tokens[i - 1] == "CastTrait") traits.insert(word);
+  }
+  // A class may declare a member after the functions that use it.
+  for (Tokens::Index i = 0; i < tokens.size(); ++i) {
     if (tokens[i - 1] == "," && tokens[i + 1] == ">" && tokens[i + 2] == "(" &&
-        traits.contains(word))
+        traits.contains(tokens[i]))
       edits.push_back({tokens.begin_of(i), tokens.begin_of(i), "*&"});
   }
 }

@@ -127,6 +127,8 @@ std::vector<std::string> misread_names(const std::string& error, const std::stri
 std::optional<std::string> lack_in(Lines from_error, const VendorNames& vendor, bool is_for_950) {
   const std::string& error = from_error.front();
   if (auto refusal = own_refusal(error)) return refusal;
+  if (mentions(error, "internal compiler error: "))
+    return "GCC crashed on this code; set TILECAST_CXX=clang++ to use another compiler";
   if (const auto header = missing_header(error)) {
     if (!vendor.has_header(*header)) return std::nullopt;
     return "'" + *header + "' is a header of CANN that tilecast does not simulate";

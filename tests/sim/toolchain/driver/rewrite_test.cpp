@@ -71,6 +71,7 @@ TEST(Rewrite, TakesTheAddressOfAStaticCastTrait) {
       "static constexpr Reg::CastTrait own = {}; constexpr CastTrait all = {}; ";
   EXPECT_EQ(rewrite(traits + "Cast<A, B, own>(x); Cast<A, B, all>(x); f(x, own);"),
             traits + "Cast<A, B, *&own>(x); Cast<A, B, all>(x); f(x, own);");
+  EXPECT_EQ(rewrite("Cast<A, B, own>(x); " + traits), "Cast<A, B, *&own>(x); " + traits);
 }
 
 TEST(Rewrite, PutsOnlyDeviceBodiesUnderTheRules) {
