@@ -130,6 +130,21 @@ TEST(AscendFormulas, BytesThatAreOnlyMovedLeaveNothingUndefined) {
   EXPECT_EQ(outputs[2].values(), inputs[1].values());
 }
 
+TEST(AscendFormulas, TheLastOfAnOddNumberOfBytesHasADefinedNeighbour) {
+  Random random(1);
+  const Shape shape = {2801};
+  const std::vector inputs = {random_tensor(random, i8, shape, {1}),
+                              random_tensor(random, i8, shape, {3})};
+  const Tensor want = make_tensor(f32, shape);
+  const Tensor got = make_tensor(f32, shape);
+  run("f32(a | b) * 2", inputs, {want}, Backend::cpu);
+  EXPECT_TRUE(holds_on_every_device([&] {
+    run("f32(a | b) * 2", inputs, {got}, kAscendBackend);
+    return testing::AssertionSuccess();
+  }));
+  EXPECT_EQ(got.values(), want.values());
+}
+
 TEST(AscendFormulas, PastTheLimitsAreRefused) {
   const Tensor x = tensor_of(f32, {3}, {1});
   std::string sum = "x0";

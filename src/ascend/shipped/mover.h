@@ -108,10 +108,6 @@ class Mover {
   static Sweep::Loop loop(Count count, Count to, Count from) {
     return {narrow(count), narrow(to), narrow(from), 0};
   }
-  bool has_bytes() const {
-    return std::any_of(recipe_.slots.begin() + recipe_.inputs, recipe_.slots.end(),
-                       [](const SlotInfo& slot) { return slot.bits == 8; });
-  }
 
   static Sweeps only(const Sweep& sweep) { return {sweep, {}, 0}; }
   static Count rows_in_square(Count bytes) { return bytes == 1 ? 32 : 16; }
@@ -126,10 +122,11 @@ class Mover {
 
   Held add(Move::Kind kind, const Held& from, const Arrangement& layout, const Fitted& fitted,
            int wheel = kNone) {
-    // These leave padding unwritten, which may come to share a word with a byte that matters.
+    // These leave padding unwritten, which may come to share a word with a byte that matters: in a
+    // move, or in a call that takes several elements as one.
     has_gaps_ = has_gaps_ || kind == Move::Kind::transpose || kind == Move::Kind::pack;
     const bool moves_pairs = bytes_of(from) == 1 && kind != Move::Kind::transpose;
-    if (!clears_all && has_gaps_ && (moves_pairs || has_bytes())) {
+    if (!clears_all && has_gaps_ && (moves_pairs || recipe_.granule > 1)) {
       clears_all = true;
       first.vector += kClearingCycles;
     }
