@@ -84,6 +84,12 @@ bool holds(const Path& file, const std::string& text) {
   return fs::file_size(file, unreadable) == text.size() && read_file(file) == text;
 }
 
+Path seal_of(const Path& result) { return Path(result) += ".digest"; }
+
+void seal(const Path& result) { write_file(seal_of(result), digest_of_files({result})); }
+
+bool is_intact(const Path& result) { return holds(seal_of(result), digest_of_files({result})); }
+
 Path cached_folder(const Path& root, const Words& files) {
   Path folder = root / digest_of(files);
   const EntryLock lock(folder);

@@ -33,6 +33,12 @@ class EntryLock {
 /// False if the file is missing or damaged.
 bool holds(const std::filesystem::path& file, const std::string& text);
 
+/// A full disk or a crash can leave a file that has its name but not its content. So a finished
+/// result gets a seal: a file beside it, with its digest.
+void seal(const std::filesystem::path& result);
+bool is_intact(const std::filesystem::path& result);
+std::filesystem::path seal_of(const std::filesystem::path& result);
+
 /// An entry of these files, named by their content. `files` alternates names and texts.
 std::filesystem::path cached_folder(const std::filesystem::path& root,
                                     const std::vector<std::string>& files);

@@ -8,7 +8,6 @@
 
 #include "base/cache.h"
 #include "base/cache_trim.h"
-#include "base/files.h"
 
 namespace tilecast::judge {
 namespace {
@@ -41,12 +40,10 @@ void build_once(const fs::path& source, const std::string& toolkit, const std::s
                 const fs::path& library, const std::function<bool()>& compile) {
   const fs::path entry = source.parent_path();
   const fs::path kept = entry / (digest_of({stamp_of_tools(toolkit), architecture}) + ".so");
-  // A full disk or a crash can leave a file that has its name but not its content.
-  const fs::path seal = fs::path(kept) += ".digest";
   const EntryLock lock(entry);
-  if (holds(seal, digest_of_files({kept}))) {
+  if (is_intact(kept)) {
     note_use(kept);
-    note_use(seal);
+    note_use(seal_of(kept));
     fs::copy_file(kept, library);
     return;
   }
@@ -54,7 +51,7 @@ void build_once(const fs::path& source, const std::string& toolkit, const std::s
   trim_cache(entry.parent_path());
   if (!compile()) return;
   fs::copy_file(library, kept, fs::copy_options::overwrite_existing);
-  write_file(seal, digest_of_files({kept}));
+  seal(kept);
 }
 
 }  // namespace tilecast::judge

@@ -47,13 +47,6 @@ std::tuple<time_t, long> time_of_change(const Path& file) {
   return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
 }
 
-Path seal_of(const Path& result) { return Path(result) += ".digest"; }
-
-/// A full disk or a crash can leave a file that has its name but not its content.
-bool is_intact(const Path& result) {
-  return tilecast::holds(seal_of(result), tilecast::digest_of_files({result}));
-}
-
 }  // namespace
 
 Cache::Cache(Words tools) : root_(tilecast::cache_root()), tools_(std::move(tools)) {}
@@ -73,10 +66,10 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
     watched.insert(watched.end(), inputs.begin(), inputs.end());
     return Built{entry / (name + extension), std::move(inputs)};
   };
-  if (Built known = look_up(); is_intact(known.file)) {
+  if (Built known = look_up(); tilecast::is_intact(known.file)) {
     tilecast::note_use(known.file);
     tilecast::note_use(driver::remarks_file(known.file));
-    tilecast::note_use(seal_of(known.file));
+    tilecast::note_use(tilecast::seal_of(known.file));
     return known;
   }
   tilecast::trim_entry(entry, rule.filename().string());
@@ -108,7 +101,7 @@ Built Cache::build(const Words& command, const char* extension, bool compiles) c
   const Path remarks = driver::remarks_file(partial);
   if (fs::exists(remarks)) fs::rename(remarks, driver::remarks_file(built.file));
   fs::rename(partial, built.file);
-  tilecast::write_file(seal_of(built.file), tilecast::digest_of_files({built.file}));
+  tilecast::seal(built.file);
   return built;
 }
 
