@@ -12,30 +12,10 @@ namespace {
 
 using enum DType;
 
-int between(Random& random, int low, int high) {
-  return static_cast<int>(random.between(low, high));
-}
-
 void expect_right(Random& random, const Shape& shape, const FormulaRecipe& recipe) {
   RandomFormula formula(random, shape, recipe);
   const CrashNote note(formula.describe());
   EXPECT_TRUE(holds_in_every_cpu_setting([&] { return formula.check(); }));
-}
-
-FormulaRecipe any_layout(Random& random) {
-  return {.call = {.mixed = 40,
-                   .cast = 30,
-                   .number = 10,
-                   .broadcast = 40,
-                   .in_place = 40,
-                   .inputs =
-                       {.permuted = 35, .reversed = 12, .stepped = 8, .padded = 10, .repeated = 4},
-                   .output = {.permuted = 20, .reversed = 8, .stepped = 5, .padded = 10}},
-          .inputs = between(random, 1, 6),
-          .steps = between(random, 1, 8),
-          .outputs = between(random, 1, 4),
-          .shared = 15,
-          .interleaved = 20};
 }
 
 TEST(RandomFormulas, OfAnyTypes) {

@@ -19,30 +19,15 @@ using enum DType;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-int between(Random& random, int low, int high) {
-  return static_cast<int>(random.between(low, high));
-}
-
 /// The chip's maths functions have other bits than the CPU's, and some steps give a zero another
 /// sign. The tests of lowering cover the steps that are left out.
 FormulaRecipe exact_steps(Random& random) {
-  return {.call = {.types = {f32, f16, bf16, i8, u8, i16, i32, i64, boolean},
-                   .mixed = 40,
-                   .cast = 30,
-                   .number = 10,
-                   .broadcast = 40,
-                   .in_place = 40,
-                   .inputs =
-                       {.permuted = 35, .reversed = 12, .stepped = 8, .padded = 10, .repeated = 4},
-                   .output = {.permuted = 20, .reversed = 8, .stepped = 5, .padded = 10}},
-          .inputs = between(random, 1, 6),
-          .steps = between(random, 1, 8),
-          .outputs = between(random, 1, ascend::kMostResults),
-          .shared = 15,
-          .interleaved = 20,
-          .has_maths = false,
-          .left_out = {"f64", "**", "//", "%", "<<", ">>", "minimum", "maximum", "clip", "floor",
-                       "ceil", "round", "trunc", "sign"}};
+  FormulaRecipe recipe = any_layout(random);
+  recipe.call.types = {f32, f16, bf16, i8, u8, i16, i32, i64, boolean};
+  recipe.has_maths = false;
+  recipe.left_out = {"f64",     "**",   "//",    "%",    "<<",    ">>",    "minimum",
+                     "maximum", "clip", "floor", "ceil", "round", "trunc", "sign"};
+  return recipe;
 }
 
 /// Draws until the chip has instructions for every step.

@@ -26,6 +26,27 @@ struct FormulaRecipe {
   std::vector<std::string> left_out = {};  ///< Names of other steps that are not drawn.
 };
 
+inline int between(Random& random, int low, int high) {
+  return static_cast<int>(random.between(low, high));
+}
+
+/// A short formula with up to four outputs, whose operands have every kind of type and layout.
+inline FormulaRecipe any_layout(Random& random) {
+  return {.call = {.mixed = 40,
+                   .cast = 30,
+                   .number = 10,
+                   .broadcast = 40,
+                   .in_place = 40,
+                   .inputs =
+                       {.permuted = 35, .reversed = 12, .stepped = 8, .padded = 10, .repeated = 4},
+                   .output = {.permuted = 20, .reversed = 8, .stepped = 5, .padded = 10}},
+          .inputs = between(random, 1, 6),
+          .steps = between(random, 1, 8),
+          .outputs = between(random, 1, 4),
+          .shared = 15,
+          .interleaved = 20};
+}
+
 class RandomFormula {
  public:
   RandomFormula(Random& random, const Shape& shape, const FormulaRecipe& recipe);
