@@ -22,15 +22,26 @@ formula::InputType parse_type(std::string_view word) {
                                formula::quoted(word), names, kNumber));
 }
 
+/// Empty parts stay, so that they are refused.
+std::vector<std::string> parts_between(char separator, std::string_view text) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
 }  // namespace
+
+std::vector<std::string> split_entries(const std::string& list) {
+  return list.empty() ? std::vector<std::string>() : parts_between(',', list);
+}
 
 TypeChoice parse_type_choice(const std::vector<std::string>& inputs, std::string_view entry) {
   TypeChoice choice;
-  for (std::size_t start = 0; start <= entry.size();) {
-    const std::size_t end = std::min(entry.find('+', start), entry.size());
-    choice.push_back(parse_type(entry.substr(start, end - start)));
-    start = end + 1;
-  }
+  for (const std::string& word : parts_between('+', entry)) choice.push_back(parse_type(word));
   if (choice.size() == 1) choice = TypeChoice(inputs.size(), choice.front());
   if (choice.size() != inputs.size()) {
     throw ValueError(fmt::format("--dtypes: {} has {} types, for {} ({})", entry, choice.size(),

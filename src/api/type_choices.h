@@ -13,6 +13,9 @@ namespace tilecast {
 /// One type for each input of a formula. A `number` has the type f64.
 using TypeChoice = std::vector<formula::InputType>;
 
+/// The entries of `--dtypes`.
+std::vector<std::string> split_entries(const std::string& list);
+
 /// An entry is one type for all the named inputs, or one for each, joined by `+`. Throws ValueError
 /// for a bad one.
 TypeChoice parse_type_choice(const std::vector<std::string>& inputs, std::string_view entry);

@@ -38,8 +38,8 @@ bool has_negative_stride(const Pass& pass, int operand) {
 }  // namespace
 
 DevicePlan::DevicePlan(const Pass& pass, const Recipe& recipe) : pass_(pass), plan_() {
-  for (const EdgeInfo& edge : recipe.edges) {
-    if (edge.slot < recipe.inputs) read_ |= std::uint64_t{1} << (recipe.outputs + edge.slot);
+  for (int input = 0; input < recipe.inputs; ++input) {
+    if (recipe.reads(input)) read_ |= std::uint64_t{1} << (recipe.outputs + input);
   }
   plan_.rank = pass.rank();
   plan_.count = pass.count();

@@ -177,6 +177,12 @@ double cpu_error(const Step& step, double value) {
                                          : spacing(std::numeric_limits<float>()));
 }
 
+bool is_inexact_on_npu(Primitive primitive) {
+  return info_of(primitive).ulps != 0 || primitive == Primitive::divide ||
+         primitive == Primitive::floor_divide || primitive == Primitive::remainder ||
+         primitive == Primitive::sqrt;
+}
+
 std::vector<bool> follows_inexact_step(const Program& program, const StepError& error) {
   std::vector<bool> steps;
   for (const Step& step : program.steps) {

@@ -16,6 +16,9 @@ using StepError = std::function<double(const Step& step, double value)>;
 /// The bounds in the table of primitives.
 double cpu_error(const Step& step, double value);
 
+/// The maths functions, and what is exact on a CPU but is built from the card's instructions.
+bool is_inexact_on_npu(Primitive primitive);
+
 /// For each output, whether a step on the way to it is inexact. If none is, its bits must agree.
 std::vector<bool> follows_inexact_step(const Program& program, const StepError& error = cpu_error);
 

@@ -31,12 +31,6 @@ std::vector<bool> find_ways_to_jumps(const formula::Program& program) {
   return leads;
 }
 
-/// These are exact on a CPU, but are built from the card's instructions on an NPU.
-bool is_built_from_parts(Primitive primitive) {
-  return primitive == Primitive::divide || primitive == Primitive::floor_divide ||
-         primitive == Primitive::remainder || primitive == Primitive::sqrt;
-}
-
 }  // namespace
 
 formula::StepError step_errors(const formula::Program& program) {
@@ -44,8 +38,8 @@ formula::StepError step_errors(const formula::Program& program) {
                                                                  double value) {
     // Near a zero of its own, a maths function keeps the error that it has near 1.
     constexpr double kErrorNearZero = 1e-6;
+    if (!formula::is_inexact_on_npu(step.primitive)) return 0.0;
     const bool is_maths = formula::info_of(step.primitive).ulps != 0;
-    if (!is_maths && !is_built_from_parts(step.primitive)) return 0.0;
     const Tolerance tolerance = usual_tolerance(ContestType::f32);
     const double relative = tolerance.relative * std::abs(value);
     if (leads_to_jump[&step - program.steps.data()]) return tolerance.absolute + relative;

@@ -6,6 +6,7 @@
 #include "api/callee.h"
 #include "api/export/kernel_file.h"
 #include "api/export/project_files.h"
+#include "api/type_choices.h"
 #include "base/output_file.h"
 
 namespace tilecast {
@@ -53,16 +54,6 @@ void write_project(const Callee& callee, const std::vector<std::string>& dtypes,
 }
 
 }  // namespace
-
-std::vector<std::string> split_entries(const std::string& list) {
-  std::vector<std::string> entries;
-  for (std::size_t start = 0; !list.empty() && start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    entries.push_back(list.substr(start, end - start));
-    start = end + 1;
-  }
-  return entries;
-}
 
 int export_command(const ExportOptions& options) {
   const Callee callee(options.op);

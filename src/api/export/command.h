@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace tilecast {
 
@@ -13,9 +12,6 @@ struct ExportOptions {
   std::string output = "kernel.asc";
   std::optional<std::string> project;
 };
-
-/// The entries of `--dtypes`.
-std::vector<std::string> split_entries(const std::string& list);
 
 int export_command(const ExportOptions& options);
 

@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "api/export/blueprint.h"
+#include "api/export/project_files.h"
 #include "api/export/sources.h"
 
 namespace tilecast {
@@ -82,10 +82,9 @@ std::string kernel_code(const Blueprint& blueprint) {
 std::vector<std::vector<std::string>> judged_types(const Blueprint& blueprint,
                                                    const Blueprint::Variant& variant) {
   std::vector<std::string> types;
-  for (const DType dtype : variant.types) {
-    std::string& name = types.emplace_back("k");
-    for (const char letter : name_of(dtype)) name += static_cast<char>(std::toupper(letter));
-  }
+  types.reserve(variant.types.size());
+  for (const DType dtype : variant.types)
+    types.push_back("k" + upper_case(std::string(name_of(dtype))));
   std::vector<std::vector<std::string>> lists = {types};
   if (blueprint.op == nullptr) return lists;
   const bool has_condition = blueprint.tensors[0].role == Role::condition;

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "api/export/command.h"
 #include "api/starter/files.h"
 #include "api/starter/problem_file.h"
+#include "api/type_choices.h"
 #include "base/shell.h"
 #include "base/source_text.h"
 

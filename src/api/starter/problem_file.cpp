@@ -9,8 +9,9 @@
 #include <map>
 #include <set>
 
-#include "api/export/sources.h"
+#include "api/starter/kernel_code.h"
 #include "formula/primitive_table.h"
+#include "formula/ranges.h"
 #include "formula/scalar.h"
 
 namespace tilecast::starter {
@@ -249,15 +250,9 @@ std::string attributes_line(const Starter& starter) {
   return fmt::format("attributes = {{{}}}  # The values to try.\n", fmt::join(entries, ", "));
 }
 
-bool is_inexact(const Step& step) {
-  const Primitive primitive = step.primitive;
-  return info_of(primitive).ulps > 0 || primitive == Primitive::sqrt ||
-         (primitive >= Primitive::divide && primitive <= Primitive::remainder);
-}
-
 std::string formula_lines(const Starter& starter, bool has_function) {
   const auto has_inexact_step = [](const Starter::Routine& routine) {
-    return std::ranges::any_of(routine.program.steps, is_inexact);
+    return std::ranges::any_of(routine.program.steps, formula::is_inexact_on_npu, &Step::primitive);
   };
   if (has_function && std::ranges::none_of(starter.routines, has_inexact_step)) return "";
   return fmt::format(
@@ -285,8 +280,8 @@ std::string functions_text(const Starter& starter, const std::string& body) {
 std::string problem_file(const Starter& starter) {
   const std::string body = reference_body(starter);
   const std::string functions = body.empty() ? "" : functions_text(starter, body);
-  return fill_blanks(
-      shipped_text("api/starter/templates/problem.py.in"),
+  return from_template(
+      "problem.py",
       {{"imports", functions.find("math.") != std::string::npos ? "import math\n\n" : ""},
        {"inputs", inputs_text(starter)},
        {"dtypes", dtypes_text(starter)},

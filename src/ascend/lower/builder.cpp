@@ -117,7 +117,7 @@ Term Builder::uniform(Lane lane, int word) {
 
 Term Builder::tensor(const Term& term) {
   if (!term.is_scalar()) return term;
-  const Lane lane = is_float(term.lane) ? term.lane : signed_lane(term.lane);
+  const Lane lane = arithmetic_lane(term.lane);
   const Term result = call(action_on(Opcode::duplicate, lane, term.bits, term), {}, term.bits);
   const bool has_equal_bytes = term.is_constant() && term.constant >> 8 == (term.constant & 0xFFU);
   lowered_.values[result.value].is_tied = term.bits == 8 && !has_equal_bytes;
