@@ -54,6 +54,9 @@ enum class Opcode : std::uint8_t {
 };
 
 constexpr bool can_join(Opcode opcode) { return opcode <= Opcode::bit_or; }
+constexpr bool is_select(Opcode opcode) {
+  return opcode == Opcode::select || opcode == Opcode::select_scalar;
+}
 constexpr bool overwrites_first(Opcode opcode) {
   return opcode == Opcode::axpy || opcode == Opcode::fused_mul_add;
 }

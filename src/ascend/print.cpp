@@ -104,6 +104,16 @@ class StagePrinter {
     if (takes_scalar(action.opcode)) text.scalar = scalar(action);
     text.result = tensor({call.result, false}, lane_of_result(action));
     if (call.join == kNone) return spell_call(action, text);
+    if (action.opcode == Opcode::compare_scalar) {
+      return fmt::format("join_compare(tile.sweeps({}), {}, {}, {}, AscendC::CMPMODE::{});",
+                         call.join, text.result, text.sources[0], text.scalar,
+                         relation_name(action));
+    }
+    if (!can_join(action.opcode)) {
+      return fmt::format("join_select(tile.sweeps({}), {}, {}, {}, {});", call.join, text.result,
+                         text.sources[0], text.sources[1],
+                         takes_scalar(action.opcode) ? text.scalar : text.sources[2]);
+    }
     return fmt::format("tile.template join<{}Op>({}, {}, {}, {});", vendor_name(action.opcode),
                        call.join, text.result, text.sources[0], text.sources[1]);
   }
@@ -142,8 +152,8 @@ std::string row(const EdgeInfo& it) {
 }
 
 std::string row(const JoinInfo& it) {
-  return fmt::format("{}, {}, {}, {{{}, {}}}", it.stage, it.slot, it.bytes, it.edges[0],
-                     it.edges[1]);
+  return fmt::format("{}, {}, {}, {{{}, {}}}, {}", it.stage, it.slot, it.bytes, it.edges[0],
+                     it.edges[1], it.test);
 }
 
 /// One member of the recipe, with as many rows on a line as fit.
@@ -172,26 +182,27 @@ std::string print_recipe(const Recipe& recipe, std::string_view name) {
       table("Stages: inputs, placing, calls, barriers, cycles.", recipe.stages),
       table("Slots: stage, bits, side, is_tied, replaces.", recipe.slots),
       table("Edges: slot, stage, may_stride.", recipe.edges),
-      table("Joins: stage, slot, bytes, edges.", recipe.joins));
+      table("Joins: stage, slot, bytes, edges, test.", recipe.joins));
 }
 
-std::vector<std::string> headers_for(const Schedule& schedule) {
-  std::set<std::string> headers;
-  for (const std::vector<ScheduledCall>& stage : schedule.stages) {
-    for (const ScheduledCall& call : stage) {
-      if (call.join != kNone) headers.insert("ascend/shipped/device/join_ops.h");
-      if (needs_words(call.action.opcode)) headers.insert("ascend/shipped/device/words.h");
-    }
-  }
-  return {headers.begin(), headers.end()};
+void add_headers(const ScheduledCall& call, PrintedKernel& kernel) {
+  const Opcode opcode = call.action.opcode;
+  if (needs_words(opcode)) kernel.headers.emplace_back("ascend/shipped/device/words.h");
+  if (call.join == kNone) return;
+  if (can_join(opcode)) kernel.headers.emplace_back("ascend/shipped/device/join_ops.h");
+  if (is_select(opcode)) kernel.later_headers.emplace_back("ascend/shipped/device/choices.h");
 }
 
 }  // namespace
 
 PrintedKernel print_kernel(const Schedule& schedule, std::string_view name,
                            std::span<const std::string> input_names) {
-  return {print_compute(schedule, name, input_names), print_recipe(schedule.recipe, name),
-          headers_for(schedule)};
+  PrintedKernel kernel = {
+      print_compute(schedule, name, input_names), print_recipe(schedule.recipe, name), {}};
+  for (const std::vector<ScheduledCall>& stage : schedule.stages) {
+    for (const ScheduledCall& call : stage) add_headers(call, kernel);
+  }
+  return kernel;
 }
 
 }  // namespace tilecast::ascend

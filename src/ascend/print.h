@@ -18,6 +18,7 @@ struct PrintedKernel {
   std::string recipe;
   /// Shipped headers that `compute` needs, by their paths from src/.
   std::vector<std::string> headers;
+  std::vector<std::string> later_headers = {};  ///< Those that may come after it.
 };
 
 /// The names are the tensors', for variables and comments.

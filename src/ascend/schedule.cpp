@@ -61,13 +61,41 @@ class Assembler {
   int present_stage() const { return static_cast<int>(made_.stages.size()); }
   bool comes_by_edge(int value) const { return staged_.values[value].stage != present_stage(); }
 
+  /// A Select can join together with a comparison that it alone reads, if their lanes are alike.
+  void find_choices(const Group& group) {
+    tests_.clear();
+    std::map<int, int> reads;
+    std::map<int, const VectorCall*> comparisons;
+    for (const VectorCall& call : group.calls) {
+      scheduling::for_each_source(call, [&](int source) { ++reads[source]; });
+      if (call.action.opcode == Opcode::compare_scalar && comes_by_edge(call.sources[0]))
+        comparisons[call.result] = &call;
+    }
+    const auto is_smaller = [&](int value) {
+      return value != kNoValue && comes_by_edge(value) &&
+             staged_.values[value].inputs != group.inputs;
+    };
+    for (const VectorCall& call : group.calls) {
+      const auto [bits, yes, no] = call.sources;
+      if (!is_select(call.action.opcode) || !comparisons.contains(bits)) continue;
+      const VectorCall& test = *comparisons[bits];
+      if (reads[bits] == 1 && test.action.lane == call.action.lane &&
+          (is_smaller(test.sources[0]) || is_smaller(yes) || is_smaller(no)))
+        tests_[bits] = kNone;
+    }
+  }
+
+  bool is_choice(const VectorCall& call) const {
+    return tests_.contains(is_select(call.action.opcode) ? call.sources[0] : call.result);
+  }
+
   void count_readers(const Group& group) {
     readers_.clear();
     for (const VectorCall& call : group.calls) {
       scheduling::for_each_source(call, [&](int source) {
         if (!comes_by_edge(source)) return;
         ++readers_[source].count;
-        if (!can_join(call.action.opcode)) readers_[source].can_all_join = false;
+        if (!can_join(call.action.opcode) && !is_choice(call)) readers_[source].can_all_join = false;
       });
     }
   }
@@ -98,15 +126,23 @@ class Assembler {
     const auto may_stride = [this](const Reference& source) {
       return source.is_edge && made_.recipe.edges[source.index].may_stride;
     };
-    if (std::ranges::any_of(made.sources, may_stride)) {
-      const auto edge = [&](int i) {
-        return made.sources[i].is_edge ? made.sources[i].index : kNone;
-      };
-      made.join = static_cast<int>(made_.recipe.joins.size());
-      made_.recipe.joins.push_back(
-          {present_stage(), made.result, call.action.bits / 8, {edge(0), edge(1)}});
-    }
+    if (is_choice(call) || std::ranges::any_of(made.sources, may_stride)) add_join(call, made);
     return made;
+  }
+
+  void add_join(const VectorCall& call, ScheduledCall& made) {
+    const bool selects = is_select(call.action.opcode);
+    const auto edge = [&](int i) {
+      const Reference& source = made.sources[selects ? i + 1 : i];
+      return source.is_edge ? source.index : kNone;
+    };
+    made.join = static_cast<int>(made_.recipe.joins.size());
+    made_.recipe.joins.push_back({present_stage(),
+                                  made.result,
+                                  call.action.bits / 8,
+                                  {edge(0), edge(1)},
+                                  selects ? tests_.at(call.sources[0]) : kNone});
+    if (call.action.opcode == Opcode::compare_scalar) tests_[call.result] = made.join;
   }
 
   bool has_conflict(const VectorCall& call) const {
@@ -119,13 +155,15 @@ class Assembler {
 
   void add_stage(const Group& group) {
     Recipe& recipe = made_.recipe;
+    find_choices(group);
     count_readers(group);
     StageInfo info = {group.inputs, group.placing, static_cast<int>(group.calls.size()), 0, 0};
     std::vector<ScheduledCall> calls;
     for (const VectorCall& call : group.calls) {
       calls.push_back(resolve(call, group));
       info.cycles += scheduling::cycles_of(call.action, has_conflict(call));
-      recipe.granule = std::max(recipe.granule, scheduling::granule_of(call.action));
+      if (!is_choice(call))
+        recipe.granule = std::max(recipe.granule, scheduling::granule_of(call.action));
       made_.uniforms = std::max(made_.uniforms, (call.action.uniform_word + 2) / 2);
     }
     info.barriers = scheduling::place_barriers(calls, static_cast<int>(recipe.slots.size()));
@@ -185,13 +223,12 @@ class Assembler {
   Detail detail_;
   std::vector<int> slot_of_;
   std::map<int, Readers> readers_;
+  std::map<int, int> tests_;  ///< From the bits of a comparison that is a join, to that join.
   Schedule made_;
 };
 
-/// Each join has an edge of its own, so they need no check.
 bool is_within_limits(const Recipe& recipe) {
-  static_assert(kMostJoins >= kMostEdges);
-  return std::ssize(recipe.edges) <= kMostEdges && std::ssize(recipe.slots) <= kMostSlots;
+  return std::ssize(recipe.edges) <= kMostEdges && std::ssize(recipe.joins) <= kMostJoins && std::ssize(recipe.slots) <= kMostSlots;
 }
 
 }  // namespace

@@ -125,8 +125,7 @@ Lane lane_of_result(const Action& action) {
 }
 
 Lane lane_of_source(const Action& action, int source) {
-  const bool selects = action.opcode == Opcode::select || action.opcode == Opcode::select_scalar;
-  return selects && source == 0 ? Lane::u8 : action.lane;
+  return is_select(action.opcode) && source == 0 ? Lane::u8 : action.lane;
 }
 
 std::string spell_call(const Action& action, const CallText& text) {

@@ -107,6 +107,7 @@ class Draft {
     blueprint_.device_code += "\n" + printed.compute;
     blueprint_.host_code += "\n" + printed.recipe;
     std::ranges::copy(printed.headers, std::back_inserter(blueprint_.device_headers));
+    std::ranges::copy(printed.later_headers, std::back_inserter(blueprint_.later_device_headers));
     return place->second;
   }
 

@@ -41,6 +41,7 @@ struct Blueprint {
   std::string device_code;
   std::string host_code;
   std::vector<std::string> device_headers;
+  std::vector<std::string> later_device_headers;
   std::vector<std::string> host_headers;
   std::vector<int> tiling_sizes;
 

@@ -150,6 +150,7 @@ std::string file_of(const Blueprint& blueprint) {
   for (const std::string& header : blueprint.device_headers) sources.add(header);
   sources.add_code("The formula, on one tile", target.enclose(blueprint.device_code));
   sources.add(target.source("device/tile.h"));
+  for (const std::string& header : blueprint.later_device_headers) sources.add(header);
   sources.add(target.source("tiler.h"));
   sources.add("ascend/shipped/cannjudge.asc");
   sources.add_code("The kernel", target.enclose(kernel_code(blueprint)));

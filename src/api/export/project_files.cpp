@@ -178,6 +178,7 @@ Blanks add_sources(const Blueprint& blueprint, Blanks blanks, Amalgam& host) {
   for (const std::string& header : blueprint.device_headers) kernel.add(header);
   kernel.add_code("The formula, on one tile", target.enclose(blueprint.device_code));
   kernel.add(target.source("device/tile.h"));
+  for (const std::string& header : blueprint.later_device_headers) kernel.add(header);
   blanks["kernel_sources"] = kernel.text();
   blanks["products"] = target.products;
   blanks["scope"] = target.scope;

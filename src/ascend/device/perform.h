@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascend/calls.h"
+#include "ascend/shipped/device/choices.h"
 #include "ascend/shipped/device/join_ops.h"
 #include "ascend/shipped/device/words.h"
 #include "kernel_operator.h"
@@ -72,6 +73,18 @@ struct Joined {
   int join;
   const CallTensors& on;
 };
+
+/// A comparison or a Select that is a join.
+template <class T>
+__aicore__ inline void choose(const Action& action, const CallTensors& on, uint32_t scalar_bits,
+                              const Sweeps& it) {
+  const T number = AscendC::GetScalarBitcodeValue<uint32_t, T>(scalar_bits);
+  if (action.opcode == Opcode::compare_scalar)
+    return join_compare(it, on.to, as<T>(on.a), number, static_cast<AscendC::CMPMODE>(action.mode));
+  if (action.opcode == Opcode::select)
+    return join_select(it, as<T>(on.to), on.a, as<T>(on.b), as<T>(on.c));
+  join_select(it, as<T>(on.to), on.a, as<T>(on.b), number);
+}
 
 struct Counted {
   template <class T>
@@ -301,9 +314,13 @@ __aicore__ inline void perform(const Action& action, const CallTensors& on, uint
 
 /// The same for a call that is a join of the tile.
 template <class Tile>
-__aicore__ inline void perform_join(const Action& action, const CallTensors& on, Tile& tile,
-                                    int join) {
-  performing::pick_two_sources(action, performing::Joined<Tile>{tile, join, on});
+__aicore__ inline void perform_join(const Action& action, const CallTensors& on,
+                                    uint32_t scalar_bits, Tile& tile, int join) {
+  using performing::choose;
+  if (can_join(action.opcode))
+    return performing::pick_two_sources(action, performing::Joined<Tile>{tile, join, on});
+  if (action.lane == Lane::f16) return choose<half>(action, on, scalar_bits, tile.sweeps(join));
+  choose<float>(action, on, scalar_bits, tile.sweeps(join));
 }
 
 }  // namespace ascend

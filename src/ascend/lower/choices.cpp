@@ -53,21 +53,28 @@ Held choose_bytes(const Held& condition, const Held& yes, const Held& no) {
   return from_stored(yes.type, kept | (no.stored & ~ones));
 }
 
-/// All ones where the bool is true, in lanes of `bits`. A cast rounds any small negative to -1.
-Term ones_where(const Held& condition, int bits) {
-  return cast(condition.loose * (-1.0 / 256), bits == 16 ? Lane::i16 : Lane::i32, Rounding::floor);
+/// A comparison in lanes of the same width can broadcast together with its Select.
+Term choose_lanes(const Held& condition, const Term& yes, const Term& no) {
+  if (condition.origin != Origin::stored || yes.builder->has_registers())
+    return select(condition.mask, yes, no);
+  const Term truth =
+      yes.bits == 16 ? condition.loose : cast(condition.loose, Lane::f32, Rounding::none);
+  if (yes.is_scalar()) return select(truth <= 0.0, no, yes);
+  return select(truth > 0.0, yes, no);
 }
 
-/// Select needs its sources in full. And and Or can broadcast them, and the first two calls are
-/// often at a smaller shape. That pays unless the condition has just come from a comparison.
-Term choose_lanes(const Held& condition, const Term& yes, const Term& no) {
-  if (condition.origin != Origin::stored) return select(condition.mask, yes, no);
-  const Term ones = ones_where(condition, yes.bits).as(Lane::u16);
-  const auto as_words = [&ones](const Term& term) {
-    return ones.builder->tensor(term).as(Lane::u16);
+/// One Select for each word would need its sources in full. And and Or can broadcast them.
+Held choose_words(const Held& condition, const Held& yes, const Held& no) {
+  const auto choose = [&condition](const Term& first, const Term& second) {
+    if (condition.origin != Origin::stored) return select(condition.mask, first, second);
+    // A cast rounds any small negative to -1.
+    const Term ones =
+        cast(condition.loose * (-1.0 / 256), Lane::i32, Rounding::floor).as(Lane::u16);
+    const Term kept = ones.builder->tensor(first).as(Lane::u16) & ones;
+    return kept | (ones.builder->tensor(second).as(Lane::u16) & ~ones);
   };
-  const Term kept = as_words(yes) & ones;
-  return (kept | (as_words(no) & ~ones)).as(yes.lane);
+  const Term low = choose(yes.stored, no.stored);
+  return from_words(yes.type, low, choose(yes.high, no.high));
 }
 
 }  // namespace
@@ -98,10 +105,8 @@ Mask test(Primitive comparison, const Held& a, const Held& b) {
 
 Held choose(const Held& condition, const Held& yes, const Held& no) {
   if (size_of(yes.type) == 1) return choose_bytes(condition, yes, no);
-  const Term stored = choose_lanes(condition, yes.stored, no.stored);
-  if (size_of(yes.type) == 8)
-    return from_words(yes.type, stored, choose_lanes(condition, yes.high, no.high));
-  Held held = from_stored(yes.type, stored);
+  if (size_of(yes.type) == 8) return choose_words(condition, yes, no);
+  Held held = from_stored(yes.type, choose_lanes(condition, yes.stored, no.stored));
   if (yes.rounded || no.rounded) {
     const Term first = convert(yes, DType::f16).stored;
     held.rounded = choose_lanes(condition, first, convert(no, DType::f16).stored);

@@ -50,6 +50,7 @@ struct Box {
   bool stays_flat;  ///< Stages of the full shape work in the layout of the outputs.
   bool saves_ub;    ///< No value is expanded that a call can broadcast by strides.
   int kept;         ///< The operand that changes as seldom as can be.
+  int output_buffers = 2;  ///< One is enough if a store ends before the next result is due.
 };
 
 using Strides = std::array<Count, kTileAxes>;

@@ -19,6 +19,7 @@ struct Buffer {
   Count bytes = 0;
   Count copies = 1;
   Count at = 0;
+  std::uint32_t users = 0, writers = 0;  ///< The bits of these steps.
 
   void keep() {
     first = 0;
@@ -28,6 +29,7 @@ struct Buffer {
   bool lives_with(const Buffer& other) const { return first <= other.last && other.first <= last; }
   Count pitch() const { return round_up(bytes, 512); }
   Count end() const { return at + copies * pitch(); }
+  bool overlaps(const Buffer& other) const { return other.at < end() && at < other.end(); }
 
   Place place() const {
     return {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end() - pitch()),
@@ -58,8 +60,7 @@ inline Count place_buffers(std::vector<Buffer>& buffers, Count ub_bytes) {
   for (auto next = order.begin(); next != order.end(); ++next) {
     Buffer& it = **next;
     const auto is_in_the_way = [&it](const Buffer* other) {
-      return other->side == it.side && other->lives_with(it) && other->at < it.end() &&
-             it.at < other->end();
+      return other->side == it.side && other->lives_with(it) && other->overlaps(it);
     };
     for (auto other = next; (other = std::find_if(order.begin(), next, is_in_the_way)) != next;)
       it.at = (*other)->end();

@@ -24,13 +24,14 @@ constexpr double kClearingCycles = 736;  ///< For all of UB.
 
 // The scalar unit's work for each of these.
 constexpr double kTileWork = 50;
-constexpr double kStageWork = 12;
+constexpr double kStageWork = 13;
 constexpr double kCountedCallWork = 42;
-constexpr double kMoveWork = 22;
+constexpr double kMoveWork = 26;
 constexpr double kSweepWork = 12;
 constexpr double kSweepCallWork = 9;
-constexpr double kTransposeWork = 100;
-constexpr double kTransferWork = 38;
+constexpr double kTransposeWork = 12;
+constexpr double kListingWork = 90;
+constexpr double kTransferWork = 28;
 
 struct Cost {
   double vector;

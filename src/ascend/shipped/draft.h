@@ -23,6 +23,8 @@ class Draft {
         flat_(lines_),
         slots_(recipe_.slots.size()),
         edges_(recipe_.edges.size()),
+        slot_bytes_(slots_.size()),
+        edge_bytes_(edges_.size()),
         joins_(recipe_.joins.size()),
         transfers_(problem.operands()),
         operand_buffers_(problem.operands()) {
@@ -31,11 +33,16 @@ class Draft {
       for (int axis = 0; axis < grid_.rank(); ++axis) flat_.count *= grid_.size(axis);
     }
     for (int input = 0; input < recipe_.inputs; ++input) load(input);
+    for (int input = 0; input < recipe_.inputs; ++input) turn_early(input);
     for (; mover_.stage < static_cast<int>(recipe_.stages.size()); ++mover_.stage)
       add_stage(mover_.stage);
+    starts_.push_back(mover_.first.vector);
     for (int output = 0; output < recipe_.outputs; ++output) store(output);
-    stages_.push_back({0, static_cast<std::uint16_t>(mover_.moves.size()), UINT8_MAX});
+    stages_.push_back({0, static_cast<std::uint16_t>(mover_.moves.size()), {0, UINT8_MAX}});
     ub_bytes_ = place_buffers(mover_.buffers, problem.platform.ub_bytes);
+    if (ub_bytes_ > problem.platform.ub_bytes) return;
+    mover_.place_barriers();
+    mover_.keep_lists();
   }
 
   Draft(const Draft&) = delete;
@@ -47,17 +54,20 @@ class Draft {
   }
 
   Count ub_bytes() const { return ub_bytes_; }
+  const Box& box() const { return box_; }
   const Wheels& wheels() const { return wheels_; }
   const Mover& mover() const { return mover_; }
   const Transfer& transfer(int operand) const { return transfers_[operand]; }
+
+  /// The vector cycles from the start of the first stage that writes an output, to the tile's end.
+  double writing() const { return mover_.first.vector - starts_[first_writer()]; }
 
   template <class Tiling>
   void fill(Tiling& tiling) const {
     const auto place_of = [this](int buffer) { return mover_.buffers[buffer].place(); };
     fill_outline(tiling.outline);
     for (int operand = 0; operand < problem_.operands(); ++operand) {
-      for (int i = 0; i < wheels_.size(); ++i)
-        tiling.wheel_strides[operand][i] = wheels_.stride(i, operand);
+      for (int i = 0; i < wheels_.size(); ++i) tiling.jumps[i][operand] = wheels_.jump(i, operand);
       tiling.transfers[operand] = transfers_[operand];
       tiling.transfers[operand].place = place_of(operand_buffers_[operand]);
     }
@@ -78,7 +88,8 @@ class Draft {
     is_possible_ &= TransferFitter(problem_, box_, operand, held.layout.strides).fit(transfer);
     Buffer& buffer = mover_.buffers[held.buffer];
     buffer.operand = operand;
-    buffer.copies = wheels_.turns(buffer.wheel) > 0 ? 2 : 1;
+    if (wheels_.turns(buffer.wheel) > 0)
+      buffer.copies = operand < recipe_.outputs ? box_.output_buffers : 2;
     buffer.keep();
     operand_buffers_[operand] = held.buffer;
     mover_.use(held, held.layout.count * problem_.bytes[operand], buffer.wheel);
@@ -100,7 +111,18 @@ class Draft {
         wheels_.sharing(operand) == 1 && transfers_[operand].extents[0].block_len >= 512;
   }
 
+  /// Transpositions of inputs share a barrier if they come together.
+  void turn_early(int input) {
+    const auto is_in_blocks = [&](const EdgeInfo& edge) {
+      return edge.slot == input && edge.stage != kNone && !forms_.is_flat(edge.stage) &&
+             recipe_.stages[edge.stage].placing == Placing::anywhere;
+    };
+    if (std::any_of(recipe_.edges.begin(), recipe_.edges.end(), is_in_blocks))
+      mover_.in_blocks(slots_[input]);
+  }
+
   void add_stage(int index) {
+    starts_.push_back(mover_.first.vector);
     const StageInfo& info = recipe_.stages[index];
     Arrangement layout =
         forms_.is_flat(index) ? flat_ : grid_.in_blocks(forms_.axes_of(info.inputs), unit_);
@@ -111,34 +133,32 @@ class Draft {
       if (info.placing == Placing::as_loaded) layout = slots_[input].layout;
     }
     const Count count = round_up(layout.count, recipe_.granule);
-    std::vector<Count> reach(edges_.size());
-    for (std::size_t join = 0; join < joins_.size(); ++join) {
-      if (recipe_.joins[join].stage == index)
-        add_join(recipe_.joins[join], layout, wheel, joins_[join], reach);
+    for (int join = 0; join < static_cast<int>(joins_.size()); ++join) {
+      if (recipe_.joins[join].stage == index && !is_test(recipe_.joins[join]))
+        add_join(join, layout, wheel);
     }
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
-      if (recipe_.edges[edge].stage != index || reach[edge] != 0) continue;
+      if (recipe_.edges[edge].stage != index || edges_[edge].layout.count != 0) continue;
       edges_[edge] = mover_.arrange(slots_[recipe_.edges[edge].slot], layout, lines_);
-      reach[edge] = count * mover_.bytes_of(edges_[edge]);
+      edge_bytes_[edge] = std::max(edge_bytes_[edge], count * mover_.bytes_of(edges_[edge]));
     }
-    mover_.tick();
+    const Step step = mover_.start_step(wheel);
     for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
-      if (reach[edge] != 0) mover_.use(edges_[edge], reach[edge], wheel);
+      if (recipe_.edges[edge].stage == index) mover_.use(edges_[edge], edge_bytes_[edge], wheel);
     }
     for (int slot = 0; slot < static_cast<int>(slots_.size()); ++slot) {
       if (recipe_.slots[slot].stage != index) continue;
       slots_[slot] = make_slot(slot, layout, wheel);
-      mover_.use(slots_[slot], divide_up(count * recipe_.slots[slot].bits, 8), wheel);
+      const Count bytes = divide_up(count * recipe_.slots[slot].bits, 8);
+      mover_.overwrite(slots_[slot], std::max(bytes, slot_bytes_[slot]), wheel);
     }
     for (const JoinInfo& join : recipe_.joins) {
-      if (join.stage == index) choose_sides(join, layout);
+      if (join.stage == index && !is_test(join)) choose_sides(join, layout);
     }
-    const double barriers = info.barriers + 1;
-    mover_.charge(wheel, {static_cast<double>(count) * info.cycles + barriers * kBarrierCycles,
+    mover_.charge(wheel, {static_cast<double>(count) * info.cycles + info.barriers * kBarrierCycles,
                           info.calls * kCountedCallWork});
     stages_.push_back({static_cast<std::uint32_t>(count),
-                       static_cast<std::uint16_t>(mover_.moves.size()),
-                       static_cast<std::uint8_t>(wheel)});
+                       static_cast<std::uint16_t>(mover_.moves.size()), step});
   }
 
   Held make_slot(int slot, const Arrangement& layout, int wheel) {
@@ -169,55 +189,74 @@ class Draft {
     }
   }
 
+  bool is_test(const JoinInfo& join) const { return recipe_.slots[join.slot].bits < 8; }
+
+  /// A source that a join could read by strides, and the cycles that it takes to expand it instead.
+  struct Compact {
+    Held held;
+    double expanding;
+  };
+
+  /// `expanding` is 0 if there is no such choice.
+  Compact compact_form(int edge, const Arrangement& layout, double blocks, int wheel) {
+    if (edge == kNone || !recipe_.edges[edge].may_stride) return {};
+    const Held& source = slots_[recipe_.edges[edge].slot];
+    if (source.layout.serves_as(layout) ||
+        (layout.form != Arrangement::blocks && source.layout.axes() != 0))
+      return {};
+    const Held held = mover_.in_blocks(source);
+    if (held.layout.serves_as(layout)) return {};
+    const double copying = mover_.fit_copy(source, held.layout, layout).cost.both();
+    // It also takes UB, which makes tiles smaller and so more.
+    return {held, (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
+                          (std::min(copying, blocks / 2) + 2 * kBarrierCycles) +
+                      (1 + wheels_.turns(wheel)) * blocks * (box_.saves_ub ? 0.5 : 0.04)};
+  }
+
   /// Each source is read by strides or expanded first, whichever takes less time over all tiles.
-  void add_join(const JoinInfo& join, const Arrangement& layout, int wheel, Sweeps& sweeps,
-                std::vector<Count>& reach) {
-    const Count blocks = divide_up(layout.count * join.bytes, kBlockBytes);
-    Held compact[2] = {};
-    double expanding[2] = {};
+  void add_join(int index, const Arrangement& layout, int wheel) {
+    const JoinInfo& join = recipe_.joins[index];
+    const int count = join.test == kNone ? 2 : 3;
+    const int edges[] = {join.edges[0], join.edges[1],
+                         count == 2 ? kNone : recipe_.joins[join.test].edges[0]};
+    const auto blocks = static_cast<double>(divide_up(layout.count * join.bytes, kBlockBytes));
+    Compact compact[3] = {};
     unsigned choices = 0;
-    for (int i = 0; i < 2; ++i) {
-      if (join.edges[i] == kNone || !recipe_.edges[join.edges[i]].may_stride) continue;
-      const Held& source = slots_[recipe_.edges[join.edges[i]].slot];
-      if (source.layout.serves_as(layout) ||
-          (layout.form != Arrangement::blocks && source.layout.axes() != 0))
-        continue;
-      compact[i] = mover_.in_blocks(source);
-      if (compact[i].layout.serves_as(layout)) continue;
-      choices |= 1U << i;
-      expanding[i] =
-          (1 + wheels_.turns(mover_.buffers[source.buffer].wheel)) *
-              (std::min(mover_.fit_copy(source, compact[i].layout, layout).cost.both(),
-                        static_cast<double>(blocks) / 2) +
-               2 * kBarrierCycles) +
-          // It also takes UB, which makes tiles smaller and so more.
-          (1 + wheels_.turns(wheel)) * static_cast<double>(blocks) * (box_.saves_ub ? 0.5 : 0.04);
+    for (int i = 0; i < count; ++i) {
+      compact[i] = compact_form(edges[i], layout, blocks, wheel);
+      choices |= compact[i].expanding != 0 ? 1U << i : 0;
     }
-    const double times = 1 + wheels_.turns(wheel);
-    const double dense = static_cast<double>(blocks) / kRepeatBlocks;
-    Fitted best = {{}, {dense, kCountedCallWork}, {}};
-    best.sweeps.main.blocks.count = static_cast<std::uint16_t>(blocks);
-    double least = times * dense + expanding[0] + expanding[1];
+    Fitted best = {};
+    double least = 0;
     unsigned strided = 0;
-    for (unsigned choice = 1; choice < 4; ++choice) {
+    for (unsigned choice = 0; choice <= choices; ++choice) {
       if ((choice & ~choices) != 0) continue;
-      const Fitted it =
-          SweepFitter(grid_, join.bytes, layout, (choice & 1) != 0 ? compact[0].layout : layout,
-                      (choice & 2) != 0 ? &compact[1].layout : &layout)
-              .fit();
-      const double cycles = times * it.cost.both() + (choice == 3 ? 0 : expanding[2 - choice]);
-      if (cycles >= least) continue;
+      SweepFitter::Sources sources = {};
+      double cycles = 0;
+      for (int i = 0; i < count; ++i) {
+        sources[i] = (choice >> i & 1) != 0 ? &compact[i].held.layout : &layout;
+        cycles += (choice >> i & 1) != 0 ? 0 : compact[i].expanding;
+      }
+      const Fitted it = SweepFitter(grid_, join.bytes, layout, sources).fit();
+      cycles += (1 + wheels_.turns(wheel)) * it.cost.both();
+      if (choice != 0 && cycles >= least) continue;
       least = cycles;
       best = it;
       strided = choice;
     }
-    sweeps = best.sweeps;
-    mover_.charge(wheel, {best.cost.vector - dense, best.cost.scalar - kCountedCallWork});
-    for (int i = 0; i < 2; ++i) {
-      if ((strided >> i & 1) == 0) continue;
-      edges_[join.edges[i]] = compact[i];
-      reach[join.edges[i]] = best.reach[i + 1] * kBlockBytes;
+    // The stage is charged for its calls as if they took a count.
+    mover_.charge(wheel, {best.cost.vector - (count - 1) * blocks / kRepeatBlocks,
+                          best.cost.scalar - (count - 1) * kCountedCallWork});
+    joins_[index] = best.sweeps;
+    for (int i = 0; i < count; ++i) {
+      if ((strided >> i & 1) != 0) edges_[edges[i]] = compact[i].held;
+      if (edges[i] != kNone)
+        edge_bytes_[edges[i]] = std::max(edge_bytes_[edges[i]], best.reach[i + 1] * kBlockBytes);
     }
+    if (join.test == kNone) return;
+    joins_[join.test] = best.test;
+    Count& bits = slot_bytes_[recipe_.joins[join.test].slot];
+    bits = std::max(bits, best.test_bytes);
   }
 
   /// A value that is made anew for each tile is made in the output's buffer.
@@ -229,19 +268,29 @@ class Draft {
     add_transfer(output, held);
   }
 
+  int first_writer() const {
+    int stage = INT32_MAX;
+    for (int output = 0; output < recipe_.outputs; ++output)
+      stage = std::min(stage, mover_.buffers[operand_buffers_[output]].stage);
+    return stage;
+  }
+
   void fill_outline(Outline& it) const {
     it = {static_cast<std::uint32_t>(wheels_.tiles()),
           static_cast<std::uint32_t>(wheels_.cores()),
           static_cast<std::uint32_t>(problem_.platform.ub_bytes),
           mover_.clears_all,
+          static_cast<std::uint8_t>(box_.output_buffers),
           static_cast<std::uint8_t>(recipe_.outputs),
           static_cast<std::uint8_t>(problem_.operands()),
           static_cast<std::uint8_t>(wheels_.size()),
           {UINT8_MAX, UINT8_MAX},
           static_cast<std::uint16_t>(recipe_.stages.size()),
-          UINT16_MAX,
+          static_cast<std::uint16_t>(first_writer()),
+          {},
           {},
           {}};
+    std::copy(mover_.rivals.begin(), mover_.rivals.end(), it.rivals);
     for (int i = 0; i < wheels_.size(); ++i) {
       it.steps[i] = static_cast<std::uint32_t>(wheels_[i].steps);
       if (wheels_[i].axis == box_.cut || wheels_[i].axis == box_.across)
@@ -250,8 +299,6 @@ class Draft {
     for (const Buffer& buffer : mover_.buffers) {
       if (buffer.operand == kNone) continue;
       for (int i = buffer.wheel; i <= kMostWheels; ++i) it.due[i] |= 1U << buffer.operand;
-      if (buffer.operand < recipe_.outputs)
-        it.first_writer = std::min(it.first_writer, static_cast<std::uint16_t>(buffer.stage));
     }
   }
 
@@ -267,10 +314,12 @@ class Draft {
   Arrangement flat_;   ///< The outputs as they are stored: that, or packed.
   std::vector<Held> slots_;
   std::vector<Held> edges_;
+  std::vector<Count> slot_bytes_, edge_bytes_;  ///< That the calls reach.
   std::vector<Sweeps> joins_;
   std::vector<Transfer> transfers_;
   std::vector<int> operand_buffers_;
   std::vector<Stage> stages_;
+  std::vector<double> starts_;  ///< The vector cycles before each stage.
   Count ub_bytes_ = 0;
   bool is_possible_ = true;
 };

@@ -15,14 +15,14 @@ struct Traffic {
   double lines;  ///< Of L2.
 };
 
-inline Traffic traffic_of(const Draft& draft, int operand) {
+inline Traffic traffic_of(const Draft& draft, int operand, Count bytes) {
   const Transfer& transfer = draft.transfer(operand);
   const Transfer::Extent& extent = transfer.extents[0];
   const Count piece = extent.block_len <= 128 ? 128 : extent.block_len <= 256 ? 256 : 512;
   Count offsets = piece | (extent.block_count > 1 ? transfer.gm_strides[0] : 0) |
                   (extent.calls > 1 ? transfer.gm_strides[1] : 0);
   for (int i = 0; i < draft.wheels().size(); ++i)
-    offsets |= draft.wheels().stride(i, operand) * transfer.bytes;
+    offsets |= draft.wheels().stride(i, operand) * bytes;
   const Count alignment = offsets & -offsets;
   const double calls = extent.calls;
   const double bursts = calls * extent.block_count;
@@ -45,7 +45,7 @@ inline double estimate(const Problem& problem, const Draft& draft) {
          waits = 0;
   for (int operand = 0; operand < problem.operands(); ++operand) {
     if (problem.bytes[operand] == 0) continue;
-    const Traffic it = traffic_of(draft, operand);
+    const Traffic it = traffic_of(draft, operand, problem.bytes[operand]);
     const double turns = wheels.turns(wheels.first_to_move(operand));
     scalar += turns * it.calls * kTransferWork;
     l2 += turns * it.moved * busy / kL2Bytes;
@@ -68,8 +68,10 @@ inline double estimate(const Problem& problem, const Draft& draft) {
   }
   const double compute = Cost{draft.mover().later.vector, scalar}.both();
   // A buffer is not used again until its copy has ended and the vector unit is done with it.
+  const double storing = (rounds - 1) * kStoreLatencyCycles + stores;
   const double taking_turns =
-      (compute + std::max(waits + loads, (rounds - 1) * kStoreLatencyCycles + stores)) / 2;
+      std::max((compute + std::max(waits + loads, storing)) / 2,
+               draft.box().output_buffers == 1 ? storing + (rounds - 1) * draft.writing() : 0);
   const double steady = std::max({hbm, l2, queueing, loads, stores, compute, taking_turns});
   // Pipes never overlap perfectly, which breaks ties in favour of less work.
   return cores * kCoreStartCycles / 2 + first_load + draft.mover().first.both() + first_store +

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "ascend/shipped/buffers.h"
+#include "ascend/shipped/barriers.h"
 #include "ascend/shipped/sweeps.h"
 #include "ascend/shipped/wheels.h"
 
@@ -22,6 +22,7 @@ class Mover {
   /// Until the buffers have their places, a Place has a buffer's number as its `operand`.
   std::vector<Move> moves;
   std::vector<Buffer> buffers;
+  Rivals rivals = {};
   Cost first = {};  ///< Of a core's first tile.
   Cost later = {};  ///< Of all its others.
   int stage = 0;
@@ -38,10 +39,25 @@ class Mover {
     later = {later.vector + turns * cost.vector, later.scalar + turns * cost.scalar};
   }
 
-  void tick() { ++now_; }
+  Step start_step(int wheel) {
+    steps_.push_back(
+        {static_cast<std::uint8_t>(now() % kStepNumbers), static_cast<std::uint8_t>(wheel)});
+    return steps_.back();
+  }
+
+  /// Once the buffers have their places.
+  void place_barriers() {
+    rivals = find_rivals(buffers);
+    int counted = 0;
+    for (int wheel = 0; wheel <= wheels_.size(); ++wheel) {
+      const int more = count_barriers(steps_, rivals, wheel) - counted;
+      charge(wheel, {more * kBarrierCycles, 0});
+      counted += more;
+    }
+  }
 
   Held make(int slot, const Arrangement& layout, int wheel, int side) {
-    buffers.push_back({slot, side, wheel, stage, now_, now_});
+    buffers.push_back({slot, side, wheel, stage, now(), now()});
     return {slot, static_cast<int>(buffers.size()) - 1, layout};
   }
 
@@ -49,8 +65,37 @@ class Mover {
   void use(const Held& it, Count bytes, int wheel) {
     Buffer& buffer = buffers[it.buffer];
     buffer.bytes = std::max(buffer.bytes, bytes);
-    buffer.last = std::max(buffer.last, now_);
+    buffer.last = std::max(buffer.last, now());
+    buffer.users |= steps_.empty() ? 0 : 1U << steps_.back().number;
     if (wheel < buffer.wheel) buffer.keep();
+  }
+
+  void overwrite(const Held& it, Count bytes, int wheel) {
+    use(it, bytes, wheel);
+    buffers[it.buffer].writers |= 1U << steps_.back().number;
+  }
+
+  /// Gives the transpositions room for their lists while it lasts, the most frequent first.
+  void keep_lists() {
+    int used = 0;
+    for (int wheel = 0; wheel <= wheels_.size(); ++wheel) {
+      for (Move& move : moves) {
+        if (move.kind != Move::Kind::transpose || move.step.wheel != wheel) continue;
+        const int lists = (move.bytes == 1 ? 2 : 1) * move.sweeps.main.inner.count;
+        const auto turns = static_cast<int>(
+            std::max(buffers[move.to.operand].copies, buffers[move.from.operand].copies));
+        const double listing = lists * kListingWork;
+        first.scalar += listing;
+        if (used + turns * lists > kKeptLists) {
+          later.scalar += wheels_.turns(wheel) * listing;
+          continue;
+        }
+        later.scalar += std::min<double>(wheels_.turns(wheel), turns - 1) * listing;
+        move.lists[0] = static_cast<std::uint8_t>(used);
+        move.lists[1] = static_cast<std::uint8_t>(used + (turns - 1) * lists);
+        used += turns * lists;
+      }
+    }
   }
 
   /// In any arrangement of blocks. Brcb has no bytes, but a transposition can read one row 32
@@ -100,16 +145,17 @@ class Mover {
   }
 
   Fitted fit_copy(const Held& value, const Arrangement& from, const Arrangement& to) const {
-    return SweepFitter(grid_, bytes_of(value), to, from, nullptr).fit();
+    return SweepFitter(grid_, bytes_of(value), to, {&from}).fit();
   }
 
  private:
+  int now() const { return static_cast<int>(steps_.size()); }
   static std::uint16_t narrow(Count value) { return static_cast<std::uint16_t>(value); }
   static Sweep::Loop loop(Count count, Count to, Count from) {
     return {narrow(count), narrow(to), narrow(from), 0};
   }
 
-  static Sweeps only(const Sweep& sweep) { return {sweep, {}, 0}; }
+  static Sweeps only(const Sweep& sweep) { return {sweep, {}, 0, false}; }
   static Count rows_in_square(Count bytes) { return bytes == 1 ? 32 : 16; }
 
   /// Lines of `length` elements, each of which has become a row of `lanes`.
@@ -130,18 +176,19 @@ class Mover {
       clears_all = true;
       first.vector += kClearingCycles;
     }
-    tick();
     if (wheel == kNone) wheel = buffers[from.buffer].wheel;
+    const Step step = start_step(wheel);
     const Held to = make(from.slot, layout, wheel, 1 - buffers[from.buffer].side);
-    use(to, fitted.reach[0] * kBlockBytes, wheel);
+    overwrite(to, fitted.reach[0] * kBlockBytes, wheel);
     use(from, fitted.reach[1] * kBlockBytes, wheel);
     moves.push_back({kind,
                      static_cast<std::uint8_t>(bytes_of(from)),
-                     static_cast<std::uint8_t>(wheel),
+                     {kKeptLists, kKeptLists},
+                     step,
                      {0, 0, narrow(to.buffer)},
                      {0, 0, narrow(from.buffer)},
                      fitted.sweeps});
-    charge(wheel, {fitted.cost.vector + kBarrierCycles, fitted.cost.scalar + kMoveWork});
+    charge(wheel, {fitted.cost.vector, fitted.cost.scalar + kMoveWork});
     return to;
   }
 
@@ -260,8 +307,8 @@ class Mover {
   const Grid& grid_;
   const Wheels& wheels_;
   Count unit_;
-  int now_ = 0;
   bool has_gaps_ = false;
+  std::vector<Step> steps_;
   std::vector<Held> known_;
 };
 

@@ -50,6 +50,7 @@ struct JoinInfo {
   int slot;      ///< Of the result.
   int bytes;     ///< For each element.
   int edges[2];  ///< None for a source that is a slot of the stage.
+  int test;      ///< For a Select, the join of its comparison, whose first source is an edge.
 };
 
 struct Recipe {

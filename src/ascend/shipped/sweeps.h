@@ -7,61 +7,74 @@
 namespace tilecast {
 namespace ascend {
 
+/// For the result, two sources, and the value that a comparison reads to choose between them.
+using Blocks = std::array<Count, 4>;
+
 struct Fitted {
   Sweeps sweeps;
   Cost cost;
-  Count reach[3];  ///< The blocks that the result and each source must have.
+  Blocks reach;  ///< The blocks that each must have.
+  Sweeps test = {};
+  Count test_bytes = 0;  ///< Of the comparison's bits.
 };
 
-/// For a result and its sources, which are in blocks, or else lie as it does or are one value.
+/// For a result and its sources, which are in blocks, or else lie as it does or are one value. One
+/// source makes a copy, and a third makes a choice.
 class SweepFitter {
  public:
-  SweepFitter(const Grid& grid, Count bytes, const Arrangement& to, const Arrangement& a,
-              const Arrangement* b)
-      : is_copy_(b == nullptr) {
-    const Arrangement& last = is_copy_ ? a : *b;
+  using Sources = std::array<const Arrangement*, 3>;
+
+  SweepFitter(const Grid& grid, Count bytes, const Arrangement& to, const Sources& sources)
+      : bytes_(bytes), is_copy_(sources[1] == nullptr), is_choice_(sources[2] != nullptr) {
     const Count in_block = kBlockBytes / bytes;
-    // A source that lies as the result does may be in its place, so it goes in step with it.
-    const auto step = [&to](const Arrangement& it, bool varies) -> Count {
-      return varies || it.serves_as(to);
-    };
-    if (to.form != Arrangement::blocks) {
-      add({divide_up(to.count, in_block),
-           {1, step(a, a.axes() != 0), step(last, last.axes() != 0)}});
-      return;
+    const bool is_in_blocks = to.form == Arrangement::blocks;
+    Loop lanes = {divide_up(is_in_blocks ? to.lanes : to.count, in_block), {1}};
+    for (int i = 0; i < 3 && sources[i] != nullptr; ++i) {
+      const bool varies =
+          is_in_blocks ? sources[i]->strides[grid.lane()] != 0 : sources[i]->axes() != 0;
+      // A source that lies as the result does may be in its place, so it goes in step with it.
+      lanes.strides[i + 1] = varies || sources[i]->serves_as(to) ? 1 : 0;
     }
-    const int lane = grid.lane();
-    add({divide_up(to.lanes, in_block),
-         {1, step(a, a.strides[lane] != 0), step(last, last.strides[lane] != 0)}});
+    add(lanes);
     for (const int axis : grid.order(to.strides)) {
-      if (axis == lane) continue;
-      add({grid.size(axis),
-           {to.strides[axis] / in_block, a.strides[axis] / in_block,
-            last.strides[axis] / in_block}});
+      if (axis == grid.lane() || !is_in_blocks) continue;
+      Loop loop = {grid.size(axis), {to.strides[axis] / in_block}};
+      for (int i = 0; i < 3 && sources[i] != nullptr; ++i)
+        loop.strides[i + 1] = sources[i]->strides[axis] / in_block;
+      add(loop);
     }
+    // Buffers end at multiples of 512 bytes, so a lone loop can go on to whole repeats.
+    if (depth_ == 1 && loops_[0].longest() == 1 && loops_[0].count > 8 && !is_copy_)
+      loops_[0].count = round_up(loops_[0].count, loops_[0].count > 8 * kMostRepeats ? 16 : 8);
   }
 
   Fitted fit() {
-    Fitted best = {{}, {kImpossible, 0}, {1, 1, 1}};
+    Blocks reach = {1, 1, 1, 1};
     for (int i = 0; i < depth_; ++i) {
-      for (int k = 0; k < 3; ++k) best.reach[k] += (loops_[i].count - 1) * loops_[i].strides[k];
+      for (int k = 0; k < 4; ++k) reach[k] += (loops_[i].count - 1) * loops_[i].strides[k];
     }
-    if (depth_ > 4 || best.reach[0] > UINT16_MAX) return best;
-    loops_[depth_] = {1, {1, 0, 0}};  // For calls of one block.
-    for (int blocks = 0; blocks <= depth_; ++blocks) consider(blocks, best);
+    Fitted best = {{}, {kImpossible, 0}, reach};
+    if (depth_ > 4 || reach[0] > UINT16_MAX) return best;
+    loops_[depth_] = {1, {1}};  // For calls of one block.
+    for (int blocks = 0; blocks <= depth_; ++blocks) {
+      const Fitted it = fit_along(blocks, reach);
+      if (it.cost.both() < best.cost.both()) best = it;
+    }
     return best;
   }
 
  private:
   struct Loop {
     Count count;
-    std::array<Count, 3> strides;
+    Blocks strides;
 
     Count longest() const { return *std::max_element(strides.begin(), strides.end()); }
-    Loop times(Count n) const { return {count, {strides[0] * n, strides[1] * n, strides[2] * n}}; }
-    Sweep::Loop narrow() const {
+    Loop times(Count n) const {
+      return {count, {strides[0] * n, strides[1] * n, strides[2] * n, strides[3] * n}};
+    }
+    Sweep::Loop narrow(int first_source) const {
       const auto of = [](Count value) { return static_cast<std::uint16_t>(value); };
-      return {of(count), of(strides[0]), of(strides[1]), of(strides[2])};
+      return {of(count), of(strides[0]), of(strides[first_source]), of(strides[2])};
     }
   };
 
@@ -75,44 +88,49 @@ class SweepFitter {
   }
 
   /// UB has 16 groups of banks, and each serves one block in a cycle.
-  double cycles_per_repeat(const Loop& blocks) const {
-    Count worst = 1;
-    for (const Count stride : blocks.strides) {
-      const Count crowding = std::min<Count>(stride & -stride, 16);
-      worst = std::max(worst, divide_up(std::min<Count>(blocks.count, 8) * crowding, 16));
-    }
-    const bool is_dense = blocks.strides == std::array<Count, 3>{{1, 1, 1}};
-    return static_cast<double>(worst) + (is_dense ? 0 : is_copy_ ? 0.25 : 0.75);
+  static Count crowding(Count blocks, Count stride) {
+    return std::max<Count>(divide_up(blocks * std::min<Count>(stride & -stride, 16), 16), 1);
   }
 
-  void consider(int axis, Fitted& best) const {
-    Loop blocks = loops_[axis];
-    if (!is_copy_ && blocks.longest() > 255) return;
+  double cycles_per_repeat(const Loop& blocks) const {
+    const Blocks& by = blocks.strides;
+    Count worst = 1;
+    for (int k = 0; k < 3; ++k) worst = std::max(worst, crowding(blocks.count, by[k]));
+    const bool is_dense = by[0] == 1 && by[1] == 1 && (is_copy_ || by[2] == 1);
+    return static_cast<double>(worst + (is_choice_ ? crowding(8, by[3]) : 0)) +
+           (is_dense ? 0 : is_copy_ ? 0.25 : 0.75);
+  }
+
+  /// With the blocks of each repeat along this loop.
+  Fitted fit_along(int axis, const Blocks& reach) const {
+    const Loop& blocks = loops_[axis];
+    Fitted it = {{}, {!is_copy_ && blocks.longest() > 255 ? kImpossible : 0, 0}, reach};
     std::vector<Loop> others;
     others.reserve(6);
     for (int i = 0; i < depth_; ++i) {
       if (i != axis) others.push_back(loops_[i]);
     }
-    Fitted it = {{}, {}, {best.reach[0], best.reach[1], best.reach[2]}};
     const Count count = blocks.count;
+    // A comparison has no mask, so it reads whole repeats.
+    it.reach[3] += (round_up(count, 8) - count) * blocks.strides[3];
     if (count > 8 && count % 8 != 0) {
-      it.sweeps.rest = arrange({count % 8, blocks.strides}, others, it.cost);
-      it.sweeps.rest_at = static_cast<std::uint16_t>(count / 8 * 8);
+      arrange({count % 8, blocks.strides}, others, &Sweeps::rest, it);
+      it.sweeps.rest_at = it.test.rest_at = static_cast<std::uint16_t>(count / 8 * 8);
     }
     if (count >= 16) others.push_back({count / 8, blocks.times(8).strides});
-    it.sweeps.main = arrange({std::min<Count>(count, 8), blocks.strides}, others, it.cost);
-    if (it.cost.both() < best.cost.both()) best = it;
+    arrange({std::min<Count>(count, 8), blocks.strides}, others, &Sweeps::main, it);
+    return it;
   }
 
   /// The longest loop that a call can take becomes its repeats, or a whole part of it does.
-  Sweep arrange(const Loop& blocks, std::vector<Loop> loops, Cost& cost) const {
+  void arrange(const Loop& blocks, std::vector<Loop> loops, Sweep Sweeps::*part, Fitted& it) const {
     Loop repeats = {1, {}};
     Loop* chosen = nullptr;
     for (Loop& loop : loops) {
-      Count part = std::min<Count>(loop.count, kMostRepeats);
-      while (loop.count % part != 0) --part;
-      if (part <= repeats.count || loop.longest() > (is_copy_ ? 4095 : 255)) continue;
-      repeats = {part, loop.strides};
+      Count count = std::min<Count>(loop.count, kMostRepeats);
+      while (loop.count % count != 0) --count;
+      if (count <= repeats.count || loop.longest() > (is_copy_ ? 4095 : 255)) continue;
+      repeats = {count, loop.strides};
       chosen = &loop;
     }
     if (chosen != nullptr)
@@ -120,15 +138,21 @@ class SweepFitter {
     loops.resize(std::max<std::size_t>(loops.size(), 3), {1, {}});
     std::sort(loops.begin(), loops.end(),
               [](const Loop& a, const Loop& b) { return a.count > b.count; });
-    const auto calls = static_cast<double>(loops[0].count * loops[1].count);
-    cost.vector += loops[2].count > 1
-                       ? kImpossible
-                       : calls * static_cast<double>(repeats.count) * cycles_per_repeat(blocks);
-    cost.scalar += kSweepWork + (calls + static_cast<double>(loops[1].count)) * kSweepCallWork;
-    return {blocks.narrow(), repeats.narrow(), loops[0].narrow(), loops[1].narrow()};
+    it.sweeps.*part = {blocks.narrow(1), repeats.narrow(1), loops[0].narrow(1), loops[1].narrow(1)};
+    it.test.*part = {blocks.narrow(3), repeats.narrow(3), loops[0].narrow(3), loops[1].narrow(3)};
+    const Count calls = loops[0].count * loops[1].count;
+    it.sweeps.is_one_call = it.test.is_one_call = calls == 1 && it.sweeps.rest_at == 0;
+    it.test_bytes += calls * round_up(repeats.count * kBlockBytes / bytes_, kBlockBytes);
+    it.cost.vector += loops[2].count > 1
+                          ? kImpossible
+                          : static_cast<double>(calls * repeats.count) * cycles_per_repeat(blocks);
+    const double looping = kSweepWork + static_cast<double>(calls + loops[1].count) * kSweepCallWork;
+    it.cost.scalar += (is_choice_ ? 2.3 : 1) * (it.sweeps.is_one_call ? kSweepCallWork : looping);
   }
 
+  Count bytes_;
   bool is_copy_;
+  bool is_choice_;
   Loop loops_[kTileAxes + 1] = {};
   int depth_ = 0;
 };

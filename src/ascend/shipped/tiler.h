@@ -130,8 +130,9 @@ class Tiler {
   void refine(Family it) {
     const Count size = it.box.*it.side;
     const Count cores = problem_.platform.cores;
-    for (const bool saves_ub : {true, false}) {
-      it.box.saves_ub = saves_ub;
+    for (int way = 0; way < (it.box.is_turned || it.box.is_packed ? 4 : 2); ++way) {
+      it.box.saves_ub = way % 2 == 0;
+      it.box.output_buffers = 2 - way / 2;
       const std::pair<Count, Count> largest = try_largest(it);
       if (largest.first == 0) continue;
       const Count rounds = divide_up(largest.second, cores);

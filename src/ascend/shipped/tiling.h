@@ -12,6 +12,9 @@ constexpr std::uint32_t kRepeatBlocks = 8;
 constexpr std::uint32_t kMostRepeats = 255;
 /// A *wheel* is a loop over tiles. Each at least doubles their number.
 constexpr int kMostWheels = 24;
+/// Listing a transposition's addresses takes longer than the transposition, so this many are kept.
+constexpr int kKeptLists = 24;
+constexpr int kStepNumbers = 32;
 
 /// Where a buffer starts in UB. Those of an operand are two, which take turns.
 struct Place {
@@ -32,6 +35,13 @@ struct Sweep {
 struct Sweeps {
   Sweep main, rest;
   std::uint16_t rest_at;  ///< The steps of its blocks that come before it.
+  bool is_one_call;
+};
+
+/// A move or a stage.
+struct Step {
+  std::uint8_t number;  ///< After the last, the numbers start again.
+  std::uint8_t wheel;    ///< It is due when this wheel or a later one turns.
 };
 
 /// One step in broadcasting or rearranging a value.
@@ -39,7 +49,9 @@ struct Move {
   enum class Kind : std::uint8_t { copy, spread, transpose, pack };
   Kind kind;
   std::uint8_t bytes;  ///< Of an element.
-  std::uint8_t wheel;  ///< It is due when this wheel or a later one turns, as for a stage.
+  /// For each turn of its buffers, where a transposition keeps its addresses, if there is room.
+  std::uint8_t lists[2];
+  Step step;
   Place to;
   Place from;
   Sweeps sweeps;
@@ -57,14 +69,13 @@ struct Transfer {
   std::int64_t gm_strides[2];  ///< Between bursts, and between calls.
   std::uint32_t ub_strides[2];
   Place place;
-  std::uint8_t bytes;  ///< Of an element.
   bool bypasses_l2;
 };
 
 struct Stage {
   std::uint32_t count;
   std::uint16_t moves_end;  ///< Its moves come before it, and follow those of the stage before.
-  std::uint8_t wheel;
+  Step step;
 };
 
 struct Outline {
@@ -72,6 +83,7 @@ struct Outline {
   std::uint32_t cores;
   std::uint32_t ub_bytes;
   bool clears_ub;
+  std::uint8_t output_buffers;  ///< For each output: 1 or 2.
   std::uint8_t outputs;
   std::uint8_t operands;
   std::uint8_t wheels;
@@ -80,6 +92,7 @@ struct Outline {
   std::uint16_t first_writer;  ///< The first stage that writes to an output's buffer.
   std::uint32_t steps[kMostWheels];
   std::uint32_t due[kMostWheels + 1];  ///< The operands that each wheel moves. The last has all.
+  std::uint32_t rivals[kStepNumbers];  ///< For each step, those that a barrier must part it from.
 };
 
 struct Recipe;
@@ -91,12 +104,13 @@ struct Tiling {
   using Recipe = ascend::Recipe;
 
   Outline outline;
-  std::int64_t wheel_strides[Operands][kMostWheels];  ///< In elements.
+  /// The bytes by which each operand moves when a wheel turns and those before it go back to 0.
+  std::int64_t jumps[kMostWheels][Operands];
   Transfer transfers[Operands];
   Stage stages[Stages + 1];  ///< The last has only the moves of the outputs.
   Place slots[Slots];
   Place edges[Edges];
-  Sweeps joins[Joins];  ///< Only a count of blocks, where nothing is broadcast.
+  Sweeps joins[Joins];
   Move moves[3 * Edges + 4];
   std::uint32_t uniform_words[2 * Uniforms];
 };

@@ -39,7 +39,6 @@ class TransferFitter {
 
   /// False if it would take more than one loop of calls.
   bool fit(Transfer& transfer) const {
-    transfer.bytes = static_cast<std::uint8_t>(bytes_);
     for (int level = 1; level <= 2; ++level) {
       transfer.gm_strides[level - 1] = in_gm_[first_axis_[level]] * bytes_;
       transfer.ub_strides[level - 1] =

@@ -39,6 +39,13 @@ class Wheels {
     return all_[wheel].step * problem_.axes[all_[wheel].axis].strides[operand];
   }
 
+  /// In bytes. The wheels before this one go back to their start.
+  Count jump(int wheel, int operand) const {
+    Count elements = stride(wheel, operand);
+    for (int i = 0; i < wheel; ++i) elements -= (all_[i].steps - 1) * stride(i, operand);
+    return elements * problem_.bytes[operand];
+  }
+
   int first_to_move(int operand) const {
     int wheel = 0;
     while (wheel < size() && stride(wheel, operand) == 0) ++wheel;

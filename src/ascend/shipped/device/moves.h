@@ -2,69 +2,19 @@
 // only by their width.
 #pragma once
 
-#include "ascend/shipped/tiling.h"
-#include "kernel_operator.h"
+#include "ascend/shipped/device/sweeps.h"
 
 namespace tilecast {
 namespace ascend {
 
 __aicore__ inline uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-template <class Op, class T>
-__aicore__ inline void run_sweep(const Sweep& it, const AscendC::LocalTensor<T>& to,
-                                 const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b,
-                                 uint32_t first_block) {
-  constexpr uint32_t kInBlock = kBlockBytes / sizeof(T);
-  const uint64_t mask = it.blocks.count * kInBlock;
-  const uint32_t to_step = it.inner.to * kInBlock;
-  const uint32_t a_step = it.inner.a * kInBlock;
-  const uint32_t b_step = it.inner.b * kInBlock;
-  uint32_t to_at = first_block * it.blocks.to;
-  uint32_t a_at = first_block * it.blocks.a;
-  uint32_t b_at = first_block * it.blocks.b;
-  for (uint32_t outer = it.outer.count; outer != 0; --outer) {
-    uint32_t i = to_at * kInBlock;
-    uint32_t j = a_at * kInBlock;
-    uint32_t k = b_at * kInBlock;
-    for (uint32_t inner = it.inner.count; inner != 0; --inner) {
-      Op::call(to[i], a[j], b[k], mask, static_cast<uint8_t>(it.repeats.count), Op::params(it));
-      i += to_step;
-      j += a_step;
-      k += b_step;
-    }
-    to_at += it.outer.to;
-    a_at += it.outer.a;
-    b_at += it.outer.b;
-  }
-}
-
-template <class Op, class Tensor>
-__aicore__ inline void run_sweeps(const Sweeps& it, const Tensor& to, const Tensor& a,
-                                  const Tensor& b) {
-  run_sweep<Op>(it.main, to, a, b, 0);
-  if (it.rest_at != 0) {
-    run_sweep<Op>(it.rest, to, a, b, it.rest_at);
-  }
-}
-
-/// A call with two sources, for a sweep.
-template <class Op>
-struct Strided : Op {
-  static __aicore__ inline AscendC::BinaryRepeatParams params(const Sweep& it) {
-    return AscendC::BinaryRepeatParams(it.blocks.to, it.blocks.a, it.blocks.b, it.repeats.to,
-                                       it.repeats.a, it.repeats.b);
-  }
-};
-
-struct CopyOp {
-  static __aicore__ inline AscendC::CopyRepeatParams params(const Sweep& it) {
-    return AscendC::CopyRepeatParams(it.blocks.to, it.blocks.a, it.repeats.to, it.repeats.a);
-  }
-
-  template <class Tensor, class... Rest>
-  static __aicore__ inline void call(const Tensor& to, const Tensor& from, const Tensor& /*unused*/,
-                                     const Rest&... rest) {
-    AscendC::Copy(to, from, rest...);
+struct Copying {
+  template <class Tensor>
+  __aicore__ inline void run(const Tensor& to, const Tensor& from, const Tensor& /*unused*/,
+                             uint64_t mask, const Sweep& it) {
+    AscendC::Copy(to, from, mask, static_cast<uint8_t>(it.repeats.count),
+                  AscendC::CopyRepeatParams(it.blocks.to, it.blocks.a, it.repeats.to, it.repeats.a));
   }
 };
 
@@ -116,45 +66,72 @@ __aicore__ inline void transpose_strip(const Sweep& it, uint64_t* to, uint64_t* 
                                     it.repeats.to, it.repeats.a));
 }
 
-/// Transposes strips of squares. The sweep's blocks and its outer loop have the strides of the
-/// lists. A square of bytes is done in four quarters.
-template <class T>
-__aicore__ inline void transpose(const Sweep& it, uint64_t to, uint64_t from) {
-  uint64_t left[16], upper[16];
-  for (uint32_t strip = it.inner.count; strip != 0; --strip) {
-    list_rows<true>(left, to, it.blocks.to, it.outer.to);
-    list_rows<false>(upper, from, it.blocks.a, it.outer.a);
-    transpose_strip<T>(it, left, upper, false, false);
-    if (sizeof(T) == 1) {
-      uint64_t right[16], lower[16];
-      list_rows<true>(right, to + 8 * kBlockBytes * it.blocks.to, it.blocks.to, it.outer.to);
-      transpose_strip<T>(it, right, upper, false, true);
-      list_rows<false>(lower, from + 16 * kBlockBytes * it.blocks.a, it.blocks.a, it.outer.a);
-      transpose_strip<T>(it, left, lower, true, false);
-      transpose_strip<T>(it, right, lower, true, true);
+struct Lists {
+  uint64_t to[16], from[16];
+};
+
+/// Transposes strips of squares, and keeps the lists of addresses for the next tiles.
+class Transposer {
+ public:
+  /// The sweep's blocks and its outer loop have the strides of the lists. A square of bytes is done
+  /// in four quarters, from two pairs of lists.
+  template <class T>
+  __aicore__ inline void run(const Sweep& it, uint64_t to, uint64_t from, uint32_t first_list) {
+    constexpr uint32_t kPairs = sizeof(T) == 1 ? 2 : 1;
+    const bool is_kept = first_list != kKeptLists;
+    const bool is_listed = (listed_ >> first_list & 1) != 0;
+    Lists* lists = lists_ + first_list;
+    for (uint32_t strip = 0; strip < it.inner.count; ++strip) {
+      if (!is_listed) {
+        list<kPairs>(it, lists, to + strip * it.inner.to * kBlockBytes,
+                     from + strip * it.inner.a * kBlockBytes);
+        listed_ |= is_kept ? 1U << first_list : 0;
+      }
+      transpose_strip<T>(it, lists->to, lists->from, false, false);
+      if (kPairs == 2) {
+        transpose_strip<T>(it, lists[1].to, lists->from, false, true);
+        transpose_strip<T>(it, lists->to, lists[1].from, true, false);
+        transpose_strip<T>(it, lists[1].to, lists[1].from, true, true);
+      }
+      lists += is_kept ? kPairs : 0;
     }
-    to += it.inner.to * kBlockBytes;
-    from += it.inner.a * kBlockBytes;
   }
-}
+
+ private:
+  template <uint32_t Pairs>
+  static __aicore__ inline void list(const Sweep& it, Lists* lists, uint64_t to, uint64_t from) {
+    for (uint32_t pair = 0; pair < Pairs; ++pair) {
+      list_rows<true>(lists[pair].to, to, it.blocks.to, it.outer.to);
+      list_rows<false>(lists[pair].from, from, it.blocks.a, it.outer.a);
+      to += 8 * kBlockBytes * it.blocks.to;
+      from += 16 * kBlockBytes * it.blocks.a;
+    }
+  }
+
+  Lists lists_[kKeptLists + 2];  ///< The last are for those that found no room.
+  uint32_t listed_ = 0;
+};
 
 __aicore__ inline void run_move(const Move& move, const AscendC::LocalTensor<uint16_t>& to,
-                                const AscendC::LocalTensor<uint16_t>& from) {
+                                const AscendC::LocalTensor<uint16_t>& from, Transposer& transposer,
+                                uint32_t turns) {
   const Sweep& sweep = move.sweeps.main;
   switch (move.kind) {
     case Move::Kind::copy:
-      return run_sweeps<CopyOp>(move.sweeps, to, from, from);
+      return run_sweeps(Copying(), move.sweeps, to, from, from);
     case Move::Kind::pack:
       return pack(sweep, to, from);
     case Move::Kind::spread:
       if (move.bytes == 2) return spread(sweep, to, from);
       return spread(sweep, to.ReinterpretCast<uint32_t>(), from.ReinterpretCast<uint32_t>());
-    case Move::Kind::transpose:
+    case Move::Kind::transpose: {
       const auto to_at = (uint64_t)to.GetPhyAddr();
       const auto from_at = (uint64_t)from.GetPhyAddr();
-      if (move.bytes == 1) return transpose<uint8_t>(sweep, to_at, from_at);
-      if (move.bytes == 2) return transpose<uint16_t>(sweep, to_at, from_at);
-      return transpose<uint32_t>(sweep, to_at, from_at);
+      const uint32_t list = move.lists[(turns & (move.to.operand | move.from.operand)) != 0];
+      if (move.bytes == 1) return transposer.run<uint8_t>(sweep, to_at, from_at, list);
+      if (move.bytes == 2) return transposer.run<uint16_t>(sweep, to_at, from_at, list);
+      return transposer.run<uint32_t>(sweep, to_at, from_at, list);
+    }
   }
 }
 

@@ -19,9 +19,13 @@ class Tile {
     const uint32_t share = outline_.tiles / outline_.cores;
     const uint32_t left_over = outline_.tiles % outline_.cores;
     tiles_ = share + (core < left_over ? 1 : 0);
-    uint32_t first = share * core + smaller(core, left_over);
-    for (uint32_t wheel = 0; wheel < outline_.wheels; first /= outline_.steps[wheel++])
-      positions_[wheel] = first % outline_.steps[wheel];
+    uint32_t turns = share * core + smaller(core, left_over);
+    for (uint32_t wheel = 0; wheel < outline_.wheels; ++wheel) {
+      const uint32_t rounds = turns / outline_.steps[wheel];
+      positions_[wheel] = turns % outline_.steps[wheel];
+      jump(wheel, turns - rounds);
+      turns = rounds;
+    }
     if (outline_.clears_ub) {
       AscendC::Duplicate(ub_.ReinterpretCast<uint32_t>(), 0U, outline_.ub_bytes / 4);
       hand_over<AscendC::HardEvent::V_MTE2>();
@@ -37,6 +41,7 @@ class Tile {
     if (index_ + 1 < tiles_) {
       for (ahead_.wheel = 0; is_at_end(ahead_.wheel); ++ahead_.wheel) positions_[ahead_.wheel] = 0;
       ++positions_[ahead_.wheel];
+      jump(ahead_.wheel, 1);
       load(index_ + 1);
     }
     AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(turn_of(index_));
@@ -45,19 +50,19 @@ class Tile {
 
   /// Brings the stage's edges into its shape. False if its results have not changed.
   __aicore__ inline bool begin(uint32_t index) {
-    if (index == outline_.first_writer && index_ >= 2)
-      AscendC::WaitFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_));
+    if (index == outline_.first_writer) {
+      if (index_ >= outline_.output_buffers)
+        AscendC::WaitFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_ - outline_.output_buffers));
+    }
     const Stage& stage = tiling_.stages[index];
     for (; move_ < stage.moves_end; ++move_) {
       const Move& move = tiling_.moves[move_];
-      if (now_.wheel < move.wheel) continue;
-      AscendC::PipeBarrier<PIPE_V>();
-      run_move(move, at<uint16_t>(move.to), at<uint16_t>(move.from));
+      if (start(move.step)) {
+        run_move(move, at<uint16_t>(move.to), at<uint16_t>(move.from), transposer_, now_.turns);
+      }
     }
-    if (now_.wheel < stage.wheel) return false;
-    AscendC::PipeBarrier<PIPE_V>();
     count_ = stage.count;
-    return true;
+    return start(stage.step);
   }
 
   __aicore__ inline uint32_t count() const { return count_; }
@@ -85,29 +90,27 @@ class Tile {
   __aicore__ inline void join(int32_t index, const AscendC::LocalTensor<T>& to,
                               const AscendC::LocalTensor<T>& a,
                               const AscendC::LocalTensor<T>& b) const {
-    const Sweeps& it = tiling_.joins[index];
-    if (it.main.outer.count == 0) {
-      constexpr int32_t kInBlock = kBlockBytes / sizeof(T);
-      Op::call(to, a, b, it.main.blocks.count * kInBlock);
-    } else {
-      run_sweeps<Strided<Op>>(it, to, a, b);
-    }
+    run_sweeps(Strided<Op>(), sweeps(index), to, a, b);
   }
+
+  __aicore__ inline const Sweeps& sweeps(int32_t join) const { return tiling_.joins[join]; }
 
   __aicore__ inline void store() {
     begin(outline_.stages);
-    const bool is_reused = index_ + 2 < tiles_;
-    if (is_reused) AscendC::SetFlag<AscendC::HardEvent::V_MTE2>(turn_of(index_));
+    if (index_ + 2 < tiles_) AscendC::SetFlag<AscendC::HardEvent::V_MTE2>(turn_of(index_));
     hand_over<AscendC::HardEvent::V_MTE3>();
-    for (uint32_t output = 0; output < outline_.outputs; ++output)
-      transfer<false>(output, now_.output_offset, now_);
-    if (is_reused) AscendC::SetFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_));
+    for (uint32_t i = 0; i < outline_.outputs; ++i) {
+      // The offsets are those of the next tile, if there is one.
+      transfer<false>(i, offsets_[i] - (index_ + 1 < tiles_ ? tiling_.jumps[ahead_.wheel][i] : 0),
+                      now_);
+    }
+    if (index_ + outline_.output_buffers < tiles_)
+      AscendC::SetFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_));
     ++index_;
   }
 
  private:
   struct State {
-    int64_t output_offset;
     uint32_t wheel;   ///< The outermost that turned to reach the tile.
     uint32_t turns;   ///< For each operand, which of its buffers is in use.
     uint32_t extent;  ///< Which of a Transfer's.
@@ -125,11 +128,20 @@ class Tile {
     return wheel < outline_.wheels && positions_[wheel] + 1 == outline_.steps[wheel];
   }
 
-  __aicore__ inline int64_t offset_of(uint32_t operand) const {
-    int64_t offset = 0;
-    for (uint32_t wheel = 0; wheel < outline_.wheels; ++wheel)
-      offset += positions_[wheel] * tiling_.wheel_strides[operand][wheel];
-    return offset;
+  __aicore__ inline void jump(uint32_t wheel, uint32_t times) {
+    const int64_t* jumps = tiling_.jumps[wheel];
+    for (uint32_t i = 0; i < outline_.operands; ++i) offsets_[i] += times * jumps[i];
+  }
+
+  /// False if the step is not due.
+  __aicore__ inline bool start(const Step& step) {
+    if (now_.wheel < step.wheel) return false;
+    if ((running_ & outline_.rivals[step.number]) != 0) {
+      AscendC::PipeBarrier<PIPE_V>();
+      running_ = 0;
+    }
+    running_ |= 1U << step.number;
+    return true;
   }
 
   static __aicore__ inline uint32_t byte_of(const Place& place, const State& state) {
@@ -148,20 +160,18 @@ class Tile {
         (is_at_end(outline_.cut_wheels[0]) ? 1 : 0) + (is_at_end(outline_.cut_wheels[1]) ? 2 : 0);
     if (tile >= 2) AscendC::WaitFlag<AscendC::HardEvent::V_MTE2>(turn_of(tile));
     for (uint32_t input = outline_.outputs; input < outline_.operands; ++input) {
-      if (((due >> input) & 1) != 0) transfer<true>(input, offset_of(input), ahead_);
+      if (((due >> input) & 1) != 0) transfer<true>(input, offsets_[input], ahead_);
     }
     AscendC::SetFlag<AscendC::HardEvent::MTE2_V>(turn_of(tile));
-    ahead_.output_offset = offset_of(0);
   }
 
   template <bool IsLoad>
-  __aicore__ inline void transfer(uint32_t operand, int64_t offset, const State& state) const {
+  __aicore__ inline void transfer(uint32_t operand, int64_t in_gm, const State& state) const {
     const Transfer& it = tiling_.transfers[operand];
     const Transfer::Extent& extent = it.extents[state.extent];
     AscendC::GlobalTensor<uint8_t> gm;
     gm.SetGlobalBuffer(operands_[operand]);
     if (it.bypasses_l2) gm.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
-    int64_t in_gm = offset * it.bytes;
     uint32_t in_ub = byte_of(it.place, state);
     for (uint32_t call = 0; call < extent.calls; ++call) {
       if (extent.block_count != 0)
@@ -197,7 +207,10 @@ class Tile {
   AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
   AscendC::LocalTensor<uint8_t> ub_;
   uint32_t positions_[kMostWheels];  ///< Of the tile that was loaded last.
-  State ahead_ = {0, kMostWheels, 0, 0};
+  int64_t offsets_[Tiling::kOperands] = {};  ///< Likewise, in bytes.
+  Transposer transposer_;
+  uint32_t running_ = ~0U;  ///< The steps since the last barrier.
+  State ahead_ = {kMostWheels, 0, 0};
   State now_ = ahead_;
   uint32_t tiles_;
   uint32_t index_ = 0;
