@@ -74,7 +74,7 @@ class Launch {
     const Platform platform = ask_platform();
     if (job_.box != nullptr) {
       const Problem problem = make_problem(recipe, plan_.merged(), platform);
-      Draft(problem, *job_.box).fill(walk.tiling);
+      fill_tiling(problem, *job_.box, walk.tiling);
     } else if (!make_tiling(recipe, plan_.merged(), platform, walk.tiling)) {
       refuse<ValueError>(job_.who, "{} elements cannot be tiled for {} bytes of UB",
                          job_.pass.count(), platform.ub_bytes);

@@ -177,8 +177,8 @@ std::string table(std::string_view legend, const std::vector<Info>& rows) {
 std::string print_recipe(const Recipe& recipe, std::string_view name) {
   return fmt::format(
       "inline Recipe {}_recipe() {{\n  return {{\n"
-      "      {}, {}, {},  // Inputs, outputs, granule.\n{}{}{}{}  }};\n}}\n",
-      name, recipe.inputs, recipe.outputs, recipe.granule,
+      "      {}, {}, {}, {},  // Inputs, outputs, granule, selects.\n{}{}{}{}  }};\n}}\n",
+      name, recipe.inputs, recipe.outputs, recipe.granule, recipe.selects,
       table("Stages: inputs, placing, calls, barriers, cycles.", recipe.stages),
       table("Slots: stage, bits, side, is_tied, replaces.", recipe.slots),
       table("Edges: slot, stage, may_stride.", recipe.edges),

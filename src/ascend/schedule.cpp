@@ -32,6 +32,7 @@ class Assembler {
     made_.recipe = {staged.inputs,
                     static_cast<int>(staged.outputs.size()),
                     1,
+                    false,
                     {},
                     std::move(allocation.slots),
                     {},
@@ -164,6 +165,7 @@ class Assembler {
       info.cycles += scheduling::cycles_of(call.action, has_conflict(call));
       if (!is_choice(call))
         recipe.granule = std::max(recipe.granule, scheduling::granule_of(call.action));
+      recipe.selects = recipe.selects || is_select(call.action.opcode);
       made_.uniforms = std::max(made_.uniforms, (call.action.uniform_word + 2) / 2);
     }
     info.barriers = scheduling::place_barriers(calls, static_cast<int>(recipe.slots.size()));

@@ -14,6 +14,7 @@ constexpr double kSameLineCycles = 85;  ///< Cores take turns at a line of L2.
 constexpr double kLoadLatencyCycles = 480;
 constexpr double kStoreLatencyCycles = 270;
 constexpr double kBurstCycles = 4;
+constexpr double kSelectCycles = 27;  ///< Each call waits for the address of its bits.
 
 // Bytes in a cycle: for all cores together, and then for one.
 constexpr double kHbmBytes = 784;
@@ -23,7 +24,7 @@ constexpr double kCoreBytes = 80;
 constexpr double kClearingCycles = 736;  ///< For all of UB.
 
 // The scalar unit's work for each of these.
-constexpr double kTileWork = 50;
+constexpr double kTileWork = 95;
 constexpr double kStageWork = 13;
 constexpr double kCountedCallWork = 42;
 constexpr double kMoveWork = 26;
@@ -31,7 +32,7 @@ constexpr double kSweepWork = 12;
 constexpr double kSweepCallWork = 9;
 constexpr double kTransposeWork = 12;
 constexpr double kListingWork = 90;
-constexpr double kTransferWork = 28;
+constexpr double kTransferWork = 34;
 
 struct Cost {
   double vector;

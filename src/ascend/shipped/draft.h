@@ -63,9 +63,9 @@ class Draft {
   double writing() const { return mover_.first.vector - starts_[first_writer()]; }
 
   template <class Tiling>
-  void fill(Tiling& tiling) const {
+  void fill(Tiling& tiling, const Shares& shares) const {
     const auto place_of = [this](int buffer) { return mover_.buffers[buffer].place(); };
-    fill_outline(tiling.outline);
+    fill_outline(tiling.outline, shares);
     for (int operand = 0; operand < problem_.operands(); ++operand) {
       for (int i = 0; i < wheels_.size(); ++i) tiling.jumps[i][operand] = wheels_.jump(i, operand);
       tiling.transfers[operand] = transfers_[operand];
@@ -275,9 +275,10 @@ class Draft {
     return stage;
   }
 
-  void fill_outline(Outline& it) const {
+  void fill_outline(Outline& it, const Shares& shares) const {
     it = {static_cast<std::uint32_t>(wheels_.tiles()),
           static_cast<std::uint32_t>(wheels_.cores()),
+          shares,
           static_cast<std::uint32_t>(problem_.platform.ub_bytes),
           mover_.clears_all,
           static_cast<std::uint8_t>(box_.output_buffers),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascend/shipped/draft.h"
+#include "ascend/shipped/shares.h"
 
 namespace tilecast {
 namespace ascend {
@@ -33,7 +34,12 @@ inline Traffic traffic_of(const Draft& draft, int operand, Count bytes) {
           std::max(bursts, moved / 512)};
 }
 
-inline double estimate(const Problem& problem, const Draft& draft) {
+struct Estimate {
+  double cycles;
+  Shares shares;
+};
+
+inline Estimate estimate(const Problem& problem, const Draft& draft) {
   const Wheels& wheels = draft.wheels();
   const auto cores = static_cast<double>(wheels.cores());
   const auto rounds = static_cast<double>(wheels.rounds());
@@ -42,7 +48,7 @@ inline double estimate(const Problem& problem, const Draft& draft) {
       kTileWork + kStageWork * static_cast<double>(problem.recipe.stages.size());
   double scalar = draft.mover().later.scalar + (rounds - 1) * tile_work;
   double first_load = 0, first_store = 0, loads = 0, stores = 0, hbm = 0, l2 = 0, queueing = 0,
-         waits = 0;
+         waits = 0, stagger = kCoreStartCycles;
   for (int operand = 0; operand < problem.operands(); ++operand) {
     if (problem.bytes[operand] == 0) continue;
     const Traffic it = traffic_of(draft, operand, problem.bytes[operand]);
@@ -62,8 +68,9 @@ inline double estimate(const Problem& problem, const Draft& draft) {
     hbm += from_hbm * turns / (1 + turns);
     loads += turns * it.engine;
     const double lines = std::max(1.0, parts * it.asked / 512);
-    queueing =
-        std::max(queueing, turns * cores * kSameLineCycles * std::min(1.0, it.lines / lines));
+    const double in_line = kSameLineCycles * std::min(1.0, it.lines / lines);
+    queueing = std::max(queueing, turns * cores * in_line);
+    stagger = std::max(stagger, in_line);
     waits = std::max(waits, turns * kLoadLatencyCycles);
   }
   const double compute = Cost{draft.mover().later.vector, scalar}.both();
@@ -72,10 +79,17 @@ inline double estimate(const Problem& problem, const Draft& draft) {
   const double taking_turns =
       std::max((compute + std::max(waits + loads, storing)) / 2,
                draft.box().output_buffers == 1 ? storing + (rounds - 1) * draft.writing() : 0);
-  const double steady = std::max({hbm, l2, queueing, loads, stores, compute, taking_turns});
+  const double first = first_load + draft.mover().first.both() + first_store;
+  const double own = std::max({queueing, loads, stores, compute, taking_turns});
+  const double shared = std::max(hbm, l2);
+  const double pace = rounds > 1 ? std::max(own, shared) / (rounds - 1) : first;
+  Estimate it = {};
+  const double end = share_tiles(wheels.tiles(), wheels.cores(), pace, stagger, it.shares) - pace;
+  // Cores that wait for memory go faster when others have not started, or have ended.
+  const double slack = own < shared ? (1 - own / shared) * (end - shared) : 0;
   // Pipes never overlap perfectly, which breaks ties in favour of less work.
-  return cores * kCoreStartCycles / 2 + first_load + draft.mover().first.both() + first_store +
-         steady + (l2 + loads + compute) / 32;
+  it.cycles = first + end - slack / 2 + (l2 + loads + compute) / 32;
+  return it;
 }
 
 }  // namespace ascend

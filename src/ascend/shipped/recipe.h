@@ -57,6 +57,7 @@ struct Recipe {
   int inputs;
   int outputs;
   int granule;  ///< The count of a stage is a multiple of this, a power of 2.
+  bool selects;
   std::vector<StageInfo> stages;
   std::vector<SlotInfo> slots;
   std::vector<EdgeInfo> edges;

@@ -94,11 +94,16 @@ class SweepFitter {
 
   double cycles_per_repeat(const Loop& blocks) const {
     const Blocks& by = blocks.strides;
-    Count worst = 1;
-    for (int k = 0; k < 3; ++k) worst = std::max(worst, crowding(blocks.count, by[k]));
-    const bool is_dense = by[0] == 1 && by[1] == 1 && (is_copy_ || by[2] == 1);
-    return static_cast<double>(worst + (is_choice_ ? crowding(8, by[3]) : 0)) +
-           (is_dense ? 0 : is_copy_ ? 0.25 : 0.75);
+    const Count a = crowding(blocks.count, by[1]);
+    const Count b = is_copy_ ? 0 : crowding(blocks.count, by[2]);
+    // How often two sources meet in a group. Dense ones are placed so that they never do.
+    const double meet = by[1] == 1 && by[2] == 1 && by[0] == 1 ? 0
+                        : by[1] % 2 == 0 && by[2] % 2 == 0 && by[1] * by[2] != 0 ? 1
+                                                                                 : 0.75;
+    const double reads = static_cast<double>(std::max(a, b)) +
+                         (is_copy_ ? 0.25 : meet * static_cast<double>(std::min(a, b)));
+    return std::max(reads, static_cast<double>(crowding(blocks.count, by[0]))) +
+           (is_choice_ ? static_cast<double>(crowding(8, by[3])) + 0.4 : 0);
   }
 
   /// With the blocks of each repeat along this loop.
@@ -146,8 +151,9 @@ class SweepFitter {
     it.cost.vector += loops[2].count > 1
                           ? kImpossible
                           : static_cast<double>(calls * repeats.count) * cycles_per_repeat(blocks);
+    it.cost.vector += is_choice_ ? static_cast<double>(calls) * kSelectCycles : 0;
     const double looping = kSweepWork + static_cast<double>(calls + loops[1].count) * kSweepCallWork;
-    it.cost.scalar += (is_choice_ ? 2.3 : 1) * (it.sweeps.is_one_call ? kSweepCallWork : looping);
+    it.cost.scalar += (is_choice_ ? 3.5 : 1) * (it.sweeps.is_one_call ? kSweepCallWork : looping);
   }
 
   Count bytes_;

@@ -58,7 +58,7 @@ class Tiler {
     if (cut == 0) return;
     for (int way = 0; way < 2 && problem_.axes[0].size % 32 != 0; ++way)
       try_kept({cut, size, kNone, 1, false, true, way == 1, true, 0}, &Box::piece, row);
-    for (Count lines = 8; lines <= 256 && lines < 2 * size; lines *= 2) {
+    for (Count lines = 8; lines <= 256 && lines < 2 * size; lines += std::max<Count>(lines / 2 / 8 * 8, 8)) {
       for (int way = 0; way < 3; ++way)
         try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way == 1, true, 0},
                  &Box::piece, row * lines);
@@ -154,7 +154,7 @@ class Tiler {
   Count unit_for(Count stride, Count most, bool is_turned) const {
     const Count boundary = !is_turned ? 512 / problem_.bytes[0] : problem_.bytes[0] == 1 ? 32 : 16;
     Count unit = 1;
-    while (2 * unit <= most && (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
+    while ((is_turned ? 2 : 6) * unit <= most && (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
       unit *= 2;
     return unit;
   }
@@ -169,7 +169,7 @@ class Tiler {
 
   double consider(const Draft& draft, const Box& box) {
     if (!draft.is_possible() || draft.ub_bytes() > problem_.platform.ub_bytes) return kImpossible;
-    candidates_.push_back({box, estimate(problem_, draft)});
+    candidates_.push_back({box, estimate(problem_, draft).cycles});
     if (candidates_.back().cycles < candidates_[best_].cycles) best_ = candidates_.size() - 1;
     return candidates_.back().cycles;
   }
@@ -183,7 +183,7 @@ class Tiler {
 /// `plan` has a rank, a count, and axes that each have a size and strides.
 template <class Plan>
 Problem make_problem(const Recipe& recipe, const Plan& plan, Platform platform) {
-  constexpr Count kReservedBytes = 8 << 10;  // The vendor's library uses the top of UB.
+  const Count reserved = recipe.selects ? 8 << 10 : 0;  // Select uses the top of UB.
   Problem it = {recipe, {}, std::vector<Count>(recipe.outputs + recipe.inputs), platform};
   for (std::size_t i = 0, output = 0; i < recipe.edges.size(); ++i) {
     const EdgeInfo& edge = recipe.edges[i];
@@ -201,8 +201,14 @@ Problem make_problem(const Recipe& recipe, const Plan& plan, Platform platform) 
   for (const StageInfo& stage : recipe.stages) cycles += stage.cycles;
   const double worth = std::sqrt(cycles * static_cast<double>(plan.count) / kCoreStartCycles);
   it.platform = {std::max<Count>(std::min(platform.cores, static_cast<Count>(worth)), 1),
-                 (platform.ub_bytes - kReservedBytes) / kBlockBytes * kBlockBytes};
+                 (platform.ub_bytes - reserved) / kBlockBytes * kBlockBytes};
   return it;
+}
+
+template <class Tiling>
+void fill_tiling(const Problem& problem, const Box& box, Tiling& tiling) {
+  const Draft draft(problem, box);
+  draft.fill(tiling, estimate(problem, draft).shares);
 }
 
 /// The plan must not be empty or have a negative stride, and the outputs must be dense in its
@@ -211,7 +217,7 @@ template <class Tiling, class Plan>
 bool make_tiling(const Recipe& recipe, const Plan& plan, const Platform& platform, Tiling& tiling) {
   const Problem problem = make_problem(recipe, plan, platform);
   const Tiler tiler(problem);
-  if (tiler.best() != nullptr) Draft(problem, *tiler.best()).fill(tiling);
+  if (tiler.best() != nullptr) fill_tiling(problem, *tiler.best(), tiling);
   return tiler.best() != nullptr;
 }
 

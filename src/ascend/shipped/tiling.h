@@ -15,6 +15,7 @@ constexpr int kMostWheels = 24;
 /// Listing a transposition's addresses takes longer than the transposition, so this many are kept.
 constexpr int kKeptLists = 24;
 constexpr int kStepNumbers = 32;
+constexpr int kExtraTiles = 8;
 
 /// Where a buffer starts in UB. Those of an operand are two, which take turns.
 struct Place {
@@ -78,9 +79,16 @@ struct Stage {
   Step step;
 };
 
+/// The tiles of each core follow those of the core before.
+struct Shares {
+  std::uint32_t least;
+  std::uint32_t takers[kExtraTiles];  ///< This many of the first cores take one more.
+};
+
 struct Outline {
   std::uint32_t tiles;
   std::uint32_t cores;
+  Shares shares;
   std::uint32_t ub_bytes;
   bool clears_ub;
   std::uint8_t output_buffers;  ///< For each output: 1 or 2.

@@ -14,12 +14,13 @@ class Tile {
       : tiling_(tiling), outline_(tiling.outline), operands_(operands) {
     pipe.InitBuffer(buffer_, outline_.ub_bytes);
     ub_ = buffer_.Get<uint8_t>();
-    // The first cores start first, so they take the tiles that are left over.
     const auto core = static_cast<uint32_t>(AscendC::GetBlockIdx());
-    const uint32_t share = outline_.tiles / outline_.cores;
-    const uint32_t left_over = outline_.tiles % outline_.cores;
-    tiles_ = share + (core < left_over ? 1 : 0);
-    uint32_t turns = share * core + smaller(core, left_over);
+    tiles_ = outline_.shares.least;
+    uint32_t turns = tiles_ * core;
+    for (uint32_t i = 0; i < kExtraTiles && outline_.shares.takers[i] != 0; ++i) {
+      tiles_ += core < outline_.shares.takers[i] ? 1 : 0;
+      turns += smaller(core, outline_.shares.takers[i]);
+    }
     for (uint32_t wheel = 0; wheel < outline_.wheels; ++wheel) {
       const uint32_t rounds = turns / outline_.steps[wheel];
       positions_[wheel] = turns % outline_.steps[wheel];
