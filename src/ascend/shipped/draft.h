@@ -33,7 +33,6 @@ class Draft {
       for (int axis = 0; axis < grid_.rank(); ++axis) flat_.count *= grid_.size(axis);
     }
     for (int input = 0; input < recipe_.inputs; ++input) load(input);
-    for (int input = 0; input < recipe_.inputs; ++input) turn_early(input);
     for (; mover_.stage < static_cast<int>(recipe_.stages.size()); ++mover_.stage)
       add_stage(mover_.stage);
     starts_.push_back(mover_.first.vector);
@@ -109,16 +108,6 @@ class Draft {
     // Short bursts leave the rest of their lines for the next tiles.
     transfers_[operand].bypasses_l2 =
         wheels_.sharing(operand) == 1 && transfers_[operand].extents[0].block_len >= 512;
-  }
-
-  /// Transpositions of inputs share a barrier if they come together.
-  void turn_early(int input) {
-    const auto is_in_blocks = [&](const EdgeInfo& edge) {
-      return edge.slot == input && edge.stage != kNone && !forms_.is_flat(edge.stage) &&
-             recipe_.stages[edge.stage].placing == Placing::anywhere;
-    };
-    if (std::any_of(recipe_.edges.begin(), recipe_.edges.end(), is_in_blocks))
-      mover_.in_blocks(slots_[input]);
   }
 
   void add_stage(int index) {

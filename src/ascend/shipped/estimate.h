@@ -69,7 +69,8 @@ inline Estimate estimate(const Problem& problem, const Draft& draft) {
     loads += turns * it.engine;
     const double lines = std::max(1.0, parts * it.asked / 512);
     const double in_line = kSameLineCycles * std::min(1.0, it.lines / lines);
-    queueing = std::max(queueing, turns * cores * in_line);
+    // Cores come to the same line at random, so they wait well before it is always taken.
+    queueing = std::max(queueing, turns * cores * std::min(1.4 * in_line, kSameLineCycles));
     stagger = std::max(stagger, in_line);
     waits = std::max(waits, turns * kLoadLatencyCycles);
   }

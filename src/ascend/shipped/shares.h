@@ -1,8 +1,6 @@
 // Shares the tiles among the cores. They start one after another, so the first ones take more.
 #pragma once
 
-#include <cmath>
-
 #include "ascend/shipped/box.h"
 
 namespace tilecast {
@@ -11,21 +9,27 @@ namespace ascend {
 /// A tile takes `pace` cycles, and a core starts `stagger` after the one before. Gives the cycles
 /// from the start of the first core to the end of the last.
 inline double share_tiles(Count tiles, Count cores, double pace, double stagger, Shares& shares) {
-  const double lag = std::min(stagger / pace, (kExtraTiles - 1.0) / static_cast<double>(cores));
-  const auto most_behind = static_cast<Count>(std::ceil(lag * static_cast<double>(cores) / 2));
-  const Count least = std::max<Count>(tiles / cores - most_behind, 1);
+  const auto all = static_cast<double>(cores);
+  const double lag = std::min(stagger / pace, (kExtraTiles - 2) / all);  // In tiles.
+  const Count least = std::max<Count>(tiles / cores - static_cast<Count>(lag * all / 2) - 1, 1);
+  const Count extras = tiles - least * cores;
+  // The cores that can end their nth extra tile by the time that the first ends `by` of them.
+  const auto takers = [&](int nth, double by) {
+    return by < nth + 1 ? 0 : static_cast<Count>(std::min((by - nth - 1) / lag + 1, all));
+  };
+  double by = 2 * kExtraTiles;
+  for (double step = kExtraTiles; step > lag / 4; step /= 2) {
+    Count taken = 0;
+    for (int nth = 0; nth < kExtraTiles; ++nth) taken += takers(nth, by - step);
+    if (taken >= extras) by -= step;
+  }
   shares = {static_cast<std::uint32_t>(least), {}};
-  double end = static_cast<double>(least) * pace + static_cast<double>(cores - 1) * stagger;
-  // Each tile that is left goes to the core that would finish it first.
-  for (Count left = tiles - least * cores; left > 0; --left) {
-    const auto ends = [&](int extra, double by) { return extra + shares.takers[extra] * by; };
-    int best = kNone;
-    for (int extra = 0; extra < kExtraTiles; ++extra) {
-      if (shares.takers[extra] < cores && (best == kNone || ends(extra, lag) < ends(best, lag)))
-        best = extra;
-    }
-    end = std::max(end, (static_cast<double>(least + 1) + ends(best, stagger / pace)) * pace);
-    ++shares.takers[best];
+  double end = static_cast<double>(least) * pace + (all - 1) * stagger;
+  for (Count nth = 0, left = extras; left > 0; left -= shares.takers[nth++]) {
+    const Count some = std::min(takers(static_cast<int>(nth), by), left);
+    shares.takers[nth] = static_cast<std::uint32_t>(some);
+    end = std::max(end, static_cast<double>(least + nth + 1) * pace +
+                            static_cast<double>(some - 1) * stagger);
   }
   return end;
 }

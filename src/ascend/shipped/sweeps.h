@@ -78,6 +78,8 @@ class SweepFitter {
     }
   };
 
+  using Others = std::array<Loop, 5>;
+
   void add(const Loop& loop) {
     Loop& last = loops_[std::max(depth_ - 1, 0)];
     if (depth_ > 0 && last.times(last.count).strides == loop.strides) {
@@ -99,7 +101,7 @@ class SweepFitter {
     // How often two sources meet in a group. Dense ones are placed so that they never do.
     const double meet = by[1] == 1 && by[2] == 1 && by[0] == 1 ? 0
                         : by[1] % 2 == 0 && by[2] % 2 == 0 && by[1] * by[2] != 0 ? 1
-                                                                                 : 0.75;
+                                                                                 : 0.85;
     const double reads = static_cast<double>(std::max(a, b)) +
                          (is_copy_ ? 0.25 : meet * static_cast<double>(std::min(a, b)));
     return std::max(reads, static_cast<double>(crowding(blocks.count, by[0]))) +
@@ -110,11 +112,10 @@ class SweepFitter {
   Fitted fit_along(int axis, const Blocks& reach) const {
     const Loop& blocks = loops_[axis];
     Fitted it = {{}, {!is_copy_ && blocks.longest() > 255 ? kImpossible : 0, 0}, reach};
-    std::vector<Loop> others;
-    others.reserve(6);
-    for (int i = 0; i < depth_; ++i) {
-      if (i != axis) others.push_back(loops_[i]);
-    }
+    Others others;
+    others.fill({1, {}});
+    std::copy(loops_, loops_ + depth_, others.begin());
+    others[axis] = {1, {}};
     const Count count = blocks.count;
     // A comparison has no mask, so it reads whole repeats.
     it.reach[3] += (round_up(count, 8) - count) * blocks.strides[3];
@@ -122,13 +123,13 @@ class SweepFitter {
       arrange({count % 8, blocks.strides}, others, &Sweeps::rest, it);
       it.sweeps.rest_at = it.test.rest_at = static_cast<std::uint16_t>(count / 8 * 8);
     }
-    if (count >= 16) others.push_back({count / 8, blocks.times(8).strides});
+    if (count >= 16) others[axis] = {count / 8, blocks.times(8).strides};
     arrange({std::min<Count>(count, 8), blocks.strides}, others, &Sweeps::main, it);
     return it;
   }
 
   /// The longest loop that a call can take becomes its repeats, or a whole part of it does.
-  void arrange(const Loop& blocks, std::vector<Loop> loops, Sweep Sweeps::*part, Fitted& it) const {
+  void arrange(const Loop& blocks, Others loops, Sweep Sweeps::*part, Fitted& it) const {
     Loop repeats = {1, {}};
     Loop* chosen = nullptr;
     for (Loop& loop : loops) {
@@ -140,7 +141,6 @@ class SweepFitter {
     }
     if (chosen != nullptr)
       *chosen = {chosen->count / repeats.count, repeats.times(repeats.count).strides};
-    loops.resize(std::max<std::size_t>(loops.size(), 3), {1, {}});
     std::sort(loops.begin(), loops.end(),
               [](const Loop& a, const Loop& b) { return a.count > b.count; });
     it.sweeps.*part = {blocks.narrow(1), repeats.narrow(1), loops[0].narrow(1), loops[1].narrow(1)};
