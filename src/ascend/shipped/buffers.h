@@ -52,7 +52,7 @@ inline Count place_buffers(std::vector<Buffer>& buffers, Count ub_bytes) {
   for (Buffer& buffer : buffers) order.push_back(&buffer);
   // Small ones go to the ends too, since they are the sources of sweeps.
   const auto rank = [](const Buffer* it) {
-    return std::make_tuple(it->bytes > 2048, !it->is_kept(), -it->bytes, it);
+    return std::make_tuple(it->bytes > 2048, it->operand != kNone, !it->is_kept(), -it->bytes, it);
   };
   std::sort(order.begin(), order.end(),
             [&](const Buffer* a, const Buffer* b) { return rank(a) < rank(b); });
