@@ -39,6 +39,14 @@ TEST(Schedule, HasAStageForEachSetOfInputs) {
   EXPECT_EQ(recipe.granule, 1);
 }
 
+TEST(Schedule, ASelectJoinsWithAComparisonThatItAloneReads) {
+  const Recipe recipe = scheduled("where(c > 1, a, b)").recipe;
+  EXPECT_THAT(recipe.joins, ElementsAre(Field(&JoinInfo::test, kNone), Field(&JoinInfo::test, 0)));
+  EXPECT_EQ(recipe.granule, 1);
+  EXPECT_THAT(scheduled("m = c > 1; where(m, a, b), where(m, b, a)").recipe.joins,
+              testing::IsEmpty());
+}
+
 TEST(Schedule, AChainWorksInOneSlot) {
   EXPECT_EQ(temporaries(scheduled("sqrt(abs(x * 3 + 1)) * 5 + 2")), 1);
 }

@@ -16,7 +16,7 @@ using Sizes = std::vector<std::int64_t>;
 constexpr int kOperands = 3;
 
 const char* plan_for(const std::array<Sizes, kOperands>& sizes, BasicPlan<kOperands>& plan) {
-  const Recipe recipe = {2, 1, 1, {}, {}, {{0, 0, false}, {1, 0, false}}, {}};
+  const Recipe recipe = {2, 1, 1, false, {}, {}, {{0, 0, false}, {1, 0, false}}, {}};
   std::array<DenseShape, kOperands> shapes = {};
   for (int i = 0; i < kOperands; ++i) shapes[i] = {sizes[i].data(), std::ssize(sizes[i]), 0};
   plan = {};

@@ -226,8 +226,7 @@ TEST(Lowering, TakesFewCalls) {
   EXPECT_EQ(calls("maximum(a + b, 0)", {f16, f16}), 2);
   EXPECT_EQ(calls("a * b + a * b", {f32, f32}), 2);
   EXPECT_EQ(calls("where(m > 0, x * 0.125, -10000.0)", {f16, f16}), 3);
-  // A stored mask is often broadcast, and only three of these calls have the shape of `x`.
-  EXPECT_EQ(calls("where(m, x * 0.125, -10000.0)", {boolean, f16}), 9);
+  EXPECT_EQ(calls("where(m, x * 0.125, -10000.0)", {boolean, f16}), 4);
   EXPECT_EQ(calls("where((a < b) & (a > 0), a, b)", {f32, f32}), 4);
   EXPECT_EQ(calls("a & b", {i8, i8}), 1);
 }

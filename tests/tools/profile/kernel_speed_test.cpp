@@ -12,7 +12,7 @@ namespace {
 
 /// Percent of the roofline, for the seeds from 0. A change to the kernels, the tiler or the model
 /// moves these: see that none falls without a reason, and then write the new ones here.
-constexpr std::array kPinnedShares = {97, 92, 81, 95, 94, 58, 97, 87, 83, 94, 58, 41};
+constexpr std::array kPinnedShares = {97, 92, 84, 95, 94, 58, 97, 87, 86, 94, 71, 44};
 
 /// Short axes of any size, and one long axis that brings the whole to about `elements`.
 Shape draw_shape(Random& random, std::int64_t elements) {
