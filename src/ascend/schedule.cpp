@@ -96,7 +96,8 @@ class Assembler {
       scheduling::for_each_source(call, [&](int source) {
         if (!comes_by_edge(source)) return;
         ++readers_[source].count;
-        if (!can_join(call.action.opcode) && !is_choice(call)) readers_[source].can_all_join = false;
+        if (!can_join(call.action.opcode) && !is_choice(call))
+          readers_[source].can_all_join = false;
       });
     }
   }
@@ -230,7 +231,8 @@ class Assembler {
 };
 
 bool is_within_limits(const Recipe& recipe) {
-  return std::ssize(recipe.edges) <= kMostEdges && std::ssize(recipe.joins) <= kMostJoins && std::ssize(recipe.slots) <= kMostSlots;
+  return std::ssize(recipe.edges) <= kMostEdges && std::ssize(recipe.joins) <= kMostJoins &&
+         std::ssize(recipe.slots) <= kMostSlots;
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ struct ScheduledCall {
   int result;  ///< A slot.
   std::array<Reference, 3> sources;
   int join = kNone;
-  bool needs_barrier = false;  ///< Before it. A stage starts and ends with one anyway.
+  bool needs_barrier = false;  ///< Before it. The tiler sets those between stages.
 };
 
 /// What `export` prints, and what the back ends walk.

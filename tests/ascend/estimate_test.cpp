@@ -165,9 +165,9 @@ TEST(Shares, CoverEveryTileAndFavourTheFirstCores) {
     const auto pace = static_cast<double>(random.between(1, random.pick<Count>({100, 100'000})));
     Shares shares = {};
     const double end = share_tiles(tiles, cores, pace, kSameLineCycles, shares);
-    EXPECT_EQ(std::accumulate(std::begin(shares.takers), std::end(shares.takers),
-                              shares.least * cores),
-              tiles);
+    EXPECT_EQ(
+        std::accumulate(std::begin(shares.takers), std::end(shares.takers), shares.least * cores),
+        tiles);
     EXPECT_TRUE(std::ranges::is_sorted(shares.takers, std::greater()));
     EXPECT_LE(shares.takers[0], cores);
     EXPECT_LE(end, static_cast<double>(divide_up(tiles, cores)) * pace +

@@ -46,10 +46,10 @@ struct Box {
   int across;  ///< The axis that the lines follow, if any. If it is `cut`, they are end to end.
   Count lines;
   bool is_turned;
-  bool is_packed;   ///< The outputs, and inputs like them, lie in UB without padding.
-  bool stays_flat;  ///< Stages of the full shape work in the layout of the outputs.
-  bool saves_ub;    ///< No value is expanded that a call can broadcast by strides.
-  int kept;         ///< The operand that changes as seldom as can be.
+  bool is_packed;          ///< The outputs, and inputs like them, lie in UB without padding.
+  bool stays_flat;         ///< Stages of the full shape work in the layout of the outputs.
+  bool saves_ub;           ///< No value is expanded that a call can broadcast by strides.
+  int kept;                ///< The operand that changes as seldom as can be.
   int output_buffers = 2;  ///< One is enough if a store ends before the next result is due.
 };
 

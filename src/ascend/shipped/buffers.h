@@ -32,7 +32,8 @@ struct Buffer {
   bool overlaps(const Buffer& other) const { return other.at < end() && at < other.end(); }
 
   Place place() const {
-    return {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(end() - pitch()),
+    return {static_cast<std::uint16_t>(at / kBlockBytes),
+            static_cast<std::uint16_t>((end() - pitch()) / kBlockBytes),
             operand == kNone ? 0 : 1U << operand};
   }
 };
@@ -50,7 +51,8 @@ inline Count place_buffers(std::vector<Buffer>& buffers, Count ub_bytes) {
   std::vector<Buffer*> order;
   order.reserve(buffers.size());
   for (Buffer& buffer : buffers) order.push_back(&buffer);
-  // Small ones go to the ends too, since they are the sources of sweeps.
+  // The ends of UB are in different rows of banks, so they go to the buffers that calls read most:
+  // the small sources of sweeps, and then what is not an operand.
   const auto rank = [](const Buffer* it) {
     return std::make_tuple(it->bytes > 2048, it->operand != kNone, !it->is_kept(), -it->bytes, it);
   };

@@ -1,7 +1,7 @@
 // All that follows from one choice of box: each stage's shape, the moves, and the places in UB.
 #pragma once
 
-#include "ascend/shipped/mover.h"
+#include "ascend/shipped/joins.h"
 #include "ascend/shipped/stage_forms.h"
 #include "ascend/shipped/transfers.h"
 
@@ -49,7 +49,8 @@ class Draft {
   /// Whether the kernel can do it, given enough UB.
   bool is_possible() const {
     return is_possible_ && mover_.first.vector < kImpossible && wheels_.size() <= kMostWheels &&
-           wheels_.tiles() <= UINT32_MAX && mover_.moves.size() <= 3 * edges_.size() + 4;
+           wheels_.tiles() <= UINT32_MAX &&
+           static_cast<int>(mover_.moves.size()) <= most_moves(static_cast<int>(edges_.size()));
   }
 
   Count ub_bytes() const { return ub_bytes_; }
@@ -146,8 +147,8 @@ class Draft {
     }
     mover_.charge(wheel, {static_cast<double>(count) * info.cycles + info.barriers * kBarrierCycles,
                           info.calls * kCountedCallWork});
-    stages_.push_back({static_cast<std::uint32_t>(count),
-                       static_cast<std::uint16_t>(mover_.moves.size()), step});
+    stages_.push_back(
+        {static_cast<std::uint32_t>(count), static_cast<std::uint16_t>(mover_.moves.size()), step});
   }
 
   Held make_slot(int slot, const Arrangement& layout, int wheel) {
@@ -180,13 +181,6 @@ class Draft {
 
   bool is_test(const JoinInfo& join) const { return recipe_.slots[join.slot].bits < 8; }
 
-  /// A source that a join could read by strides, and the cycles that it takes to expand it instead.
-  struct Compact {
-    Held held;
-    double expanding;
-  };
-
-  /// `expanding` is 0 if there is no such choice.
   Compact compact_form(int edge, const Arrangement& layout, double blocks, int wheel) {
     if (edge == kNone || !recipe_.edges[edge].may_stride) return {};
     const Held& source = slots_[recipe_.edges[edge].slot];
@@ -202,43 +196,23 @@ class Draft {
                       (1 + wheels_.turns(wheel)) * blocks * (box_.saves_ub ? 0.5 : 0.04)};
   }
 
-  /// Each source is read by strides or expanded first, whichever takes less time over all tiles.
   void add_join(int index, const Arrangement& layout, int wheel) {
     const JoinInfo& join = recipe_.joins[index];
-    const int count = join.test == kNone ? 2 : 3;
+    const int calls = join.test == kNone ? 1 : 2;
     const int edges[] = {join.edges[0], join.edges[1],
-                         count == 2 ? kNone : recipe_.joins[join.test].edges[0]};
+                         calls == 1 ? kNone : recipe_.joins[join.test].edges[0]};
     const auto blocks = static_cast<double>(divide_up(layout.count * join.bytes, kBlockBytes));
-    Compact compact[3] = {};
-    unsigned choices = 0;
-    for (int i = 0; i < count; ++i) {
-      compact[i] = compact_form(edges[i], layout, blocks, wheel);
-      choices |= compact[i].expanding != 0 ? 1U << i : 0;
-    }
-    Fitted best = {};
-    double least = 0;
-    unsigned strided = 0;
-    for (unsigned choice = 0; choice <= choices; ++choice) {
-      if ((choice & ~choices) != 0) continue;
-      SweepFitter::Sources sources = {};
-      double cycles = 0;
-      for (int i = 0; i < count; ++i) {
-        sources[i] = (choice >> i & 1) != 0 ? &compact[i].held.layout : &layout;
-        cycles += (choice >> i & 1) != 0 ? 0 : compact[i].expanding;
-      }
-      const Fitted it = SweepFitter(grid_, join.bytes, layout, sources).fit();
-      cycles += (1 + wheels_.turns(wheel)) * it.cost.both();
-      if (choice != 0 && cycles >= least) continue;
-      least = cycles;
-      best = it;
-      strided = choice;
-    }
+    std::vector<Compact> compact(calls + 1);
+    for (int i = 0; i <= calls; ++i) compact[i] = compact_form(edges[i], layout, blocks, wheel);
+    const FittedJoin chosen =
+        fit_join(grid_, join.bytes, layout, compact, 1 + wheels_.turns(wheel));
+    const Fitted& best = chosen.fitted;
     // The stage is charged for its calls as if they took a count.
-    mover_.charge(wheel, {best.cost.vector - (count - 1) * blocks / kRepeatBlocks,
-                          best.cost.scalar - (count - 1) * kCountedCallWork});
+    mover_.charge(wheel, {best.cost.vector - calls * blocks / kRepeatBlocks,
+                          best.cost.scalar - calls * kCountedCallWork});
     joins_[index] = best.sweeps;
-    for (int i = 0; i < count; ++i) {
-      if ((strided >> i & 1) != 0) edges_[edges[i]] = compact[i].held;
+    for (int i = 0; i <= calls; ++i) {
+      if ((chosen.strided >> i & 1) != 0) edges_[edges[i]] = compact[i].held;
       if (edges[i] != kNone)
         edge_bytes_[edges[i]] = std::max(edge_bytes_[edges[i]], best.reach[i + 1] * kBlockBytes);
     }

@@ -28,8 +28,8 @@ inline double share_tiles(Count tiles, Count cores, double pace, double stagger,
   for (Count nth = 0, left = extras; left > 0; left -= shares.takers[nth++]) {
     const Count some = std::min(takers(static_cast<int>(nth), by), left);
     shares.takers[nth] = static_cast<std::uint32_t>(some);
-    end = std::max(end, static_cast<double>(least + nth + 1) * pace +
-                            static_cast<double>(some - 1) * stagger);
+    end = std::max(
+        end, static_cast<double>(least + nth + 1) * pace + static_cast<double>(some - 1) * stagger);
   }
   return end;
 }

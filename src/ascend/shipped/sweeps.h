@@ -99,11 +99,12 @@ class SweepFitter {
     const Count a = crowding(blocks.count, by[1]);
     const Count b = is_copy_ ? 0 : crowding(blocks.count, by[2]);
     // How often two sources meet in a group. Dense ones are placed so that they never do.
-    const double meet = by[1] == 1 && by[2] == 1 && by[0] == 1 ? 0
-                        : by[1] % 2 == 0 && by[2] % 2 == 0 && by[1] * by[2] != 0 ? 1
-                                                                                 : 0.85;
+    const bool are_dense = by[0] == 1 && by[1] == 1 && by[2] == 1;
+    const bool are_even = by[1] % 2 == 0 && by[2] % 2 == 0 && by[1] * by[2] != 0;
+    const double meet = are_dense ? 0 : are_even ? 1 : 0.85;
     const double reads = static_cast<double>(std::max(a, b)) +
                          (is_copy_ ? 0.25 : meet * static_cast<double>(std::min(a, b)));
+    // A comparison comes before a choice, and its bits are a third source.
     return std::max(reads, static_cast<double>(crowding(blocks.count, by[0]))) +
            (is_choice_ ? static_cast<double>(crowding(8, by[3])) + 0.4 : 0);
   }
@@ -152,7 +153,9 @@ class SweepFitter {
                           ? kImpossible
                           : static_cast<double>(calls * repeats.count) * cycles_per_repeat(blocks);
     it.cost.vector += is_choice_ ? static_cast<double>(calls) * kSelectCycles : 0;
-    const double looping = kSweepWork + static_cast<double>(calls + loops[1].count) * kSweepCallWork;
+    const double looping =
+        kSweepWork + static_cast<double>(calls + loops[1].count) * kSweepCallWork;
+    // A choice goes through the loops twice, and finds the bits for each call.
     it.cost.scalar += (is_choice_ ? 3.5 : 1) * (it.sweeps.is_one_call ? kSweepCallWork : looping);
   }
 

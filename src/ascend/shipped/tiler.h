@@ -58,7 +58,8 @@ class Tiler {
     if (cut == 0) return;
     for (int way = 0; way < 2 && problem_.axes[0].size % 32 != 0; ++way)
       try_kept({cut, size, kNone, 1, false, true, way == 1, true, 0}, &Box::piece, row);
-    for (Count lines = 8; lines <= 256 && lines < 2 * size; lines += std::max<Count>(lines / 2 / 8 * 8, 8)) {
+    for (Count lines = 8; lines <= 256 && lines < 2 * size;
+         lines += std::max<Count>(lines / 2 / 8 * 8, 8)) {
       for (int way = 0; way < 3; ++way)
         try_kept({cut, divide_up(size, lines), cut, lines, true, way == 2, way == 1, true, 0},
                  &Box::piece, row * lines);
@@ -154,7 +155,8 @@ class Tiler {
   Count unit_for(Count stride, Count most, bool is_turned) const {
     const Count boundary = !is_turned ? 512 / problem_.bytes[0] : problem_.bytes[0] == 1 ? 32 : 16;
     Count unit = 1;
-    while ((is_turned ? 2 : 6) * unit <= most && (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
+    while ((is_turned ? 2 : 6) * unit <= most &&
+           (stride * unit % boundary != 0 || (unit < 32 && 8 * unit <= most)))
       unit *= 2;
     return unit;
   }

@@ -13,13 +13,13 @@ constexpr std::uint32_t kMostRepeats = 255;
 /// A *wheel* is a loop over tiles. Each at least doubles their number.
 constexpr int kMostWheels = 24;
 /// Listing a transposition's addresses takes longer than the transposition, so this many are kept.
-constexpr int kKeptLists = 24;
+constexpr int kKeptLists = 20;
 constexpr int kStepNumbers = 32;
 constexpr int kExtraTiles = 8;
 
-/// Where a buffer starts in UB. Those of an operand are two, which take turns.
+/// The block of UB at which a buffer starts. Those of an operand are two, which take turns.
 struct Place {
-  std::uint32_t first, second;
+  std::uint16_t first, second;
   std::uint32_t operand;  ///< Its bit.
 };
 
@@ -42,7 +42,7 @@ struct Sweeps {
 /// A move or a stage.
 struct Step {
   std::uint8_t number;  ///< After the last, the numbers start again.
-  std::uint8_t wheel;    ///< It is due when this wheel or a later one turns.
+  std::uint8_t wheel;   ///< It is due when this wheel or a later one turns.
 };
 
 /// One step in broadcasting or rearranging a value.
@@ -103,6 +103,9 @@ struct Outline {
   std::uint32_t rivals[kStepNumbers];  ///< For each step, those that a barrier must part it from.
 };
 
+/// The largest tiling must fit on a core's stack. Some box needs only two moves for each edge.
+constexpr int most_moves(int edges) { return edges < 43 ? 3 * edges + 4 : 132; }
+
 struct Recipe;
 
 /// The sizes are at least those of the formula's Recipe. None may be 0.
@@ -119,7 +122,7 @@ struct Tiling {
   Place slots[Slots];
   Place edges[Edges];
   Sweeps joins[Joins];
-  Move moves[3 * Edges + 4];
+  Move moves[most_moves(Edges)];
   std::uint32_t uniform_words[2 * Uniforms];
 };
 

@@ -13,8 +13,9 @@ struct Copying {
   template <class Tensor>
   __aicore__ inline void run(const Tensor& to, const Tensor& from, const Tensor& /*unused*/,
                              uint64_t mask, const Sweep& it) {
-    AscendC::Copy(to, from, mask, static_cast<uint8_t>(it.repeats.count),
-                  AscendC::CopyRepeatParams(it.blocks.to, it.blocks.a, it.repeats.to, it.repeats.a));
+    AscendC::Copy(
+        to, from, mask, static_cast<uint8_t>(it.repeats.count),
+        AscendC::CopyRepeatParams(it.blocks.to, it.blocks.a, it.repeats.to, it.repeats.a));
   }
 };
 

@@ -146,7 +146,7 @@ class Tile {
   }
 
   static __aicore__ inline uint32_t byte_of(const Place& place, const State& state) {
-    return (state.turns & place.operand) != 0 ? place.second : place.first;
+    return ((state.turns & place.operand) != 0 ? place.second : place.first) * kBlockBytes;
   }
 
   template <class T>
@@ -207,7 +207,7 @@ class Tile {
   GM_ADDR const* operands_;
   AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
   AscendC::LocalTensor<uint8_t> ub_;
-  uint32_t positions_[kMostWheels];  ///< Of the tile that was loaded last.
+  uint32_t positions_[kMostWheels];          ///< Of the tile that was loaded last.
   int64_t offsets_[Tiling::kOperands] = {};  ///< Likewise, in bytes.
   Transposer transposer_;
   uint32_t running_ = ~0U;  ///< The steps since the last barrier.
