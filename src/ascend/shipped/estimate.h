@@ -71,6 +71,13 @@ inline Estimate estimate(const Problem& problem, const Draft& draft) {
     const double in_line = kSameLineCycles * std::min(1.0, it.lines / lines);
     // Cores come to the same line at random, so they wait well before it is always taken.
     queueing = std::max(queueing, turns * cores * std::min(1.4 * in_line, kSameLineCycles));
+    if (turns > 1 && wheels.sharing(operand) > 1) {
+      // A crowd holds each other up for as long as it stays in one line.
+      const Count step = wheels.stride(wheels.first_to_move(operand), operand) * problem.bytes[operand];
+      const double stays = std::max(0.0, 1 - static_cast<double>(step) / 256);
+      const auto crowd = static_cast<double>(wheels.crowd(operand));
+      queueing = std::max(queueing, turns * stays * crowd * kSameLineCycles);
+    }
     stagger = std::max(stagger, in_line);
     waits = std::max(waits, turns * kLoadLatencyCycles);
   }

@@ -59,6 +59,24 @@ class Wheels {
     return wheel < size() && all_[wheel].steps > 1 ? turns : 0;
   }
 
+  /// The most cores that start in one line of L2 for this operand. They then go on in step.
+  Count crowd(int operand) const {
+    std::vector<Count> lines(cores());
+    for (Count core = 0; core < cores(); ++core) {
+      Count tile = core * tiles_ / cores();
+      for (int i = 0; i < size(); tile /= all_[i++].steps)
+        lines[core] += tile % all_[i].steps * stride(i, operand);
+      lines[core] = lines[core] * problem_.bytes[operand] / 512;
+    }
+    std::sort(lines.begin(), lines.end());
+    Count most = 1;
+    for (Count core = 0; core + most < cores();) {
+      const bool has_more = lines[core + most] == lines[core];
+      ++(has_more ? most : core);
+    }
+    return most;
+  }
+
   /// How many tiles need the same part of the operand.
   Count sharing(int operand) const {
     Count tiles = 1;
