@@ -2,6 +2,7 @@
 // and no signal orders the two.
 #include "sim/device/machine/core.h"
 #include "sim/listeners/checks/checks.h"
+#include "sim/listeners/checks/rewrites.h"
 
 namespace tilecast_sim {
 namespace {
@@ -43,17 +44,41 @@ void for_each_touch(std::span<const Block> blocks, const Visit& visit) {
   }
 }
 
+class RewriteWatcher final : public CoreListener {
+ public:
+  RewriteWatcher(Rewrites& rewrites, std::int64_t block) : rewrites_(rewrites), block_(block) {}
+
+  void on_instruction(const Instruction& instruction) override {
+    rewrites_.note(block_, instruction);
+  }
+
+ private:
+  Rewrites& rewrites_;
+  std::int64_t block_;
+};
+
 class CoreRaceCheck final : public Listener {
  public:
-  void on_launch(const Launch& launch, const Settings& /*settings*/, bool /*again*/) override {
+  void on_launch(const Launch& launch, const Settings& settings, bool again) override {
     kernel_ = launch.kernel;
     earlier_.clear();
+    rewrites_ = {};
+    // Blocks that race side by side are always run again, in turns.
+    compares_values_ = launch.architecture->has_vector_registers && launch.blocks > 1 &&
+                       (again || settings.threads <= 1);
+  }
+
+  std::unique_ptr<CoreListener> listen_to(Core& core) override {
+    if (!compares_values_) return nullptr;
+    return std::make_unique<RewriteWatcher>(rewrites_, core.index());
   }
 
   void on_signal() override { is_signal_ = true; }
 
   void on_meeting(std::span<const Block> blocks, Findings& findings) override {
+    rewrites_.settle();
     compare_with_each_other(blocks, findings);
+    rewrites_ = {};
     if (!earlier_.empty()) compare_with_earlier(blocks, findings);
     if (!std::exchange(is_signal_, false)) return earlier_.clear();
     for_each_touch(blocks, [this](Range range, const Toucher& one, const Traffic& traffic) {
@@ -110,8 +135,21 @@ class CoreRaceCheck final : public Listener {
   void compare(const RangeMap<Toucher>& writers, Range range, const Toucher& one,
                const Allocation& allocation, Findings& findings) const {
     writers.for_each(range, [&](Range shared, const Toucher& other) {
-      report(one, other, shared, allocation, findings);
+      if (!write_the_same(one, other, shared))
+        return report(one, other, shared, allocation, findings);
+      findings.blame(kernel_, one.block);
+      findings
+          .warning(Check::core_race, one.touch.site,
+                   "{} writes {}, which core {} also writes, with the same values in this run",
+                   one.touch.name, describe(shared, allocation), other.block)
+          .note_at(other.touch.site, "the other access is {}", other.touch.name)
+          .fix("give each core its own part, by GetBlockIdx, or launch fewer blocks");
     });
+  }
+
+  bool write_the_same(const Toucher& one, const Toucher& other, Range shared) const {
+    return compares_values_ && one.block != other.block && one.touch.mode == Mode::write &&
+           other.touch.mode == Mode::write && !rewrites_.has_changed(shared);
   }
 
   /// For two accesses that nothing orders, if they conflict.
@@ -136,6 +174,8 @@ class CoreRaceCheck final : public Listener {
 
   const char* kernel_ = "";
   bool is_signal_ = false;
+  bool compares_values_ = false;
+  Rewrites rewrites_;
   std::map<std::int64_t, EarlierTraffic> earlier_;  ///< By block, since the last barrier.
 };
 

@@ -223,6 +223,21 @@ TEST_F(CopiesOn950, OnlyALoadStepsBackAndByOneBurstAtMost) {
   });
 }
 
+TEST_F(CopiesOn950, CoresThatWriteTheSameBytesGetAnErrorOnlyIfTheValuesDiffer) {
+  const auto with_values_from = [&](std::array<int, 3> starts) {
+    return [&, starts](bool mended) {
+      const auto tile = loaded(x)[starts.at(GetBlockIdx())];
+      blame_next();
+      DataCopy(y.tensor()[mended ? 8 * GetBlockIdx() : 0], tile, 8);
+    };
+  };
+  EXPECT_THAT(expect_warning(Check::core_race, on_950(3), with_values_from({8, 8, 8})),
+              HasSubstr("same values"));
+  expect_error(Check::core_race, on_950(3), with_values_from({0, 8, 8}));
+  expect_error(Check::core_race, on_950(3), with_values_from({8, 0, 8}));
+  expect_error(Check::core_race, on_950(3), with_values_from({8, 8, 0}));
+}
+
 TEST_F(CopiesOn950, BoundsAreCheckedAtTheAccess) {
   constexpr uint32_t kLastRepeat = (248 << 10) - 256;
   const std::string text = expect_error(Check::ub_overflow, on_950(), [&](bool mended) {
