@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <list>
 
+#include "api/type_choices.h"
 #include "base/cache.h"
 #include "base/output_file.h"
 #include "base/shell.h"
@@ -56,7 +57,7 @@ std::vector<Column> choose_columns(const Problem& problem, const std::string& na
   std::vector<ContestType> types;
   if (names.empty()) types = problem.usual_types;
   if (names == "all" || (names.empty() && types.empty())) return problem.columns;
-  for (const std::string& name : split(names, ',')) types.push_back(type_named(name));
+  for (const std::string& name : split_entries(names)) types.push_back(type_named(name));
   std::vector<Column> columns;
   for (const ContestType type : types) {
     const std::size_t before = columns.size();

@@ -185,7 +185,7 @@ std::vector<std::string> all_entries(const Fused& formula) {
 
 std::unique_ptr<Problem> formula_problem(const Callee& callee, const std::string& dtypes) {
   return std::make_unique<FormulaProblem>(
-      callee, dtypes == "all" ? all_entries(*callee.fused()) : split(dtypes, ','));
+      callee, dtypes == "all" ? all_entries(*callee.fused()) : split_entries(dtypes));
 }
 
 }  // namespace tilecast::judge

@@ -283,6 +283,8 @@ TEST_F(JudgeCommand, RefusesBadUsage) {
            {"", "either --op"},
            {"--op add", "cannot read 'k.asc'"},
            {"--op add --dtypes f8", "unknown dtype 'f8'"},
+           {"--op add --dtypes f32,,f16", "unknown dtype ''"},
+           {"--op 'a + b' --dtypes f32,", "unknown type"},
            {"--op add --case 'f32:3 f32:4'", "do not fit"},
            {"--op add --case f32:3", "has 2 inputs"},
            {"--problem p.py", "cannot read 'p.py'"}}) {
