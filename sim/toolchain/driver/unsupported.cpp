@@ -157,7 +157,10 @@ std::optional<std::string> lack_behind(std::string_view errors, const std::strin
                                        bool is_for_950) {
   const std::vector<std::string> all = plain_lines(errors);
   const Lines lines = all;
-  const auto error = std::ranges::find_if(lines, is_error_line);
+  const auto error = std::ranges::find_if(lines, [](const std::string& line) {
+    // GCC says this first if a parameter's type is unknown, and names the type in its next error.
+    return is_error_line(line) && !line.ends_with("' declared void");
+  });
   if (error == lines.end()) return std::nullopt;
   if (error + 1 == lines.end() && error->ends_with(kNotSimulated)) return *error;
   const std::optional<std::string> lack =

@@ -19,6 +19,9 @@ TEST(Lack, NamesWhatEitherCompilerDoesNotKnow) {
       {"\033[01m\033[Kk.asc:3:1: \033[31merror: \033[0mno member named 'Hypot' in namespace 'A'",
        "'Hypot' needs Ascend 950"},
       {"k.asc:3:1: error: 'AscendC::MutexID' has not been declared", "'MutexID' needs Ascend 950"},
+      {"k.asc:3:6: error: variable or field 'f' declared void\n 3 | void f(aclmdlRI m)\n"
+       "k.asc:3:8: error: 'aclmdlRI' was not declared in this scope",
+       "'aclmdlRI' is a part"},
       {"k.asc:3:1: internal compiler error: Segmentation fault", "GCC crashed"},
       {"k.asc:3:1: error: use of undeclared identifier 'vadd'", "'vadd' is a raw intrinsic"},
       {"k.asc:3:8: error: expected primary-expression before '>'\n 3 | Hypot<T>(a);", "'Hypot'"},
