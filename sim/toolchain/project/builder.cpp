@@ -93,9 +93,15 @@ Words Builder::host_command() const {
 
 Built Builder::host_object(const Words& source) const {
   Words command = host_command();
+  Paths includes = layout_.host_includes();
+  // The vendor's builds search opbase before the repository, which has headers of the same names.
+  if (opbase_.is_found()) {
+    const auto common = std::ranges::find(includes, layout_.repository() / "common/inc");
+    if (common != includes.end()) includes.insert(common, toolkit_ / "include/op_common");
+  }
   for (const Path& folder : layout_.last_host_includes())
     command = joined(command, {"-idirafter", folder});
-  return cache_.build(joined(with_flags(command, layout_.host_includes()), source), ".o", true);
+  return cache_.build(joined(with_flags(command, includes), source), ".o", true);
 }
 
 Built Builder::host() const {

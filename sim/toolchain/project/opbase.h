@@ -12,6 +12,8 @@ class Opbase {
   /// Looks in and above the include folders of `flags`, and then around the project's repository.
   Opbase(const Layout& layout, const driver::Words& flags);
 
+  bool is_found() const { return !root_.empty(); }
+
   /// One line that says what to do, if the project needs a checkout and there is none.
   const std::string& lack() const { return lack_; }
 
