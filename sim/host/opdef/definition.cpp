@@ -36,6 +36,24 @@ void forget_operators() { host::Registry::get() = {}; }
 
 }  // namespace tilecast_sim::opdef
 
+namespace gert {
+
+#define TILECAST_PRIVATE_ATTRIBUTE(Given, Kept)                                    \
+  OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, Given value) { \
+    tilecast_sim::host::Registry::get().private_attributes[to_].push_back(         \
+        {name, false, static_cast<Kept>(value)});                                  \
+    return *this;                                                                  \
+  }
+TILECAST_PRIVATE_ATTRIBUTE(bool, bool)
+TILECAST_PRIVATE_ATTRIBUTE(int64_t, int64_t)
+TILECAST_PRIVATE_ATTRIBUTE(float, float)
+TILECAST_PRIVATE_ATTRIBUTE(const char*, std::string)
+TILECAST_PRIVATE_ATTRIBUTE(const std::vector<int64_t>&, std::vector<int64_t>)
+TILECAST_PRIVATE_ATTRIBUTE(const std::vector<float>&, std::vector<float>)
+#undef TILECAST_PRIVATE_ATTRIBUTE
+
+}  // namespace gert
+
 namespace ops {
 namespace {
 

@@ -51,6 +51,8 @@ void add_parameters(const std::list<ParameterRecord>& common, const std::list<Pa
       merged.parameter.value_depend |= other.parameter.value_depend;
     }
   }
+  // A definition may declare its parameters only in the configuration of a chip.
+  if (common.empty()) all.insert(all.end(), own.begin(), own.end());
 }
 
 bool follows(const ParameterRecord& record, FollowType what) {
@@ -124,6 +126,7 @@ bool has_bit(uint64_t bits, size_t index) { return index < 64 && (bits >> index 
 void describe_parameters(const ConfigRecord& common, const ConfigRecord& config, Operator& op) {
   std::vector<ParameterRecord> all;
   add_parameters(common.inputs, config.inputs, all);
+  const size_t inputs = all.size();
   add_parameters(common.outputs, config.outputs, all);
   op.columns = expand_columns(all);
   fill_gaps(all, op.columns);
@@ -132,7 +135,7 @@ void describe_parameters(const ConfigRecord& common, const ConfigRecord& config,
   auto& followed_shapes = host::Registry::get().followed_shapes[op.type];
   for (ParameterRecord& record : all) {
     Parameter& parameter = record.parameter;
-    if (op.inputs.size() < common.inputs.size()) {
+    if (op.inputs.size() < inputs) {
       parameter.read_by_host = parameter.value_depend || parameter.scalar ||
                                parameter.scalar_list ||
                                has_bit(functions.inputs_read, op.inputs.size());
@@ -142,6 +145,7 @@ void describe_parameters(const ConfigRecord& common, const ConfigRecord& config,
     if (follows(record, FollowType::SHAPE)) {
       followed_shapes[op.outputs.size()] = index_of(all, record.follows);
     }
+    op.kernel_writes_shapes |= parameter.shape_depends_on_compute;
     parameter.shape_depends_on_compute |=
         has_bit(functions.outputs_shaped_by_kernel, op.outputs.size());
     op.outputs.push_back(parameter);
@@ -165,6 +169,8 @@ Operator describe_definition(const host::DefinitionRecord& definition) {
     if (!record.typed) mistake("attribute %s has no type", record.attribute.name.c_str());
     op.attributes.push_back(record.attribute);
   }
+  op.private_attributes =
+      host::Registry::get().private_attributes[&host::functions_of(op.type.c_str())];
   describe_parameters(definition.common, config, op);
   op.template_keys = host::template_keys(op);
   op.tiling_structs = host::tiling_structs(op.type);

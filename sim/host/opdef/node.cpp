@@ -109,6 +109,8 @@ Node::Node(const opdef::Operator& described, const opdef::Call& call)
     }
     attribute_values.push_back(std::visit(Store{storage}, value));
   }
+  for (const opdef::Attribute& attribute : op.private_attributes)
+    attribute_values.push_back(std::visit(Store{storage}, attribute.value));
 }
 
 }  // namespace tilecast_sim::host
@@ -123,7 +125,9 @@ const void* RuntimeAttrs::find(size_t index, ReadAs how) const {
   if (index >= GetAttrNum()) {
     return absent("attribute %zu was asked for, but there are only %zu", index, GetAttrNum());
   }
-  const auto& declared = node_->op.attributes[index];
+  const size_t given = node_->op.attributes.size();
+  const auto& declared =
+      index < given ? node_->op.attributes[index] : node_->op.private_attributes[index - given];
   if (!can_read(declared.value, how)) {
     constexpr const char* kWays[] = {"an integer", "a float", "a double", "bytes", "a list"};
     mistake("attribute %zu (%s) is of type %s, but was read as %s", index, declared.name.c_str(),

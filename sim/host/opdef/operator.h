@@ -116,7 +116,11 @@ struct Operator {
   std::vector<Parameter> inputs;
   std::vector<Parameter> outputs;
   std::vector<Attribute> attributes;
+  /// From PrivateAttr. They follow the others, and no call gives them.
+  std::vector<Attribute> private_attributes;
   size_t columns = 0;
+  /// The kernel has one more argument before the workspace, where it leaves its outputs' shapes.
+  bool kernel_writes_shapes = false;
   bool has_tiling = false;
   bool has_shape_inference = false;
   bool has_dtype_inference = false;

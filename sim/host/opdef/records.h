@@ -58,6 +58,7 @@ struct Registry {
   std::vector<std::pair<std::string, ops::OpDef* (*)(const char*)>> definitions;
   std::vector<Config> configs;
   std::map<std::string, Functions> functions;
+  std::map<const Functions*, std::vector<opdef::Attribute>> private_attributes;
   /// For each operator, the input whose shape each output follows.
   std::map<std::string, std::map<size_t, size_t>> followed_shapes;
   std::map<std::string, KeyRecord> keys;

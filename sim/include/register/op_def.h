@@ -2,10 +2,30 @@
 #pragma once
 
 #include "graph/ascend_string.h"
+#include "graph/operator.h"
 #include "register/op_impl_registry.h"
+
+// CANN's graph compiler asks these functions whether, and in which formats, it may use an operator.
+// aclnn does not, and neither does tilecast.
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const ge::AscendString& /*kind*/, const ge::AscendString& /*type*/,
+                    OP_CHECK_FUNC /*function*/) {}
+};
+
+}  // namespace optiling
 
 namespace ops {
 
+enum class FormatCheckOption : uint32_t { DEFAULT, STRICT };
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE };
 enum class DependScope : uint32_t { ALL, TILING };
@@ -132,8 +152,22 @@ class OpAICoreDef {
   OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function);
   OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = OpAICoreConfig());
 
+  // These concern only CANN's graph compiler.
+  OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function) {
+    check_support_ = function;
+    return *this;
+  }
+  OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC function) {
+    select_format_ = function;
+    return *this;
+  }
+  optiling::OP_CHECK_FUNC& GetCheckSupport() { return check_support_; }
+  optiling::OP_CHECK_FUNC& GetOpSelectFormat() { return select_format_; }
+
  private:
   tilecast_sim::host::DefinitionRecord* record_;
+  optiling::OP_CHECK_FUNC check_support_ = nullptr;
+  optiling::OP_CHECK_FUNC select_format_ = nullptr;
 };
 
 class OpDef {
@@ -150,6 +184,8 @@ class OpDef {
   OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function);
   OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc function);
   OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc) { return *this; }
+  /// A call's dtypes alone choose its column here, whatever the option.
+  OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
 
  private:
   friend struct tilecast_sim::host::Records;

@@ -46,6 +46,14 @@ class OpImplRegisterV2 {
 
   explicit OpImplRegisterV2(const char* type) : to_(&tilecast_sim::host::functions_of(type)) {}
 
+  /// Host code finds these after the definition's attributes. Only a graph would change them.
+  OpImplRegisterV2& PrivateAttr(const char* name, bool value);
+  OpImplRegisterV2& PrivateAttr(const char* name, int64_t value);
+  OpImplRegisterV2& PrivateAttr(const char* name, float value);
+  OpImplRegisterV2& PrivateAttr(const char* name, const char* value);
+  OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>& value);
+  OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<float>& value);
+
   OpImplRegisterV2& InferShape(InferShapeKernelFunc function) {
     to_->infer_shape = function;
     return *this;

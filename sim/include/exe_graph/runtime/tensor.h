@@ -7,20 +7,28 @@ namespace gert {
 
 enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing, kOnDeviceP2p, kTensorPlacementEnd };
 
+/// No layout is ever changed, so no axes are ever added.
+class ExpandDimsType {};
+
 class StorageFormat {
  public:
-  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
+  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : origin_(format), format_(format) {}
+  StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType& /*added*/)
+      : origin_(origin), format_(storage) {}
 
-  ge::Format GetOriginFormat() const { return format_; }
+  ge::Format GetOriginFormat() const { return origin_; }
   ge::Format GetStorageFormat() const { return format_; }
 
  private:
+  ge::Format origin_;
   ge::Format format_;
 };
 
 class CompileTimeTensorDesc {
  public:
   CompileTimeTensorDesc(ge::DataType dtype, ge::Format format) : dtype_(dtype), format_(format) {}
+  CompileTimeTensorDesc(ge::DataType dtype, const StorageFormat& format)
+      : dtype_(dtype), format_(format) {}
 
   ge::DataType GetDataType() const { return dtype_; }
   void SetDataType(ge::DataType dtype) { dtype_ = dtype; }
@@ -37,6 +45,11 @@ class Tensor : public CompileTimeTensorDesc {
  public:
   Tensor(const StorageShape& shape, ge::DataType dtype, ge::Format format, const void* data)
       : CompileTimeTensorDesc(dtype, format), shape_(shape), data_(data) {}
+  Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement,
+         ge::DataType dtype, const void* data)
+      : CompileTimeTensorDesc(dtype, format),
+        shape_(shape),
+        data_(placement == kOnHost ? data : nullptr) {}
 
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }

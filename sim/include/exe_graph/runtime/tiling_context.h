@@ -97,6 +97,9 @@ class TilingContext : public ExtendedKernelContext {
   ge::graphStatus SetTilingKey(uint64_t key) { return set(key_, key); }
   ge::graphStatus SetScheduleMode(uint32_t mode) { return set(schedule_mode_, mode); }
   ge::graphStatus SetNeedAtomic(bool atomic) { return set(atomic_, atomic); }
+  /// Only a graph reads this number, to choose among an operator's subgraphs.
+  ge::graphStatus SetTilingCond(int32_t condition) { return set(condition_, condition); }
+  int32_t GetTilingCond() const { return condition_; }
   /// This sets memory aside for SIMT code, which is not simulated.
   ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return set(local_memory_, bytes); }
   uint32_t GetLocalMemorySize() const { return local_memory_; }
@@ -135,6 +138,7 @@ class TilingContext : public ExtendedKernelContext {
   uint32_t blocks_ = 0;
   uint32_t schedule_mode_ = 0;
   uint32_t local_memory_ = 0;
+  int32_t condition_ = 0;
   uint64_t key_ = 0;
   bool atomic_ = false;
   size_t workspace_count_ = 0;

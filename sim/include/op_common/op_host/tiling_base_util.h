@@ -10,7 +10,9 @@ inline bool IsRegbaseSocVersion(const gert::ExtendedKernelContext* /*context*/) 
   return platform_ascendc::PlatformAscendC(nullptr).GetCurNpuArch() == NpuArch::DAV_3510;
 }
 
-inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+/// A template, since opbase's broadcast_tiling.h defines the same function.
+template <class = void>
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
   static const gert::Shape one = {1};
   return shape.IsScalar() ? one : shape;
 }

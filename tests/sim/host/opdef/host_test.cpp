@@ -90,6 +90,18 @@ ge::graphStatus run_body(TilingContext* context) {
 
 IMPL_OP_OPTILING(Blend2D).Tiling(run_body).TilingParse<uint32_t>(count_cores);
 IMPL_OP(Blend2D).InputsDataDependency({2});
+
+struct PerChip : ops::OpDef {
+  explicit PerChip(const char* name) : OpDef(name) {
+    ops::OpAICoreConfig config;
+    config.Input("x").DataType({ge::DT_FLOAT});
+    config.Output("y").DataType({ge::DT_INT8});
+    Attr("given").AttrType(ops::OPTIONAL).Int(3);
+    AICore().AddConfig("ascend910b", config);
+  }
+};
+OP_ADD(PerChip);
+IMPL_OP(PerChip).Tiling(run_body).PrivateAttr("_kept", int64_t{5});
 // NOLINTEND(readability-identifier-naming)
 
 Call blend_call() {
@@ -118,6 +130,16 @@ TEST(Definition, ExpandsListsAndFollowedInputsIntoColumns) {
   EXPECT_THAT(infer_shapes(op, blend_call()), ElementsAre(Sizes{3, 5}));
   EXPECT_THAT(infer_dtypes(op, blend_call()), ElementsAre(ge::DT_FLOAT16));
   EXPECT_THAT([] { describe("Ragged"); }, ThrowsMessage<Error>(HasSubstr("y has 1 dtypes")));
+}
+
+TEST(Definition, MayHaveItsParametersInAConfigurationAndPrivateAttributes) {
+  const Operator op = describe("PerChip");
+  ASSERT_EQ(op.inputs.size(), 1U);
+  EXPECT_THAT(op.outputs.at(0).dtypes, ElementsAre(ge::DT_INT8));
+  tiling_body = [](TilingContext* context) {
+    context->SetBlockDim(*context->GetAttrs()->GetInt(0) * *context->GetAttrs()->GetInt(1));
+  };
+  EXPECT_EQ(tile(op, {{{{{4}, ge::DT_FLOAT}}}, {}, {}}).blocks, 15U);
 }
 
 TEST(Names, HaveTheVendorsNumbers) {
