@@ -284,6 +284,10 @@ constexpr Architecture table() {
 #undef TILECAST_TYPES_PROGRESSIONS
 #define TILECAST_TYPES_PROGRESSIONS \
   (int16_t, int32_t, int64_t, half, float), "takes half, float, int16_t, int32_t or int64_t"
+#undef TILECAST_TYPES_TransDataTo5HD
+#define TILECAST_TYPES_TransDataTo5HD                                               \
+  (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float), \
+      "takes half, bfloat16_t, float and integers of up to 32 bits"
 #undef TILECAST_TYPES_Power
 #define TILECAST_TYPES_Power                                                        \
   (int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, bfloat16_t, float), \

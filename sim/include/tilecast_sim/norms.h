@@ -65,6 +65,12 @@ struct WelfordFinalizePara {
 
 namespace tilecast_sim {
 
+template <class T>
+constexpr Type norm_type() {
+  constexpr bool is_new = TILECAST_ARCH == 3510 && std::is_same<T, bfloat16_t>::value;
+  return is_new ? Type::bf16 : row_type<std::conditional_t<is_new, float, T>>();
+}
+
 /// The result is `(src - mean) / sqrt(variance + epsilon) * gamma + beta`.
 struct NormCall {
   TypedTensor dst, src, mean, variance, gamma, beta;
@@ -108,7 +114,7 @@ void welford_finalize(const WelfordCall& it, const Local* counts,
 
 template <class T>
 TypedTensor norm_result(const AscendC::LocalTensor<T>& tensor) {
-  return {&tensor.tilecast_place(), row_type<T>()};
+  return {&tensor.tilecast_place(), norm_type<T>()};
 }
 
 }  // namespace tilecast_sim
@@ -133,7 +139,7 @@ namespace AscendC {
       typed(src),                                                                             \
       typed(mean),                                                                            \
       variance,                                                                               \
-      {config.isNoGamma ? nullptr : &gamma.tilecast_place(), tilecast_sim::row_type<U>()},    \
+      {config.isNoGamma ? nullptr : &gamma.tilecast_place(), tilecast_sim::norm_type<U>()},   \
       typed(beta, !config.isNoBeta),                                                          \
       scratch,                                                                                \
       epsilon,                                                                                \
@@ -224,7 +230,7 @@ namespace AscendC {
   void WelfordUpdate(TILECAST_WELFORD_OPERANDS(U), const LocalTensor<T>& src,                     \
                      __VA_ARGS__ const WelfordUpdateParam& shape, TILECAST_HERE) {                \
     static_assert(std::is_same<U, float>::value, "Welford's means and variances are floats");     \
-    tilecast_sim::welford_update(TILECAST_WELFORD_CALL(scratch), tilecast_sim::row_type<T>(),     \
+    tilecast_sim::welford_update(TILECAST_WELFORD_CALL(scratch), tilecast_sim::norm_type<T>(),    \
                                  src.tilecast_place(), shape, config.isInplace, isReuseSource,    \
                                  site);                                                           \
   }                                                                                               \

@@ -278,6 +278,19 @@ void TransDataTo5HD(uint64_t* dstList, uint64_t* srcList, const TransDataTo5HDPa
   tilecast_sim::transpose(dstList, srcList, tilecast_sim::transposed_size<T>(), params, site);
 }
 
+/// The manual does not have it, but the vendor's operators call it.
+template <class T>
+void TransDataTo5HDImpl(__ubuf__ T** dstList, __ubuf__ T** srcList,
+                        const TransDataTo5HDParams& params, TILECAST_HERE) {
+  uint64_t dst[NCHW_CONV_ADDR_LIST_SIZE];
+  uint64_t src[NCHW_CONV_ADDR_LIST_SIZE];
+  for (int32_t i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
+    dst[i] = reinterpret_cast<uint64_t>(dstList[i]);
+    src[i] = reinterpret_cast<uint64_t>(srcList[i]);
+  }
+  TransDataTo5HD<T>(dst, src, params, site);
+}
+
 template <class T>
 void TransDataTo5HD(const LocalTensor<uint64_t>& dstList, const LocalTensor<uint64_t>& srcList,
                     const TransDataTo5HDParams& params, TILECAST_HERE) {

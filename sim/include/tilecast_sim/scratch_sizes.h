@@ -121,9 +121,14 @@ inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& expone
   const auto is_scalar = [](const ge::Shape& shape) {
     return shape.GetDimNum() == 1 && shape.GetDim(0) == 1;
   };
-  tilecast_sim::power_scratch_sizes(std::max(base.GetShapeSize(), exponent.GetShapeSize()),
-                                    is_scalar(base) || is_scalar(exponent), typeIsInt, typeSize,
-                                    maxValue, minValue);
+  const int64_t count = std::max(base.GetShapeSize(), exponent.GetShapeSize());
+  if (platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch() ==
+      NpuArch::DAV_3510) {
+    maxValue = minValue = typeIsInt ? 0 : static_cast<uint32_t>(3 * sizeof(float) * count);
+    return;
+  }
+  tilecast_sim::power_scratch_sizes(count, is_scalar(base) || is_scalar(exponent), typeIsInt,
+                                    typeSize, maxValue, minValue);
 }
 
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt,

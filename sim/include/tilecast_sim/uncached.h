@@ -37,5 +37,8 @@ inline void ICachePreLoad(int64_t /*length*/) {}
 template <int... pipes>
 void SetNextTaskStart() {}
 inline void WaitPreTaskEnd() {}
+#if TILECAST_ARCH == 3510
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
+#endif
 
 }  // namespace AscendC

@@ -14,7 +14,7 @@ void fill_global(const char* name, const Global& dst, uint64_t count, uint64_t b
 template <class T>
 void fill_global(const char* name, const AscendC::GlobalTensor<T>& dst, uint64_t count, T value,
                  Site site) {
-  static_assert(sizeof(T) == 2 || sizeof(T) == 4,
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4 || TILECAST_ARCH == 3510,
                 "on " TILECAST_PRODUCT ", global memory is filled only with 16- and 32-bit types");
   fill_global(name, dst.tilecast_place(), count, bits_of(value), sizeof(T), site);
 }

@@ -1,7 +1,10 @@
 #include <numeric>
 
 #include "sim/dav_3510/rig.h"
+#include "sim/device/machine/device.h"
 #include "sim/device/vector/lab.h"
+#include "tilecast_sim/host/norm_sizes.h"
+#include "tilecast_sim/type_from_id.h"
 
 namespace tilecast_sim::test {
 namespace {
@@ -35,6 +38,49 @@ template <class To, class From>
 LocalTensor<To> cast_of(const std::vector<From>& values, RoundMode mode) {
   Cast(blank<To>(9), filled<From>(8, values), mode, values.size());
   return blank<To>(9);
+}
+
+TEST(Tensors950, HaveTheNamesThatOnlyTheVendorsOperatorsShow) {
+  static_assert(Std::IsSame<TypeFromId<C_DT_BF16>::type, bfloat16_t>::value);
+  static_assert(norm_type<bfloat16_t>() == Type::bf16 &&
+                layoutZSatSMrgZ.satMode == Reg::SatMode::SAT);
+  EXPECT_EQ(ToFloat<bfloat16_t>(bfloat16_t(1.5F)), 1.5F);
+  EXPECT_EQ(Cast<fp8_e5m2_t>(fp8_e5m2_t(-3.0F)), -3.0F);
+  const Gm<uint8_t> bytes{std::vector<uint8_t>(5)};
+  on_tensors([&] {
+    PRELOAD(2);
+    std::vector<bfloat16_t> values(256);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i);
+    const auto from = filled<bfloat16_t>(0, values);
+    const auto to = blank<bfloat16_t>(1);
+    std::array<bfloat16_t*, 16> rows{};
+    std::array<bfloat16_t*, 16> columns{};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i] = reinterpret_cast<bfloat16_t*>(from[16 * i].GetPhyAddr());
+      columns[i] = reinterpret_cast<bfloat16_t*>(to[16 * i].GetPhyAddr());
+    }
+    TransDataTo5HDImpl(columns.data(), rows.data(), {false, false, 1, 0, 0});
+    expect_first(to, {0, 16, 32});
+  });
+  on_tensors([&] {
+    const TPipe pipe;
+    auto tensor = bytes.tensor();
+    InitGlobalMemory(tensor, 3, uint8_t{7});
+  });
+  EXPECT_THAT(bytes.values(), ElementsAre(7, 7, 7, 0, 0));
+}
+
+TEST(Tensors950, NormsAskForLittleTemporarySpace) {
+  Device::get().configure(suited_to(*on_950().architecture, {}));
+  const ge::Shape shape({3, 8200});
+  uint32_t most = 1;
+  uint32_t least = 1;
+  GetNormalizeMaxMinTmpSize(shape, 4, 4, false, true, false, most, least);
+  EXPECT_EQ(most, 0U);
+  GetLayerNormMaxMinTmpSize(shape, 4, false, true, false, most, least);
+  EXPECT_EQ(most, 4U * (256 + 3));
+  GetWelfordFinalizeMaxMinTmpSize(ge::Shape({8200}), 4, false, most, least);
+  EXPECT_EQ(most, 4U * (8200 + 128));
 }
 
 // clang-format off

@@ -85,11 +85,13 @@ using float8_e8m0_t = fp8_e8m0_t;
 using float4_e2m1x2_t = fp4x2_e2m1_t;
 using float4_e1m2x2_t = fp4x2_e1m2_t;
 
-namespace AscendC {
-using ::fp8_e8m0_t;
-}  // namespace AscendC
-
 namespace tilecast_sim {
+
+template <class T>
+using IfNarrowFloat =
+    std::enable_if_t<std::is_same<T, bfloat16_t>::value || std::is_same<T, hifloat8_t>::value ||
+                         std::is_same<T, fp8_e5m2_t>::value || std::is_same<T, fp8_e4m3fn_t>::value,
+                     int>;
 
 template <>
 struct OwnType<complex32> : std::integral_constant<Type, Type::c32> {};
@@ -97,3 +99,20 @@ template <>
 struct OwnType<complex64> : std::integral_constant<Type, Type::c64> {};
 
 }  // namespace tilecast_sim
+
+namespace AscendC {
+
+using ::fp8_e8m0_t;
+
+template <class T, tilecast_sim::IfNarrowFloat<T> = 0>
+float ToFloat(const T& value) {
+  return value;
+}
+
+template <class T, class U = float, tilecast_sim::IfNarrowFloat<T> = 0>
+U Cast(T value) {
+  static_assert(std::is_same<U, float>::value, "a scalar Cast with no RoundMode gives float");
+  return value;
+}
+
+}  // namespace AscendC

@@ -98,6 +98,8 @@ constexpr tuple<T&...> forward_as_tuple(T&&... values) {
   return {values...};
 }
 
+template <class T, class U>
+using IsSame = integral_constant<bool, is_same<T, U>::value>;
 template <class T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 template <class...>

@@ -33,6 +33,8 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
 #if defined(ASCENDC_TPL_KERNEL) || defined(__CCE_AICORE__)
 
+#include "tilecast_sim/type_from_id.h"
+
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
 

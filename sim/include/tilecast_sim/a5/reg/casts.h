@@ -18,6 +18,17 @@ struct CastTrait {
 constexpr CastTrait castTrait = {};
 
 }  // namespace Reg
+
+// The manual does not have these traits, but the vendor's operators use them.
+#define TILECAST_TRAIT(name, saturation, rounding)                                 \
+  constexpr Reg::CastTrait name = {Reg::RegLayout::ZERO, Reg::SatMode::saturation, \
+                                   Reg::MaskMergeMode::ZEROING, RoundMode::rounding}
+TILECAST_TRAIT(layoutZMrgZ, UNKNOWN, UNKNOWN);
+TILECAST_TRAIT(layoutZMrgZRndR, UNKNOWN, CAST_RINT);
+TILECAST_TRAIT(layoutZSatSMrgZ, SAT, UNKNOWN);
+TILECAST_TRAIT(layoutZSatSMrgZRndR, SAT, CAST_RINT);
+#undef TILECAST_TRAIT
+
 }  // namespace AscendC
 
 namespace tilecast_sim {

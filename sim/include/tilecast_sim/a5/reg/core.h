@@ -123,6 +123,7 @@ void ClearSpr(TILECAST_HERE) {
 
 namespace Reg {
 using AscendC::ClearSpr;
+using AscendC::GetSpr;
 }  // namespace Reg
 
 #if __cplusplus >= 201703L
