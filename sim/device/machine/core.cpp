@@ -41,6 +41,22 @@ bool is_automatic(const Hazard& hazard) {
          (pipe == Pipe::vector && hazard.earlier_pipe == Pipe::vector);
 }
 
+/// Whether the hazard is between two copies to GM, of which the later has the earlier's values.
+bool changes_nothing(const Hazard& hazard, const UnifiedBuffer& ub) {
+  const Instruction& it = *hazard.instruction;
+  const Access& to = *hazard.access;
+  if (it.pipe != Pipe::mte3 || hazard.earlier_pipe != Pipe::mte3 || to.space != Space::gm ||
+      to.mode != Mode::write || it.accesses.size() != 2)
+    return false;
+  const Access& from = it.accesses[&to == it.accesses.data() ? 1 : 0];
+  const auto is_one_range = [](const Access& access) {
+    return access.bursts.size() == 1 && access.bursts[0].count == 1 &&
+           access.allowed.holds(access.hull);
+  };
+  return is_one_range(to) && is_one_range(from) && from.hull.size() >= to.hull.size() &&
+         std::equal(pointer_to(to.hull.begin), pointer_to(to.hull.end), ub.at(from.hull.begin));
+}
+
 bool is_of_tbuf(const Local& tensor, const Buffers& buffers) {
   const Buffer* buffer = buffers.of(tensor);
   return buffer != nullptr && buffer->state == Buffer::State::plain;
@@ -204,8 +220,9 @@ void Core::order_after_earlier(const Instruction& instruction, const Access& acc
     if (is_in_turn && earlier == Pipe::vector) continue;
     if (is_cached && earlier != Pipe::mte2) continue;
     if (!order_.may_be_busy(earlier, instruction.pipe)) continue;
-    const std::optional<Hazard> hazard = order_.find_hazard(instruction, access, earlier);
+    std::optional<Hazard> hazard = order_.find_hazard(instruction, access, earlier);
     if (!hazard) continue;
+    hazard->changes_nothing = architecture().has_vector_registers && changes_nothing(*hazard, ub_);
     const Route route = {earlier, instruction.pipe};
     if (launch().auto_sync && settings().allows_auto_sync && is_automatic(*hazard)) {
       announce(&CoreListener::on_sync,
@@ -216,7 +233,7 @@ void Core::order_after_earlier(const Instruction& instruction, const Access& acc
       continue;
     }
     // After a race too: going on as if it were mended gives one finding for one missing flag.
-    order_.order(route);
+    if (!hazard->changes_nothing) order_.order(route);
   }
 }
 

@@ -170,6 +170,7 @@ struct Hazard {
   const char* earlier_name;
   Site earlier_site;
   bool earlier_through_pointer;
+  bool changes_nothing = false;  ///< It writes the values that are there, so any order will do.
 };
 
 }  // namespace tilecast_sim

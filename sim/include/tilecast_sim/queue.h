@@ -65,6 +65,18 @@ constexpr Route route_between(AscendC::TPosition src, AscendC::TPosition dst) {
   return {dst == AscendC::TPosition::GM ? Pipe::vector : Pipe::mte2, Pipe::mte3};
 }
 
+constexpr Pipe pipe_at(AscendC::TPosition place) {
+  if (place == AscendC::TPosition::VECIN) return Pipe::mte2;
+  return place == AscendC::TPosition::VECOUT ? Pipe::mte3 : Pipe::vector;
+}
+
+/// For an EnQue or a DeQue that names two positions. On Ascend 950 each place in UB has its pipe.
+constexpr Route named_route(AscendC::TPosition src, AscendC::TPosition dst, bool has_registers) {
+  if (!has_registers || src == AscendC::TPosition::GM || dst == AscendC::TPosition::GM)
+    return route_between(src, dst);
+  return {pipe_at(src), pipe_at(dst)};
+}
+
 #ifdef __cpp_nontype_template_parameter_auto
 #define TILECAST_QUEUE_MASK auto
 #else
@@ -104,8 +116,8 @@ class TQueBind {
 
   template <TPosition from, TPosition to, class T>
   bool EnQue(const LocalTensor<T>& tensor, TILECAST_HERE) {
-    tilecast_sim::enqueue(queue_, tensor.tilecast_place(), tilecast_sim::route_between(from, to),
-                          site);
+    tilecast_sim::enqueue(queue_, tensor.tilecast_place(),
+                          tilecast_sim::named_route(from, to, TILECAST_ARCH == 3510), site);
     return true;
   }
 
@@ -120,7 +132,8 @@ class TQueBind {
 
   template <TPosition from, TPosition to, class T>
   LocalTensor<T> DeQue(TILECAST_HERE) {
-    return {tilecast_sim::dequeue(queue_, nullptr, tilecast_sim::route_between(from, to), site),
+    return {tilecast_sim::dequeue(queue_, nullptr,
+                                  tilecast_sim::named_route(from, to, TILECAST_ARCH == 3510), site),
             position()};
   }
 

@@ -16,8 +16,11 @@ class BufferStateCheck final : public CoreListener {
       const std::string text = fmt::format("{} {} a buffer that is free, as {}", instruction.name,
                                            verb_for(access.mode), access.name);
       // The pipe that fills the queue's buffers reads this one before it fills it again.
-      const bool is_safe =
-          !access.writes() && instruction.pipe == core_.buffers.queues[buffer->queue].route.from;
+      const bool is_in_order = instruction.pipe == core_.buffers.queues[buffer->queue].route.from;
+      // A load into a register has no mask, so it may stray into a buffer that is not in use yet.
+      // `uninitialized` follows those lanes.
+      const bool strays = access.call != nullptr && buffer->changed == Site();
+      const bool is_safe = !access.writes() && (is_in_order || strays);
       Notes notes = is_safe ? core_.warning(Check::queue_misuse, instruction.site, "{}", text)
                             : core_.error(Check::queue_misuse, instruction.site, "{}", text);
       if (buffer->changed != Site()) notes.note_at(buffer->changed, "it was freed");

@@ -28,14 +28,16 @@ class PipeRaceCheck final : public CoreListener {
   void on_hazard(const Hazard& hazard) override {
     const Instruction& it = *hazard.instruction;
     const Access& access = *hazard.access;
+    const std::string text = fmt::format(
+        "{} on {} {} {}, which {} on {} may still be {}", it.name_for(access), name_of(it.pipe),
+        verb_for(access.mode), Core::describe(access, hazard.bytes), hazard.earlier_name,
+        name_of(hazard.earlier_pipe), hazard.earlier_writes ? "writing" : "reading");
+    const Site site = it.site_for(access);
     Notes notes =
-        core_
-            .error(Check::pipe_race, it.site_for(access),
-                   "{} on {} {} {}, which {} on {} may still be {}", it.name_for(access),
-                   name_of(it.pipe), verb_for(access.mode), Core::describe(access, hazard.bytes),
-                   hazard.earlier_name, name_of(hazard.earlier_pipe),
-                   hazard.earlier_writes ? "writing" : "reading")
-            .note_at(hazard.earlier_site, "the other access is");
+        hazard.changes_nothing
+            ? core_.warning(Check::pipe_race, site, "{}, with the same values in this run", text)
+            : core_.error(Check::pipe_race, site, "{}", text);
+    notes.note_at(hazard.earlier_site, "the other access is");
     std::string advice = advice_for({hazard.earlier_pipe, it.pipe}, access.space);
     if (core_.architecture().mutex_ids != 0 && hazard.earlier_pipe != it.pipe)
       advice += "; or put each between a Lock and an Unlock of the same Mutex id";

@@ -238,6 +238,20 @@ TEST_F(CopiesOn950, CoresThatWriteTheSameBytesGetAnErrorOnlyIfTheValuesDiffer) {
   expect_error(Check::core_race, on_950(3), with_values_from({8, 8, 0}));
 }
 
+TEST_F(CopiesOn950, ASecondCopyToTheSameBytesGetsAnErrorOnlyIfTheValuesDiffer) {
+  const auto then_from = [&](int start) {
+    return [&, start](bool mended) {
+      const auto tile = loaded(x);
+      DataCopy(y.tensor(), tile[8], 8);
+      if (mended) PipeBarrier<PIPE_MTE3>();
+      blame_next();
+      DataCopy(y.tensor(), tile[start], 8);
+    };
+  };
+  expect_warning(Check::pipe_race, on_950(), then_from(8));
+  expect_error(Check::pipe_race, on_950(), then_from(16));
+}
+
 TEST_F(CopiesOn950, BoundsAreCheckedAtTheAccess) {
   constexpr uint32_t kLastRepeat = (248 << 10) - 256;
   const std::string text = expect_error(Check::ub_overflow, on_950(), [&](bool mended) {

@@ -123,6 +123,44 @@ TEST_F(OrderOn950, QueuesShareTheIdsAndNeedNoEvents) {
   EXPECT_EQ(y.values(), x.values());
 }
 
+TEST_F(OrderOn950, VeccalcInEnQueAndDeQueNamesTheVectorPipe) {
+  using enum TPosition;
+  expect_error(Check::pipe_race, on_950(), [&](bool mended) {
+    TPipe pipe;
+    TQueBind<VECIN, VECOUT, 1> queue;
+    pipe.InitBuffer(queue, 1, 256);
+    auto tile = queue.AllocTensor<float>();
+    DataCopy(tile, x.tensor(), 64);
+    queue.EnQue<VECIN, VECCALC>(tile);
+    tile = mended ? queue.DeQue<VECIN, VECCALC, float>() : queue.DeQue<VECIN, VECOUT, float>();
+    blame_next();
+    Adds(tile, tile, 1.0F, 64);
+    queue.EnQue<VECCALC, VECOUT>(tile);
+    tile = queue.DeQue<VECCALC, VECOUT, float>();
+    DataCopy(y.tensor(), tile, 64);
+    queue.FreeTensor(tile);
+  });
+}
+
+TEST_F(OrderOn950, ALoadThatStraysIntoAnUnusedQueueIsOnlyAWarning) {
+  const auto kernel = [&] {
+    TPipe pipe;
+    TBuf<> own;
+    TQue<TPosition::VECIN, 1> next;
+    pipe.InitBuffer(own, 256);
+    pipe.InitBuffer(next, 1, 256);
+    auto* start = reinterpret_cast<float*>(own.Get<float>().GetPhyAddr());
+    __VEC_SCOPE__ {
+      Reg::RegTensor<float> unused;
+      Reg::LoadAlign(unused, start + 64);
+    }
+  };
+  const std::vector<Finding> findings = run(on_950(), kernel);
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(findings[0].check, Check::queue_misuse);
+  EXPECT_EQ(findings[0].severity, Severity::warning);
+}
+
 TEST_F(OrderOn950, AnIdPickedByHandMayBeAQueues) {
   expect_warning(Check::mutex_misuse, on_950(), [](bool mended) {
     TPipe pipe;
