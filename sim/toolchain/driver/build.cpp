@@ -81,8 +81,8 @@ class Builder {
   }
 
  private:
-  void run(const Words& command) const {
-    driver::run(command, options_.verbose, options_.architecture->has_vector_registers);
+  void run(const Words& command, const std::function<bool()>& is_excused = nullptr) const {
+    driver::run(command, options_.verbose, options_.architecture->has_vector_registers, is_excused);
   }
 
   std::string output_or(const std::string& otherwise) const {
@@ -206,14 +206,24 @@ class Builder {
     }
     const auto [text, has_device_code] = translate(source);
     // Only a project's kernel has no host code, and is sure to be linked by us.
-    checks_indices_ |= options_.check_pointers && text.find(kProjectMark) != std::string::npos;
-    std::future<RulesReport> rules;
+    const bool is_project = text.find(kProjectMark) != std::string::npos;
+    checks_indices_ |= options_.check_pointers && is_project;
+    std::shared_future<RulesReport> rules;
     if (has_device_code) rules = start_device_rules(source);
     const std::string file = temporary_.file("rewritten.ii");
     tilecast::write_file(file, text);
+    // The vendor's compiler is a Clang, and GCC fails on some templates of its newer operators.
+    const bool may_change = is_project && rules.valid() && !is_from_clang(text) &&
+                            options_.architecture->has_vector_registers &&
+                            compiler_ != Words{clang_for_rules()};
+    const auto needs_clang = [&] { return may_change && rules.get().unchecked.empty(); };
     try {
-      run(compiler_for(source) + flags_for_translated(text) + goal + Words{file});
+      run(compiler_for(source) + flags_for_translated(text) + goal + Words{file}, needs_clang);
     } catch (const CommandFailed&) {
+      if (needs_clang()) {
+        compiler_ = {clang_for_rules()};
+        return compile(source);
+      }
       if (rules.valid()) std::fputs(rules.get().findings.c_str(), stderr);
       throw;
     }

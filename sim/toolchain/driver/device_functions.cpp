@@ -75,6 +75,7 @@ Index body_opening(const Tokens& tokens, Index qualifier) {
     if (!tokens.opens(i)) continue;
     const Index close = tokens.partner(i);
     if (tokens[i] == "{") {
+      if (tokens[i - 1] == "=") break;  // A table may have a qualifier too.
       const bool is_member = in_initializers && (tokens.is_word(i - 1) || tokens[i - 1] == ">");
       if (!is_member && !is_in_template_argument(tokens, i, close)) return i;
     }

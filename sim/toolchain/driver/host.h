@@ -1,6 +1,7 @@
 // What the driver needs from the machine that it runs on.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,8 +19,10 @@ bool is_switched_on(const char* variable);
 
 /// Throws CommandFailed if the input is at fault, and a std::runtime_error if this machine is: the
 /// program is missing or was killed, or the disk is full. Throws a SourceError, and prints nothing,
-/// if the input needs what is not simulated.
-void run(const Words& command, bool verbose, bool is_for_950 = false);
+/// if the input needs what is not simulated. Only the compiler of kernels knows their chip, so
+/// others never advise Ascend 950. If `is_excused` says so, a fault of the input is not printed.
+void run(const Words& command, bool verbose, bool may_be_for_950 = true,
+         const std::function<bool()>& is_excused = nullptr);
 
 /// The command that starts the host's C++ compiler.
 Words host_compiler();

@@ -72,7 +72,8 @@ std::string take_own_reason(std::string& errors) {
 
 }  // namespace
 
-void run(const Words& command, bool verbose, bool is_for_950) {
+void run(const Words& command, bool verbose, bool may_be_for_950,
+         const std::function<bool()>& is_excused) {
   if (verbose) print_command(command);
   const tilecast::TemporaryFolder scratch;
   tilecast::Process tool(command,
@@ -82,7 +83,8 @@ void run(const Words& command, bool verbose, bool is_for_950) {
   std::string errors = tool.take_output(std::string::npos);
   const bool blames_input = ending.kind == tilecast::Ending::Kind::exit && ending.number == 1;
   if (blames_input) {
-    if (const auto lack = lack_behind(errors, toolkit_folder(), is_for_950))
+    if (is_excused && is_excused()) throw CommandFailed();
+    if (const auto lack = lack_behind(errors, toolkit_folder(), may_be_for_950))
       throw SourceError(*lack);
   }
   const std::string reason = ending.is_success() || blames_input ? "" : take_own_reason(errors);

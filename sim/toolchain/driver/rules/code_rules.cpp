@@ -242,6 +242,8 @@ class CodeChecker {
     }
     if (!module_.mutable_globals.contains(symbol) || has_prefix(symbol, {"_ZG", "_ZT", "__"}))
       return;
+    // Clang keeps the initial values of a member array in a variable of this name.
+    if (symbol == "constinit" || symbol.starts_with("constinit.")) return;
     const std::string name = plain_name(symbol);
     const std::string last = name.substr(name.rfind(':') + 1);
     if (is_simulator_name(name) || landmarks_.device_variables.contains(last)) return;
@@ -263,6 +265,8 @@ class CodeChecker {
     const Owner owner = map_.owner_of(callee.place);
     if (is_defined && owner == Owner::toolkit) return false;
     if (owner == Owner::user && (is_generated(callee) || is_lambda(callee))) return true;
+    // The vendor's operators for Ascend 950 call such functions at run time.
+    if (owner == Owner::user && landmarks_.has_registers && is_constexpr(callee)) return true;
 
     const std::string name = plain_name(callee.symbol);
     if (callee.is_implicit || is_available_on_device(name)) return false;

@@ -95,7 +95,10 @@ Tokens::Index DeviceView::read_function(Index qualifier) {
     }
   }
   const std::size_t at = tokens_.begin_of(qualifier);
-  edits_.push_back({at, at, "__attribute__((section(" + string_literal(section) + ")))"});
+  // A table may have a qualifier too, but cannot share a section with functions.
+  const bool is_table = tokens_[last - 1] == "}" && body == Tokens::kNone;
+  if (!is_table)
+    edits_.push_back({at, at, "__attribute__((section(" + string_literal(section) + ")))"});
   if (section == kKernelSection && body != Tokens::kNone) assert_plain_parameters(body);
   if (landmarks_.has_registers && body != Tokens::kNone &&
       map_.owner_of(place_of(body)) == Owner::user) {
