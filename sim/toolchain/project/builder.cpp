@@ -13,6 +13,7 @@
 #include "base/files.h"
 #include "sim/toolchain/driver/host.h"
 #include "sim/toolchain/driver/rules/check.h"
+#include "sim/toolchain/driver/tokens.h"
 #include "sim/toolchain/project/api_source.h"
 #include "sim/toolchain/project/kernel_settings.h"
 #include "sim/toolchain/project/kernel_source.h"
@@ -61,6 +62,17 @@ Words chosen_compiler() {
   for (const std::string& word : compiler) command += (command.empty() ? "" : " ") + word;
   setenv("TILECAST_CXX", command.c_str(), 1);
   return compiler;
+}
+
+/// A kernel that registers its tiling data may have plain structs with the names of the host's.
+bool defines_again(const std::string& kernel, const opdef::TilingStructs& structs) {
+  const driver::Tokens tokens(kernel);
+  for (driver::Tokens::Index i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] != "struct" || tokens[i + 2] != "{") continue;
+    const auto is_named = [&](const auto& entry) { return entry.second == tokens[i + 1]; };
+    if (structs.name == tokens[i + 1] || std::ranges::any_of(structs.by_key, is_named)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -176,33 +188,53 @@ Words Builder::kernel_command(const std::string& type, const Path& source,
 }
 
 Built Builder::preprocessed(const Path& source, opdef::Operator op, std::size_t column,
-                            std::uint64_t key) const {
+                            std::uint64_t key, const std::string& absence) const {
   op.template_keys = {};
   // A macro that is defined as itself survives preprocessing.
   const Words flags = {"-E", "-DREGISTER_TILING_DEFAULT=REGISTER_TILING_DEFAULT",
                        "-DREGISTER_TILING_FOR_TILINGKEY=REGISTER_TILING_FOR_TILINGKEY"};
-  const Words command = kernel_command(op.type, source, kernel_source(op, column, key, ""));
+  KernelSource around = kernel_source(op, column, key, "");
+  around.before += absence;
+  const Words command = kernel_command(op.type, source, around);
   return cache_.build(joined(command, flags), ".ii", true);
 }
 
-Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const {
+std::string Builder::without_absent_inputs(const opdef::Operator& op, std::uint64_t absent) const {
+  if (absent == 0) return "";
+  std::string sources;
+  for (const auto& [name, file] : layout_.gathered_kernel_files())
+    sources += tilecast::read_file(file);
+  std::string text;
+  for (std::size_t i = 0; absent != 0; ++i, absent >>= 1) {
+    if ((absent & 1) != 0) text += without_dtype_of(op.inputs.at(i).name, sources);
+  }
+  return text;
+}
+
+Path Builder::kernel(opdef::Operator op, std::size_t column, std::uint64_t key,
+                     std::uint64_t absent) const {
   const std::optional<Path> found = kernel_entry(layout_, op.kernel_file);
   if (!found) {
     throw opdef::Error("'" + (layout_.folder() / "op_kernel").string() + "' has no " +
                        op.kernel_file + ".cpp for " + layout_.architecture().products);
   }
   const Path& source = *found;
+  const std::string absence = without_absent_inputs(op, absent);
   std::string text = tilecast::read_file(source);
   // One file often serves several chips, each with tiling structs and keys of its own. Host code
   // may have seen them all.
-  if (text.find("REGISTER_TILING_") != std::string::npos && text.find("#if") != std::string::npos) {
-    const Built ours = preprocessed(source, op, column, key);
+  const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+  if (has("REGISTER_TILING_") && (has("#if") || !op.tiling_structs.source.empty())) {
+    const Built ours = preprocessed(source, op, column, key, absence);
     text = tilecast::read_file(ours.file);
     if (layout_.template_key_headers().empty() &&
         std::ranges::none_of(ours.inputs, declares_template_keys))
       op.template_keys = {};
+    if (defines_again(text, op.tiling_structs)) op.tiling_structs = {};
   }
-  const Words command = kernel_command(op.type, source, kernel_source(op, column, key, text));
+  KernelSource around = kernel_source(op, column, key, text);
+  around.before += absence;
+  const Words command = kernel_command(op.type, source, around);
   const Words link = {"-shared", "-Wl,-z,defs", "-Wl,-Bsymbolic", "-fvisibility=hidden",
                       "--keep-remarks"};
   const Path library = cache_.build(joined(command, link), ".so", true).file;

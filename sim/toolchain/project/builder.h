@@ -18,9 +18,11 @@ class Builder {
 
   const Opbase& opbase() const { return opbase_; }
 
-  /// These two give a shared library. The inputs of the first are only its sources.
+  /// These two give a shared library. The inputs of the first are only its sources. `absent`
+  /// has a bit for each input.
   Built host() const;
-  Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key) const;
+  Path kernel(opdef::Operator op, std::size_t column, std::uint64_t key,
+              std::uint64_t absent) const;
 
   /// The folder of the generated headers, and the object file of their functions.
   Words api(const std::vector<opdef::Operator>& operators,
@@ -36,8 +38,9 @@ class Builder {
   Built host_object(const Words& source) const;
   /// Include folders from which "../other/file.h" leads to that operator's kernel file.
   Paths among_gathered_kernels() const;
-  Built preprocessed(const Path& source, opdef::Operator op, std::size_t column,
-                     std::uint64_t key) const;
+  std::string without_absent_inputs(const opdef::Operator& op, std::uint64_t absent) const;
+  Built preprocessed(const Path& source, opdef::Operator op, std::size_t column, std::uint64_t key,
+                     const std::string& absence) const;
   /// Lacks the flags that say what to make.
   Words kernel_command(const std::string& type, const Path& source,
                        const KernelSource& around) const;

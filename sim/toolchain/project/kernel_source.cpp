@@ -41,12 +41,16 @@ std::string cpp_type(opdef::Dtype dtype) {
   return found != kTypes.end() ? found->second : "no_kernel_type_for_" + opdef::dtype_name(dtype);
 }
 
+std::string upper_case(std::string name) {
+  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return name;
+}
+
 std::string dtype_macros(const opdef::Operator& op, std::size_t column) {
   std::string text;
   for (const auto* parameters : {&op.inputs, &op.outputs}) {
     for (const opdef::Parameter& parameter : *parameters) {
-      std::string name = parameter.name;
-      for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+      std::string name = upper_case(parameter.name);
       if (text.find(" DTYPE_" + name + " ") != std::string::npos) name += "_REF";
       const opdef::Dtype dtype = parameter.dtypes.at(column);
       text += fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n", name,
@@ -120,6 +124,44 @@ std::string template_arguments(const opdef::Operator& op, std::uint64_t key) {
   return text + ">";
 }
 
+/// The namespaces around the entry, which is usually in none.
+struct Scope {
+  std::string qualifier;
+  std::string opening;
+  std::string closing;
+};
+
+Scope scope_of(const std::string& function, const Tokens& tokens) {
+  Tokens::Index entry = 0;
+  while (entry < tokens.size() && (tokens[entry] != "void" || tokens[entry + 1] != function))
+    ++entry;
+  Scope scope;
+  for (Tokens::Index i = 0; i < entry; ++i) {
+    if (tokens[i] != "namespace") continue;
+    const bool has_name = tokens[i + 1] != "{";
+    const Tokens::Index brace = i + (has_name ? 2 : 1);
+    if (tokens[brace] != "{" || tokens.partner(brace) < entry) continue;
+    if (has_name) scope.qualifier.append(tokens[i + 1]).append("::");
+    scope.opening += tokens.spell(i, brace + 1);
+    scope.closing += "}";
+  }
+  return scope;
+}
+
+bool tests_macro(const std::string& text, const std::string& macro) {
+  const auto is_in_name = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+  };
+  for (std::size_t at = 0; (at = text.find(macro, at)) != std::string::npos; at += macro.size()) {
+    std::string_view before = std::string_view(text).substr(0, at);
+    before = before.substr(0, before.find_last_not_of(" \t(") + 1);
+    const bool is_tested =
+        before.ends_with("ifdef") || before.ends_with("ifndef") || before.ends_with("defined");
+    if (is_tested && !is_in_name(text[at + macro.size()])) return true;
+  }
+  return false;
+}
+
 constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
 #define TILECAST_TILING_DATA {}
 #include "tilecast_sim/project_kernel.h"
@@ -127,13 +169,16 @@ constexpr const char* kBefore = R"(#define TILING_KEY_VAR {}UL
 
 /// A project may declare template keys and yet have a plain entry, perhaps only under some #if. So
 /// the compiler chooses. The first line makes the name a template's in either case.
-constexpr const char* kTemplateCall = R"(template <class, class Never> void {function}(Never);
+constexpr const char* kTemplateCall =
+    R"({opening}template <class, class Never> void {name}(Never);{closing}
 template <class... A>
 __host_aicore__ static auto tilecast_call(int, A... a) -> decltype(::{function}{arguments}(a...), std::true_type()) {{
   return ::{function}{arguments}(a...), std::true_type();
 }}
 )";
 
+/// The vendor adds the size of the system's part even to a null workspace, and many kernels do
+/// nothing if theirs is null.
 constexpr const char* kAfter = R"(#include "kernel_operator.h"
 {template_call}template <class... A>
 __host_aicore__ static std::false_type tilecast_call(long, A... a) {{
@@ -144,6 +189,7 @@ __host_aicore__ static auto tilecast_start(uint8_t* const* tilecast_addresses) {
   GM_ADDR const* tilecast_arguments = (GM_ADDR const*)tilecast_addresses;
   ::AscendC::SetSysWorkspaceForce(tilecast_arguments[{workspace}]);
   GM_ADDR tilecast_workspace = ::AscendC::GetUserWorkspace(tilecast_arguments[{workspace}]);
+  if (tilecast_workspace == nullptr) tilecast_workspace = (GM_ADDR)::AscendC::RESERVED_WORKSPACE;
   return tilecast_call(0, {tensors}tilecast_workspace, tilecast_arguments[{workspace} + 1]);
 }}
 #pragma GCC visibility push(default)
@@ -158,9 +204,11 @@ extern "C" void {entry}(uint8_t* const* tilecast_arguments) {{ tilecast_start(ti
 #pragma GCC visibility pop
 )";
 
-std::string template_call(const opdef::Operator& op, std::uint64_t key) {
+std::string template_call(const opdef::Operator& op, std::uint64_t key, const Scope& scope) {
   if (op.template_keys.parameters.empty()) return "";
-  return fmt::format(kTemplateCall, fmt::arg("function", op.kernel_function),
+  return fmt::format(kTemplateCall, fmt::arg("opening", scope.opening),
+                     fmt::arg("closing", scope.closing), fmt::arg("name", op.kernel_function),
+                     fmt::arg("function", scope.qualifier + op.kernel_function),
                      fmt::arg("arguments", template_arguments(op, key)));
 }
 
@@ -168,18 +216,26 @@ std::string template_call(const opdef::Operator& op, std::uint64_t key) {
 
 KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
                            const std::string& text) {
-  const std::size_t count = op.inputs.size() + op.outputs.size();
+  const std::size_t count =
+      op.inputs.size() + op.outputs.size() + (op.kernel_writes_shapes ? 1 : 0);
   std::string tensors;
   for (std::size_t i = 0; i < count; ++i) tensors += fmt::format("tilecast_arguments[{}], ", i);
   const Tokens tokens(text);
-  return {
-      fmt::format(kBefore, key, tiling_type(op, key, tokens), dtype_macros(op, column),
-                  op.tiling_structs.source + runtime_header_for(tokens)),
-      fmt::format(kAfter, fmt::arg("template_call", template_call(op, key)),
-                  fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
-                  fmt::arg("released_ub", kKernelReleasedUb), fmt::arg("entry", kKernelEntry),
-                  fmt::arg("workspace", count), fmt::arg("type", op.type),
-                  fmt::arg("tensors", tensors), fmt::arg("function", op.kernel_function))};
+  const Scope scope = scope_of(op.kernel_function, tokens);
+  return {fmt::format(kBefore, key, tiling_type(op, key, tokens), dtype_macros(op, column),
+                      op.tiling_structs.source + runtime_header_for(tokens)),
+          fmt::format(
+              kAfter, fmt::arg("template_call", template_call(op, key, scope)),
+              fmt::arg("has_key", kKernelHasKey), fmt::arg("has_auto_sync", kKernelHasAutoSync),
+              fmt::arg("released_ub", kKernelReleasedUb), fmt::arg("entry", kKernelEntry),
+              fmt::arg("workspace", count), fmt::arg("type", op.type), fmt::arg("tensors", tensors),
+              fmt::arg("function", scope.qualifier + op.kernel_function))};
+}
+
+std::string without_dtype_of(const std::string& input, const std::string& sources) {
+  const std::string macro = "DTYPE_" + upper_case(input);
+  if (!tests_macro(sources, macro) && !tests_macro(sources, "ORIG_" + macro)) return "";
+  return fmt::format("\n#undef {0}\n#undef ORIG_{0}\n", macro);
 }
 
 }  // namespace tilecast_sim::project

@@ -22,4 +22,8 @@ struct KernelSource {
 KernelSource kernel_source(const opdef::Operator& op, std::size_t column, std::uint64_t key,
                            const std::string& text);
 
+/// What to add to `before` if the optional `input` is absent. The vendor's build then lacks its
+/// dtype macros, if it was made for that case. `sources` are taken to be, if they test the macros.
+std::string without_dtype_of(const std::string& input, const std::string& sources);
+
 }  // namespace tilecast_sim::project

@@ -192,6 +192,17 @@ Paths Layout::api_headers() const {
   return files;
 }
 
+/// A group of operators may have a common/ of its own, and a dependency may serve shape inference.
+bool Layout::is_shared_code(const Path& file) const {
+  const auto serves_inference = [&](const Path& other) {
+    return is_under(file, other / "op_graph");
+  };
+  if (std::ranges::any_of(dependencies_, serves_inference)) return true;
+  if (!is_under(file, repository()) || is_under(file, folder_)) return false;
+  const Path path = file.lexically_relative(repository());
+  return is_under(file, repository() / *path.begin() / "common/op_host");
+}
+
 Paths Layout::borrowed_sources(const Paths& included) const {
   Paths sources = common_.empty() ? Paths() : files_under(common_ / "src", is_source);
   std::erase_if(sources, [&](const Path& source) {
@@ -202,6 +213,11 @@ Paths Layout::borrowed_sources(const Paths& included) const {
   for (const Path& other : dependencies_) {
     const auto is_theirs = [&](const Path& header) { return is_under(header, other / "op_host"); };
     if (std::ranges::any_of(included, is_theirs)) append(sources, sources_lent_by(other));
+  }
+  for (const Path& header : included) {
+    const Path source = header.lexically_normal().replace_extension(".cpp");
+    if (is_header(header) && is_shared_code(source) && fs::exists(source))
+      sources.push_back(source);
   }
   return sources;
 }

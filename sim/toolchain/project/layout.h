@@ -53,6 +53,7 @@ class Layout {
   std::optional<Path> kernel_source(const std::string& stem) const;
 
  private:
+  bool is_shared_code(const Path& file) const;
   Paths without_other_chips(Paths files, const Path& folder) const;
   Paths sources_lent_by(const Path& other) const;
 

@@ -1,10 +1,11 @@
 // libexec/project-builder. Each form writes its result to the file OUT, and PROJECT is a folder
 // followed by flags for the preprocessor.
 //
-//     OUT host PROJECT...                      the library of the host code, and its sources
-//     OUT kernel TYPE COLUMN KEY PROJECT...    the library of one kernel
-//     OUT api COUNT SOURCE... PROJECT...       a folder of headers, an object file, and for a
-//                                              hand-written layer the folder of its headers
+//     OUT host PROJECT...                             the library of the host code, and its sources
+//     OUT kernel TYPE COLUMN KEY ABSENT PROJECT...    the library of one kernel
+//     OUT api COUNT SOURCE... PROJECT...              a folder of headers, an object file, and for
+//                                                     a hand-written layer the folder of its
+//                                                     headers
 //
 // Nulls separate the parts of a result. The status is 1 if the project is at fault, and
 // otherwise 2.
@@ -78,10 +79,10 @@ std::string build(const Words& words) {
     return result;
   }
   if (words[0] == "kernel") {
-    load_host(presumed_builder(from(4)).host().file);
+    load_host(presumed_builder(from(5)).host().file);
     const opdef::Operator op = opdef::describe(words[1]);
-    return Builder(from(4), *op.architecture)
-        .kernel(op, std::stoul(words[2]), std::stoull(words[3]));
+    return Builder(from(5), *op.architecture)
+        .kernel(op, std::stoul(words[2]), std::stoull(words[3]), std::stoull(words[4]));
   }
   const std::size_t sources = std::stoul(words.at(1));
   const Builder builder = presumed_builder(from(2 + sources));

@@ -117,6 +117,14 @@ void check_views(const Parameters& inputs, const Operands& operands, const opdef
   }
 }
 
+std::uint64_t absent_among(const Operands& inputs) {
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < std::min<std::size_t>(inputs.size(), 64); ++i) {
+    if (inputs[i].empty()) bits |= std::uint64_t{1} << i;
+  }
+  return bits;
+}
+
 opdef::Tiling tiling_for(const opdef::Operator& op, const Arguments& arguments) {
   try {
     return opdef::tile(op, call_of(op, arguments));
@@ -159,7 +167,7 @@ aclOpExecutor plan(Project& project, const opdef::Operator& op, Arguments argume
   }
   const opdef::Tiling tiling = tiling_for(op, arguments);
   check_views(op.inputs, arguments.inputs, tiling);
-  const Kernel kernel = project.kernel(op, column, tiling.key);
+  const Kernel kernel = project.kernel(op, column, tiling.key, absent_among(arguments.inputs));
   if (kernel.entry == nullptr) {
     throw Failure(ACLNN_ERR_PARAM_INVALID,
                   "the tiling function set the key {}, which no TILING_KEY_IS in the kernel names",

@@ -92,17 +92,18 @@ const opdef::Operator& Project::find(const std::string& type) const {
   return *found;
 }
 
-const Kernel& Project::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key) {
-  const std::tuple variant(op.type, column, key);
+const Kernel& Project::kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key,
+                              std::uint64_t absent) {
+  const std::tuple variant(op.type, column, key, absent);
   if (const auto found = kernels_.find(variant); found != kernels_.end()) return found->second;
   if (const auto found = unbuildable_.find(variant); found != unbuildable_.end()) {
     throw BuildError(found->second);
   }
   void* library = nullptr;
   try {
-    library = load_library(
-        build({"kernel", op.type, std::to_string(column), std::to_string(key)},
-              fmt::format("the kernel for dtype column {} and tiling key {}", column, key)));
+    library = load_library(build(
+        {"kernel", op.type, std::to_string(column), std::to_string(key), std::to_string(absent)},
+        fmt::format("the kernel for dtype column {} and tiling key {}", column, key)));
   } catch (const BuildError& error) {
     unbuildable_.emplace(variant, error);
     throw;

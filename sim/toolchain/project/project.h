@@ -43,7 +43,9 @@ class Project {
   const opdef::Operator& find(const std::string& type) const;
   /// The host sources that were built, and the file of the kernel if it has one.
   std::vector<std::string> sources(const opdef::Operator& op) const;
-  const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key);
+  /// `absent` has a bit for each optional input that the call lacks.
+  const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key,
+                       std::uint64_t absent = 0);
 
  private:
   explicit Project(std::vector<std::string> words);
@@ -52,7 +54,7 @@ class Project {
   std::vector<std::string> words_;
   std::vector<std::string> host_sources_;
   std::vector<opdef::Operator> operators_;
-  using Variant = std::tuple<std::string, std::size_t, std::uint64_t>;
+  using Variant = std::tuple<std::string, std::size_t, std::uint64_t, std::uint64_t>;
   std::map<Variant, Kernel> kernels_;
   std::map<Variant, BuildError> unbuildable_;  ///< So that each is tried only once.
 };

@@ -13,6 +13,9 @@ using Address = std::uint8_t*;
 using nnopbase::put;
 using nnopbase::Staging;
 
+/// A rank and eight sizes.
+constexpr std::size_t kShapeBytes = 9 * sizeof(std::uint64_t);
+
 void gather(const aclTensor& tensor, std::size_t axis, const std::byte* from, Bytes& to) {
   const auto size = static_cast<std::int64_t>(aclDataTypeSize(tensor.dtype));
   if (axis == tensor.shape.size()) {
@@ -102,6 +105,8 @@ void start(const Launchable& launchable, const nnopbase::Run& run) {
                 closure.arguments);
   add_arguments(op->outputs, arguments.outputs, run.executor.outputs, staging, run.site,
                 closure.arguments);
+  if (op->kernel_writes_shapes)
+    closure.arguments.push_back(staging.add(Bytes(run.executor.outputs.size() * kShapeBytes)));
   if (tiling.atomic) clear_outputs(op->outputs, run);
   closure.arguments.push_back(static_cast<Address>(run.workspace));
   Bytes data = bytes_at(tiling.data.data(), tiling.data.size());

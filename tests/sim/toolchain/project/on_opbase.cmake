@@ -27,6 +27,32 @@ expect(0 "^$" ${TILECAST} cc views.cpp ops/math/plus -o views)
 expect(0 "^1 5 9\n$" ./views 3 1)
 expect(1 "y is not contiguous" ./views 1 2)
 
+# The entry may lie in a namespace, ask whether an input is absent, take a place for its outputs'
+# shapes, and be for Clang alone.
+file(COPY ${WORK}/ops/math/plus/ DESTINATION ${WORK}/ops/math/odd)
+file(READ ${WORK}/ops/math/odd/op_host/plus_def.cpp definition)
+string(REPLACE "Output(" "Input(\"bias\").ParamType(ops::OPTIONAL).Follow(\"x\"); Output("
+  definition "${definition}")
+string(REPLACE "(kOutputName)" "(kOutputName).OutputShapeDependOnCompute()" definition "${definition}")
+file(WRITE ${WORK}/ops/math/odd/op_host/plus_def.cpp "${definition}")
+file(READ ${WORK}/ops/math/odd/op_kernel/arch35/entry.cpp entry)
+string(REPLACE "extern \"C\"" "namespace inner {" entry "${entry}}\n")
+string(REPLACE "GM_ADDR z" "GM_ADDR, GM_ADDR z, GM_ADDR" entry "${entry}")
+# The host declares a struct of this name too.
+file(APPEND ${WORK}/ops/math/odd/op_host/arch35/plus_tiling.cpp [[
+#include "register/tilingdata_base.h"
+BEGIN_TILING_DATA_DEF(Twice) TILING_DATA_FIELD_DEF(int64_t, count); END_TILING_DATA_DEF;
+REGISTER_TILING_DATA_CLASS(Plus, Twice)
+]])
+string(APPEND entry "struct Twice { long count; };\nREGISTER_TILING_DEFAULT(Twice);\n")
+find_program(clang clang++)
+if(clang)
+  string(APPEND entry "#ifndef __clang__\nunknown name;\n#endif\n")
+endif()
+file(WRITE ${WORK}/ops/math/odd/op_kernel/arch35/entry.cpp
+  "#if defined(DTYPE_BIAS) || !defined(DTYPE_Y)\n#error wrong macros\n#endif\n${entry}")
+expect(0 "PASSED" ${TILECAST} judge ops/math/odd --op add --case "f32:9 f32:9")
+
 # Only an operator that works in place may leave further results in its inputs.
 set(in_place ${TILECAST} judge ops/math/plus --case "f32:9 f32:9" --op)
 expect(2 "has 2 inputs and 1 outputs" ${in_place} "x, y: x + y, y * 0.5")

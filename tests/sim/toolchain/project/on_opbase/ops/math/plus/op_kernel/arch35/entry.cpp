@@ -4,8 +4,9 @@
 static_assert(__NPU_ARCH__ == 3510);
 static_assert(!tilecast_sim::kLaunchWithAutoSync);
 
-extern "C" __global__ __aicore__ void plus(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR,
+extern "C" __global__ __aicore__ void plus(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR workspace,
                                            GM_ADDR tiling) {
+  if (workspace == nullptr) return;  // Not even if the tiling function asks for none.
   GET_TILING_DATA_WITH_STRUCT(Walk, walk, tiling);
   AscendC::TPipe pipe;
   AscendC::TBuf<> all;

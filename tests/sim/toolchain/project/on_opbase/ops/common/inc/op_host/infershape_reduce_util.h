@@ -1,0 +1,1 @@
+#error opbase has a header of this name, which must be found first
