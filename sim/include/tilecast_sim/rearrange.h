@@ -301,6 +301,17 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dstList, const LocalTensor<uint
     src[i] = srcList.GetValue(i, site);
   }
   TransDataTo5HD<T>(dst, src, params, site);
+  // The vendor's code packs each list into its first four entries, as block numbers of 13 bits.
+  // So a list serves one call only, although the manual does not say so.
+  for (int32_t word = 0; word < 4; ++word) {
+    const auto packed = [word](const uint64_t* list) {
+      uint64_t bits = 0;
+      for (int32_t i = 0; i < 4; ++i) bits |= (list[4 * word + i] >> 5 & 0x1fff) << 16 * i;
+      return bits;
+    };
+    dstList.SetValue(word, packed(dst), site);
+    srcList.SetValue(word, packed(src), site);
+  }
 }
 
 }  // namespace AscendC

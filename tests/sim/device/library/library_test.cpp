@@ -93,6 +93,19 @@ CLEAN(Transposes) {
   expect_at(ramp<uint8_t>(0), {{17, 64}, {50, 129}});
 }
 
+CLEAN(TransposePacksATensorOfAddresses) {
+  const auto dst = ramp<uint64_t>(2), src = ramp<uint64_t>(3);
+  const auto rows = ramp<half>(1, 256);
+  for (int i = 0; i < 16; ++i) {
+    dst.SetValue(i, ramp<half>(0).GetPhyAddr(16 * i));
+    src.SetValue(i, rows.GetPhyAddr(16 * i));
+  }
+  TransDataTo5HD<half>(dst, src, {false, false, 1, 0, 0});
+  expect_at(ramp<half>(0), {{1, 16}, {18, 33}});
+  EXPECT_EQ(dst.GetValue(1), 0x0007'0006'0005'0004U);
+  EXPECT_EQ(dst.GetValue(4), ramp<half>(0).GetPhyAddr(64));
+}
+
 CLEAN(TransposeMovesChannels) {
   Transpose(ramp(0), ramp(1, 48), ramp<uint8_t>(2), {2, 3, 2, 4, kChannelsLast});
   expect_at(ramp(0), {{0, 0}, {1, 8}, {2, 16}, {3, 1}, {23, 23}, {25, 32}});
