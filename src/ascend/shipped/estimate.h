@@ -73,7 +73,8 @@ inline Estimate estimate(const Problem& problem, const Draft& draft) {
     queueing = std::max(queueing, turns * cores * std::min(1.4 * in_line, kSameLineCycles));
     if (turns > 1 && wheels.sharing(operand) > 1) {
       // A crowd holds each other up for as long as it stays in one line.
-      const Count step = wheels.stride(wheels.first_to_move(operand), operand) * problem.bytes[operand];
+      const Count step =
+          wheels.stride(wheels.first_to_move(operand), operand) * problem.bytes[operand];
       const double stays = std::max(0.0, 1 - static_cast<double>(step) / 256);
       const auto crowd = static_cast<double>(wheels.crowd(operand));
       queueing = std::max(queueing, turns * stays * crowd * kSameLineCycles);
