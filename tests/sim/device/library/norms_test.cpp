@@ -31,20 +31,25 @@ LayerNormTiling layers(uint32_t space = 4096) {
   return it;
 }
 
-RUNS_CLEAN(Norms, LayerNormGivesTheVarianceOrItsRoot) {
+RUNS_CLEAN(Norms, LayerNormGivesTheVariance) {
   LayerNorm(result(), mean(), spread(), two_rows(), twos(), ramp(), 1.0F, layers());
   expect_near(result()[6], {8, 9.8, -2.8, -1});
   expect_near(mean(), {4.5, 12.5});
   expect_near(spread(), {5.25, 5.25});
+}
 
-  // Three numbers in a row have a variance of 2 / 3. The padding does not count.
-  LayerNormSeparateTiling pieces;
+TEST(Norms, LayerNormOfPaddedRowsGivesOneOverTheRoot) {
+  LayerNormSeparateTiling pieces;  // It depends on the chip, which only the host can ask for.
   GetLayerNormNDTilingInfo(TensorShape({2, 3}), 4096, sizeof(float), false, true, pieces);
-  LayerNorm<float, float>(result(), mean(), spread(), two_rows(), twos(), ramp(), 10.0F / 3,
-                          spare(), {2, 3, 8}, pieces);
-  expect_near(result()[8], {-1, 1, 3});
-  expect_near(mean(), {2, 10});
-  expect_near(spread(), {0.5, 0.5});
+  const auto kernel = [&] {
+    // Three numbers in a row have a variance of 2 / 3. The padding does not count.
+    LayerNorm<float, float>(result(), mean(), spread(), two_rows(), twos(), ramp(), 10.0F / 3,
+                            spare(), {2, 3, 8}, pieces);
+    expect_near(result()[8], {-1, 1, 3});
+    expect_near(mean(), {2, 10});
+    expect_near(spread(), {0.5, 0.5});
+  };
+  EXPECT_THAT(run(kernel), testing::IsEmpty());
 }
 
 RUNS_CLEAN(Norms, NormalizeTakesItsStatistics) {
