@@ -10,6 +10,7 @@
 #include "cpu/cache.h"
 #include "support/child.h"
 #include "support/cpu_settings.h"
+#include "support/sanitised.h"
 
 namespace tilecast::test {
 namespace {
@@ -121,9 +122,7 @@ TEST(CodeCache, TurnsOverWhileOtherThreadsRunItsCode) {
 }
 
 TEST(CodeCache, WorksInAChildForkedWhileCodeIsMade) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  GTEST_SKIP() << "a sanitizer's own allocator may be locked at the fork";
-#endif
+  if (kIsSanitised) GTEST_SKIP() << "a sanitizer's own allocator may be locked at the fork";
   std::atomic<bool> stop = false;
   std::atomic<int> made = 0;
   std::thread maker([&] {

@@ -9,6 +9,7 @@
 
 #include "sim/arch/dav_2201.h"
 #include "support/sandbox.h"
+#include "support/sanitised.h"
 #include "tools/judge/submission.h"
 
 namespace tilecast::test {
@@ -21,15 +22,6 @@ using testing::Not;
 
 constexpr const char* kToolkit = TILECAST_BIN_DIR "/../lib/tilecast/cann";
 constexpr int kStoreLine = 25;
-
-// AddressSanitizer holds on to what is freed, so peak memory means nothing there.
-#if defined(__SANITIZE_ADDRESS__)
-constexpr bool kIsSanitised = true;
-#elif defined(__has_feature)
-constexpr bool kIsSanitised = __has_feature(address_sanitizer);
-#else
-constexpr bool kIsSanitised = false;
-#endif
 
 /// Of a text profile of `./prog`. The larger process counts, be it the profiler or the program.
 std::int64_t peak_kib(int launches) {
@@ -169,6 +161,7 @@ TEST_F(Profile, AProgramsLaunchesAreAddedUp) {
   EXPECT_THAT(failed.out, HasSubstr("not measured on a card"));
   EXPECT_THAT(failed.err, HasSubstr("exited with status 3"));
 
+  // AddressSanitizer holds on to what is freed, so peak memory means nothing there.
   if (!kIsSanitised) {
     EXPECT_LT(peak_kib(3000), peak_kib(30) + 4096);
   }
