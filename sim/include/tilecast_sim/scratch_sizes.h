@@ -12,6 +12,12 @@ namespace tilecast_sim {
 
 struct Routine;
 
+/// Ascend 950 keeps most steps in registers. Its operators count on the little space that is left.
+inline bool chip_has_registers() {
+  return platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch() ==
+         NpuArch::DAV_3510;
+}
+
 /// `most` lets the routine work in one piece, and `least` one repeat at a time.
 void scratch_sizes(const Routine& routine, int64_t count, uint32_t element, bool reuses_source,
                    uint32_t& most, uint32_t& least);
@@ -122,8 +128,7 @@ inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& expone
     return shape.GetDimNum() == 1 && shape.GetDim(0) == 1;
   };
   const int64_t count = std::max(base.GetShapeSize(), exponent.GetShapeSize());
-  if (platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch() ==
-      NpuArch::DAV_3510) {
+  if (tilecast_sim::chip_has_registers()) {
     maxValue = minValue = typeIsInt ? 0 : static_cast<uint32_t>(3 * sizeof(float) * count);
     return;
   }
@@ -134,9 +139,9 @@ inline void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& expone
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt,
                                         uint32_t typeSize, uint32_t& maxLiveNodeCount,
                                         uint32_t& extraBuffer) {
-  const NpuArch arch = platform_ascendc::PlatformAscendCManager::GetInstance()->GetCurNpuArch();
   tilecast_sim::power_scratch_factor(!baseIsTensor || !expIsTensor, typeIsInt, typeSize,
-                                     arch == NpuArch::DAV_3510, maxLiveNodeCount, extraBuffer);
+                                     tilecast_sim::chip_has_registers(), maxLiveNodeCount,
+                                     extraBuffer);
 }
 
 inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue,

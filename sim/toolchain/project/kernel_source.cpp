@@ -5,12 +5,14 @@
 #include <map>
 
 #include "acl/acl_base.h"
+#include "base/letters.h"
 #include "sim/toolchain/driver/tokens.h"
 
 namespace tilecast_sim::project {
 namespace {
 
 using driver::Tokens;
+using tilecast::upper_case;
 
 std::string cpp_type(opdef::Dtype dtype) {
   static const std::map<std::string, std::string> kTypes = {{"DT_FLOAT", "float"},
@@ -39,11 +41,6 @@ std::string cpp_type(opdef::Dtype dtype) {
   if (dtype == ACL_COMPLEX64) return "complex64";
   const auto found = kTypes.find(opdef::dtype_name(dtype));
   return found != kTypes.end() ? found->second : "no_kernel_type_for_" + opdef::dtype_name(dtype);
-}
-
-std::string upper_case(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return name;
 }
 
 std::string dtype_macros(const opdef::Operator& op, std::size_t column) {

@@ -45,7 +45,7 @@ class Project {
   std::vector<std::string> sources(const opdef::Operator& op) const;
   /// `absent` has a bit for each optional input that the call lacks.
   const Kernel& kernel(const opdef::Operator& op, std::size_t column, std::uint64_t key,
-                       std::uint64_t absent = 0);
+                       std::uint64_t absent);
 
  private:
   explicit Project(std::vector<std::string> words);

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "api/export/blueprint.h"
-#include "api/export/project_files.h"
 #include "api/export/sources.h"
+#include "base/letters.h"
 
 namespace tilecast {
 namespace {

@@ -9,6 +9,7 @@
 #include <cctype>
 
 #include "api/export/sources.h"
+#include "base/letters.h"
 #include "base/output_file.h"
 
 namespace tilecast {
@@ -214,11 +215,6 @@ ProjectFile file_with(const Blanks& blanks, const std::string& path, std::string
 }
 
 }  // namespace
-
-std::string upper_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
-  return text;
-}
 
 std::string camel_case(std::string_view stem) {
   std::string name;

@@ -25,8 +25,6 @@ std::vector<ProjectFile> build_files(const std::string& stem);
 void make_folder(const std::filesystem::path& folder);
 void save_project_file(const std::filesystem::path& folder, const ProjectFile& file);
 
-std::string upper_case(std::string text);
-
 /// As in "TilecastFusedMulAddAdd".
 std::string camel_case(std::string_view stem);
 

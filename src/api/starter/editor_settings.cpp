@@ -6,6 +6,7 @@
 #include "api/starter/files.h"
 #include "api/starter/kernel_code.h"
 #include "base/files.h"
+#include "base/letters.h"
 #include "sim/arch/chip.h"
 
 namespace tilecast::starter {

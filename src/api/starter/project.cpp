@@ -6,6 +6,7 @@
 #include "api/starter/compute.h"
 #include "api/starter/files.h"
 #include "api/starter/kernel_code.h"
+#include "base/letters.h"
 
 namespace tilecast::starter {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "sim/device/instructions/library/support.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "tilecast_sim/scratch_sizes.h"
 
 namespace tilecast_sim::norm_sizes {
 namespace {
@@ -23,11 +23,6 @@ uint32_t padded(uint64_t count, uint32_t width) {
 }
 uint64_t float_bytes(uint64_t count) { return round_up(4 * uint64_t{capped(count)}, kBlockBytes); }
 float reciprocal_of(uint64_t count) { return 1 / static_cast<float>(count); }
-
-/// Ascend 950 keeps most steps in registers. Its operators count on the little space that is left.
-bool has_registers() {
-  return platform_ascendc::PlatformAscendC(nullptr).GetCurNpuArch() == NpuArch::DAV_3510;
-}
 
 /// The floats that hold one sum for each register of a row.
 uint64_t partial_sums(uint64_t registers) { return round_up(registers, 128); }
@@ -208,7 +203,7 @@ void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSizeU, uint3
                                bool /*isReuseSource*/, bool /*isComputeRstd*/,
                                bool /*isOnlyOutput*/, uint32_t& maxValue, uint32_t& minValue) {
   maxValue = minValue = 0;
-  if (sizes::has_registers()) return;
+  if (tilecast_sim::chip_has_registers()) return;
   const uint32_t rows = sizes::dim(shape, 0);
   const uint64_t pitch = sizes::padded(sizes::dim(shape, 1), typeSizeT);
   maxValue = sizes::capped(8 * pitch * (sizes::padded(rows, 4) + 1));
@@ -219,7 +214,7 @@ void GetNormalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSizeU, uint3
 void GetLayerNormMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool isReuseSource,
                                bool isComputeRstd, bool isOnlyOutput, uint32_t& maxValue,
                                uint32_t& minValue) {
-  if (sizes::has_registers()) {
+  if (tilecast_sim::chip_has_registers()) {
     const uint64_t statistics = uint64_t{sizes::dim(shape, 0)} * (isComputeRstd ? 1 : 2);
     const uint64_t sums = sizes::partial_sums((sizes::last_dim(shape) + 63) / 64);
     maxValue = minValue = sizes::capped(sizeof(float) * (sums + statistics));
@@ -240,7 +235,7 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t space, uint32_t t
   it.rLength = sizes::dim(shape, 1);
   const sizes::Pieces pieces = {it.aLength, sizes::padded(it.rLength, typeSize), space,
                                 sizes::padded(it.aLength, 4), 2};
-  it.aCurLength = sizes::has_registers() ? it.aLength : pieces.rows_at_once();
+  it.aCurLength = tilecast_sim::chip_has_registers() ? it.aLength : pieces.rows_at_once();
   if (it.aCurLength == 0) return;
   pieces.describe(it.aCurLength, it);
   it.arCurLength = it.oneTmpSize;
@@ -251,8 +246,9 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t space, uint32_t t
 void GetWelfordUpdateMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSizeT,
                                    uint32_t /*typeSizeU*/, bool isReuseSource, bool /*isInplace*/,
                                    uint32_t& maxValue, uint32_t& minValue) {
-  minValue =
-      sizes::has_registers() ? 0 : tilecast_sim::welford_update_scratch(typeSizeT, isReuseSource);
+  minValue = tilecast_sim::chip_has_registers()
+                 ? 0
+                 : tilecast_sim::welford_update_scratch(typeSizeT, isReuseSource);
   maxValue = sizes::capped(
       minValue * tilecast_sim::repeats_for(sizes::float_bytes(sizes::leading_rows(shape))));
 }
@@ -260,7 +256,7 @@ void GetWelfordUpdateMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSizeT,
 void GetWelfordFinalizeMaxMinTmpSize(const ge::Shape& shape, uint32_t /*typeSize*/,
                                      bool /*isReuseSource*/, uint32_t& maxValue,
                                      uint32_t& minValue) {
-  if (sizes::has_registers()) {
+  if (tilecast_sim::chip_has_registers()) {
     const uint64_t count = sizes::last_dim(shape);
     maxValue = minValue =
         sizes::capped(sizeof(float) * (count + sizes::partial_sums(std::bit_floor(count) / 64)));
