@@ -36,13 +36,7 @@ class SweepFitter {
       lanes.strides[i + 1] = varies || sources[i]->serves_as(to) ? 1 : 0;
     }
     add(lanes);
-    for (const int axis : grid.order(to.strides)) {
-      if (axis == grid.lane() || !is_in_blocks) continue;
-      Loop loop = {grid.size(axis), {to.strides[axis] / in_block}};
-      for (int i = 0; i < 3 && sources[i] != nullptr; ++i)
-        loop.strides[i + 1] = sources[i]->strides[axis] / in_block;
-      add(loop);
-    }
+    if (is_in_blocks) add_outer_axes(grid, to, sources);
     // Buffers end at multiples of 512 bytes, so a lone loop can go on to whole repeats.
     if (depth_ == 1 && loops_[0].longest() == 1 && loops_[0].count > 8 && !is_copy_)
       loops_[0].count = round_up(loops_[0].count, loops_[0].count > 8 * kMostRepeats ? 16 : 8);
@@ -86,6 +80,17 @@ class SweepFitter {
       last.count *= loop.count;
     } else if (loop.count > 1) {
       loops_[depth_++] = loop;
+    }
+  }
+
+  void add_outer_axes(const Grid& grid, const Arrangement& to, const Sources& sources) {
+    const Count in_block = kBlockBytes / bytes_;
+    for (const int axis : grid.order(to.strides)) {
+      if (axis == grid.lane()) continue;
+      Loop loop = {grid.size(axis), {to.strides[axis] / in_block}};
+      for (int i = 0; i < 3 && sources[i] != nullptr; ++i)
+        loop.strides[i + 1] = sources[i]->strides[axis] / in_block;
+      add(loop);
     }
   }
 

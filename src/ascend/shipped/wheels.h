@@ -70,9 +70,9 @@ class Wheels {
     }
     std::sort(lines.begin(), lines.end());
     Count most = 1;
-    for (Count core = 0; core + most < cores();) {
-      const bool has_more = lines[core + most] == lines[core];
-      ++(has_more ? most : core);
+    for (Count core = 1, run = 1; core < cores(); ++core) {
+      run = lines[core] == lines[core - 1] ? run + 1 : 1;
+      most = std::max(most, run);
     }
     return most;
   }

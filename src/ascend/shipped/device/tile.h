@@ -51,10 +51,8 @@ class Tile {
 
   /// Brings the stage's edges into its shape. False if its results have not changed.
   __aicore__ inline bool begin(uint32_t index) {
-    if (index == outline_.first_writer) {
-      if (index_ >= outline_.output_buffers)
-        AscendC::WaitFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_ - outline_.output_buffers));
-    }
+    if (index == outline_.first_writer && index_ >= outline_.output_buffers)
+      AscendC::WaitFlag<AscendC::HardEvent::MTE3_V>(turn_of(index_ - outline_.output_buffers));
     const Stage& stage = tiling_.stages[index];
     for (; move_ < stage.moves_end; ++move_) {
       const Move& move = tiling_.moves[move_];
