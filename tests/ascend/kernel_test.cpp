@@ -39,7 +39,8 @@ TEST(AscendKernels, EachExpansionIsChosenAndRight) {
   const Layout layouts[] = {
       {"Brcb", {70, 1024}, {1, 0}},     {"kept for", {70, 1024}, {0, 1}},
       {"through", {20'003, 5}, {1, 0}}, {"through", {3'001, 37}, {1, 0}},
-      {"through", {20'003, 3}, {0, 1}}, {"TransDataTo5HD", {301, 259}, {1, 301}}};
+      {"through", {20'003, 3}, {0, 1}}, {"TransDataTo5HD", {301, 259}, {1, 301}},
+      {"once", {70, 1024}, {0, 0}}};
   Random random(1);
   for (const auto& [expansion, shape, strides] : layouts) {
     std::string tilings;
